@@ -1,0 +1,36 @@
+"""Progress bars for long stages, on standard error."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+logger = logging.getLogger("eatm")
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+@contextmanager
+def progress(stage: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Yield a function that advances `stage`: a bar on a terminal, a line now and then in a log."""
+    console = Console(stderr=True)
+    if console.is_terminal or console.is_jupyter:
+        columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(stage, total=total)
+            yield lambda steps: bar.advance(task, steps)
+        return
+
+    done, reported = 0, time.monotonic()
+
+    def advance(steps: int) -> None:
+        nonlocal done, reported
+        done += steps
+        if time.monotonic() - reported > _SECONDS_BETWEEN_LINES:
+            reported = time.monotonic()
+            logger.info("%s: %s%s", stage, f"{done:,}", f" of {total:,}" if total else "")
+
+    yield advance

@@ -1,0 +1,138 @@
+"""Every setting of template learning, declared once: the Python API takes these, and so does Hydra."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
+from typing import Any
+
+from eatm.errors import EatmError
+
+MAX_ASPECTS = 1000
+PRIOR_RANGE = (1e-5, 1e6)
+
+
+def require_choice(key: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise EatmError(f"{key}={value} is not known. Choose one of: {', '.join(choices)}.")
+
+
+def require_integer(key: str, value: Any, lowest: int, highest: float = math.inf) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+        bounds = f"of at least {lowest}" if highest == math.inf else f"from {lowest} to {highest}"
+        raise EatmError(f"{key}={value} is out of range. Give a whole number {bounds}.")
+
+
+def _require_prior(key: str, value: Any) -> None:
+    lowest, highest = PRIOR_RANGE
+    if value is not None and not (isinstance(value, Real) and lowest <= float(value) <= highest):
+        raise EatmError(
+            f"{key}={value} is no Dirichlet prior. Give a positive number, {lowest} to {highest:g}."
+        )
+
+
+@dataclass(kw_only=True)
+class ParserSettings:
+    """Which spaCy pipeline reads the text: a package's name or a folder."""
+
+    model: str = "en_core_web_sm"
+
+
+@dataclass(kw_only=True)
+class ModelSettings:
+    """The entity-aspect model. A prior left at None takes the named model's own."""
+
+    name: str = "extended"
+    aspects: int | str = 10
+    alpha: float | None = None
+    beta: float | None = None
+    gamma: float | None = None
+    seed_words: dict[str, list[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_choice("model", self.name, ("paper", "extended"))
+        if self.aspects != "auto":
+            require_integer("model.aspects", self.aspects, max(1, len(self.seed_words)), MAX_ASPECTS)
+        for key in ("alpha", "beta", "gamma"):
+            _require_prior(f"model.{key}", getattr(self, key))
+
+
+@dataclass(kw_only=True)
+class InferenceSettings:
+    """A chain makes `burn_in` sweeps, then averages `samples` states that lie `lag` sweeps apart."""
+
+    name: str = "gibbs"
+    burn_in: int = 400
+    samples: int = 20
+    lag: int = 5
+    kernel: str = "auto"
+
+    def __post_init__(self) -> None:
+        require_choice("inference", self.name, ("gibbs", "collapsed"))
+        require_choice("inference.kernel", self.kernel, ("auto", "torch", "numba", "triton"))
+        require_integer("inference.burn_in", self.burn_in, 0)
+        require_integer("inference.samples", self.samples, 1)
+        require_integer("inference.lag", self.lag, 1)
+
+    @property
+    def sweeps(self) -> int:
+        return self.burn_in + self.samples * self.lag
+
+
+@dataclass(kw_only=True)
+class PatternSettings:
+    """How an aspect's sentences become patterns. `min_support` left at None grows with the corpus."""
+
+    enabled: bool = True
+    method: str = "clauses"
+    min_support: int | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("patterns.method", self.method, ("clauses", "paper"))
+        if self.min_support is not None:
+            require_integer("patterns.min_support", self.min_support, 1)
+
+
+@dataclass(kw_only=True)
+class ParsingSettings:
+    """What every job that parses text takes. `threads` left at None uses all cores."""
+
+    parser: ParserSettings = field(default_factory=ParserSettings)
+    threads: int | None = None
+    cache_dir: str | None = None
+    offline: bool = False
+
+    def __post_init__(self) -> None:
+        if self.threads is not None:
+            require_integer("threads", self.threads, 1)
+
+
+@dataclass(kw_only=True)
+class Settings(ParsingSettings):
+    """All that decides how a template is learned."""
+
+    model: ModelSettings = field(default_factory=ModelSettings)
+    inference: InferenceSettings = field(default_factory=InferenceSettings)
+    patterns: PatternSettings = field(default_factory=PatternSettings)
+    chains: int = 4
+    seed: int = 0
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_integer("chains", self.chains, 1, 2**16)
+        require_integer("seed", self.seed, 0, 2**32 - 1)
+        require_choice("device", self.device, ("auto", "cpu", "cuda"))
+        if self.inference.name == "collapsed" and self.model.name != "paper":
+            raise EatmError("inference=collapsed samples the paper's model only. Add model=paper.")
+
+    @classmethod
+    def paper(cls, **overrides: Any) -> "Settings":
+        """The method and settings of Li, Jiang and Wang (2010), with nothing added."""
+        published = cls(
+            model=ModelSettings(name="paper", aspects=10),
+            inference=InferenceSettings(name="collapsed", burn_in=100, samples=10, lag=10),
+            patterns=PatternSettings(method="paper", min_support=2),
+            chains=1,
+        )
+        return replace(published, **overrides)

@@ -1,0 +1,89 @@
+"""Atomic writes, and the versioned JSON and safetensors files that stored folders are made of."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from eatm.errors import EatmError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def require_writable_folder(folder: Path) -> None:
+    """Refuse an unusable `out` before the work starts, without creating it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise EatmError(f"Cannot write to {folder}: {nearest} is a file. Give a folder as out.")
+    if not os.access(nearest, os.W_OK):
+        raise EatmError(f"Cannot write to {folder}: no permission. Give another folder as out.")
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    write_text(path, json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+
+
+def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as lines:
+        lines.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def write_manifest(path: Path, kind: str, version: int, content: Mapping[str, Any]) -> None:
+    write_json(path, {"format": kind, "format_version": version, **content})
+
+
+def read_manifest(path: Path, kind: str, newest_version: int) -> dict[str, Any]:
+    """Read what `write_manifest` wrote, and refuse a damaged, foreign or newer file by name."""
+    try:
+        content = json.loads(path.read_text(encoding="utf-8"))
+    except (FileNotFoundError, NotADirectoryError):
+        raise EatmError(f"{path.parent} holds no {kind}: {path.name} is missing. Check the path.") from None
+    except ValueError as error:
+        raise damaged(path, error) from None
+    if not isinstance(content, dict) or content.get("format") != kind:
+        raise EatmError(f"{path} is not the manifest of an {kind}. Check the path.")
+    version = content.get("format_version")
+    if not isinstance(version, int) or version > newest_version:
+        raise EatmError(
+            f"{path} has format version {version}, and this eatm reads up to {newest_version}. Upgrade eatm."
+        )
+    return content
+
+
+def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    content = safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    try:
+        return safetensors.numpy.load_file(path)
+    except (SafetensorError, OSError) as error:
+        raise damaged(path, error) from None
+
+
+def damaged(path: Path, cause: object) -> EatmError:
+    return EatmError(f"{path} is damaged or incomplete ({cause}). Copy it again, or write it anew.")

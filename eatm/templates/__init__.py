@@ -1,0 +1,1 @@
+"""From labelled sentences to a template: the subject entity, patterns, slots and matching."""

@@ -1,0 +1,49 @@
+"""Sentences with their aspect, and words with their role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from eatm.text.document import Document
+from eatm.text.parse import ParsedDocument, Sentence
+
+Role = Literal["entity", "stop", "background", "document", "aspect"]
+Mention = tuple[int, int]  # `tokens[first:past_last]` of a sentence refer to the subject entity
+
+
+@dataclass(frozen=True)
+class LabelledSentence:
+    """`roles` has an entry for each token. Punctuation counts as a stop word."""
+
+    document: Document
+    sentence: Sentence
+    aspect: int
+    roles: tuple[Role, ...]
+    mentions: tuple[Mention, ...]
+
+    @property
+    def text(self) -> str:
+        return self.document.text[self.sentence.start : self.sentence.end]
+
+    def record(self) -> dict[str, Any]:
+        """The sentence's line in sentences.jsonl."""
+        tokens = [
+            {"text": self.document.text[token.start : token.end], "start": token.start, "role": role}
+            for token, role in zip(self.sentence.tokens, self.roles, strict=True)
+        ]
+        return {"doc": self.document.id, "text": self.text, "aspect": self.aspect, "tokens": tokens}
+
+
+@dataclass(frozen=True)
+class LabelledDocument:
+    """A packed parse with its labels, each given sentence by sentence."""
+
+    parsed: ParsedDocument
+    aspects: Sequence[int]
+    roles: Sequence[tuple[Role, ...]]
+    mentions: Sequence[tuple[Mention, ...]]
+
+    def sentences(self) -> list[LabelledSentence]:
+        """Unpack the parse. Each call does so anew."""
+        labels = zip(self.parsed.sentences(), self.aspects, self.roles, self.mentions, strict=True)
+        return [LabelledSentence(self.parsed.document, *label) for label in labels]

@@ -1,0 +1,40 @@
+"""A summary template: aspects, their sentence patterns, and the patterns' slots."""
+
+from dataclasses import dataclass
+
+SLOT_TYPES = ("date", "person", "organisation", "place", "work", "quantity", "other")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place to fill. The paper's slots have no name."""
+
+    name: str | None
+    type: str
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """In `text` the entity is `ENT`, and a slot is `{name}` or `?`. `support` counts sentences."""
+
+    id: str
+    text: str
+    support: int
+    slots: tuple[Slot, ...] = ()
+    sentences: tuple[str, ...] = ()  # a few of the supporting ones
+
+
+@dataclass(frozen=True)
+class Aspect:
+    """One thing that descriptions talk about. Its patterns come best first."""
+
+    id: int
+    name: str
+    words: tuple[str, ...]
+    patterns: tuple[Pattern, ...] = ()
+
+
+@dataclass(frozen=True)
+class Template:
+    aspects: tuple[Aspect, ...]

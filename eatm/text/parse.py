@@ -1,0 +1,72 @@
+"""A document's sentences and dependency trees, as plain data that needs no spaCy."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eatm.text.document import Document
+
+
+class Token(NamedTuple):
+    """One word or punctuation mark. The user's own characters are `text[start:end]` of its document."""
+
+    word: str  # with accents composed and quotes straightened
+    start: int
+    end: int
+    lemma: str
+    pos: str  # universal part of speech
+    tag: str  # the pipeline's fine-grained tag
+    head: int  # index within the sentence; the root is its own head
+    dep: str
+    ner: str  # IOB, such as "B-ORG" or "I-ORG"; empty outside named entities
+
+
+class Sentence(NamedTuple):
+    """`text[start:end]` of its document. The tokens form one tree; a blank given sentence has none."""
+
+    start: int
+    end: int
+    tokens: tuple[Token, ...]
+
+
+def pack(sentences: Sequence[Sentence]) -> bytes:
+    return zlib.compress(json.dumps(sentences, separators=(",", ":")).encode())
+
+
+def is_intact(packed: bytes) -> bool:
+    try:
+        return bool(zlib.decompress(packed))
+    except (zlib.error, TypeError):
+        return False
+
+
+@dataclass(frozen=True)
+class ParsedDocument:
+    """A document with its parse, which stays packed: as objects it takes twenty times the memory."""
+
+    document: Document
+    packed: bytes
+
+    def sentences(self) -> list[Sentence]:
+        """Unpack the parse. Each call does so anew."""
+        return [
+            Sentence(start, end, tuple(map(Token._make, tokens)))
+            for start, end, tokens in json.loads(zlib.decompress(self.packed))
+        ]
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    """The pipeline that parsed a corpus, and the stop words of its language."""
+
+    parser: str
+    language: str
+    stop_words: frozenset[str]
+
+
+@dataclass(frozen=True)
+class ParsedCorpus:
+    documents: tuple[ParsedDocument, ...]
+    preprocessing: Preprocessing

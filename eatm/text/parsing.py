@@ -1,0 +1,77 @@
+"""Parsing a corpus on all cores, and never the same text twice."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import joblib
+
+from eatm.progress import progress
+from eatm.settings import ParsingSettings
+from eatm.text.cache import ParseCache
+from eatm.text.document import Document
+from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing
+from eatm.text.pipelines import Pipeline, cache_folder, find_pipeline
+from eatm.text.stop_words import stop_words
+
+_CHARACTERS_PER_TASK = 40_000
+# Starting a worker takes about as long as parsing this much.
+_CHARACTERS_PER_WORKER = 150_000
+_DOCUMENTS_IN_FLIGHT = 4096
+
+
+class Parser:
+    """Reads parses from the cache, and loads spaCy only for the texts that are not there."""
+
+    def __init__(self, settings: ParsingSettings) -> None:
+        self._pipeline = find_pipeline(settings)
+        self._cache = ParseCache(cache_folder(settings), self._pipeline.identity)
+        self._threads = settings.threads or joblib.cpu_count()
+
+    @property
+    def preprocessing(self) -> Preprocessing:
+        return Preprocessing(
+            self._pipeline.name, self._pipeline.language, stop_words(self._pipeline.language)
+        )
+
+    def parse(self, documents: Iterable[Document]) -> ParsedCorpus:
+        return ParsedCorpus(tuple(self._parse(list(documents))), self.preprocessing)
+
+    def stream(self, documents: Iterable[Document]) -> Iterator[ParsedDocument]:
+        """Parse in order, holding a bounded number of documents."""
+        remaining = iter(documents)
+        while batch := list(islice(remaining, _DOCUMENTS_IN_FLIGHT)):
+            yield from self._parse(batch)
+
+    def _parse(self, documents: Sequence[Document]) -> list[ParsedDocument]:
+        keys = [self._cache.key(document) for document in documents]
+        parses = self._cache.read(keys)
+        missing = {key: document for key, document in zip(keys, documents, strict=True) if key not in parses}
+        if missing:
+            characters = sum(len(document.text) for document in missing.values())
+            workers = max(1, min(self._threads, characters // _CHARACTERS_PER_WORKER))
+            tasks = (joblib.delayed(_parse_task)(self._pipeline, task) for task in _tasks(missing.values()))
+            with progress("Parsing", len(missing)) as advance:
+                for entries in joblib.Parallel(workers, return_as="generator_unordered")(tasks):
+                    self._cache.write(entries.items())
+                    parses.update(entries)
+                    advance(len(entries))
+        return [ParsedDocument(document, parses[key]) for key, document in zip(keys, documents, strict=True)]
+
+
+def _tasks(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    task: list[Document] = []
+    characters = 0
+    for document in documents:
+        task.append(document)
+        characters += len(document.text)
+        if characters >= _CHARACTERS_PER_TASK:
+            yield task
+            task, characters = [], 0
+    if task:
+        yield task
+
+
+def _parse_task(pipeline: Pipeline, documents: Sequence[Document]) -> dict[bytes, bytes]:
+    from eatm.text.annotation import annotate
+
+    return dict(zip(map(ParseCache.key, documents), annotate(pipeline.folder, documents), strict=True))
