@@ -39,6 +39,15 @@ class ParserSettings:
 
 
 @dataclass(kw_only=True)
+class ColumnSettings:
+    """Which of a table's columns to read. Those left at None are found under their usual names."""
+
+    text: str | None = None
+    title: str | None = None
+    id: str | None = None
+
+
+@dataclass(kw_only=True)
 class ModelSettings:
     """The entity-aspect model. A prior left at None takes the named model's own."""
 
@@ -97,6 +106,7 @@ class PatternSettings:
 class ParsingSettings:
     """What every job that parses text takes. `threads` left at None uses all cores."""
 
+    columns: ColumnSettings = field(default_factory=ColumnSettings)
     parser: ParserSettings = field(default_factory=ParserSettings)
     threads: int | None = None
     cache_dir: str | None = None
