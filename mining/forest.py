@@ -16,7 +16,7 @@ class Forest:
 
     def __init__(self, trees: Iterable[Tree], min_support: int) -> None:
         numbers: dict[Hashable, int] = {}
-        copies: dict[Tree, list[int]] = {}
+        copies: dict[Tree[int], list[int]] = {}
         self._input_nodes: list[int] = []
         for index, tree in enumerate(trees):
             (labels, parents), order = in_preorder(tree)
@@ -24,12 +24,12 @@ class Forest:
             if shape not in copies:
                 self._input_nodes += order
             copies.setdefault(shape, []).append(index)
-        self._input_labels: dict[Hashable, Hashable] = dict(enumerate(numbers))
+        self._input_labels = list(numbers)
         self._copies = list(copies.values())
         self.shapes = list(copies)
         self.weights = [len(indices) for indices in self._copies]
         self.starts: list[int] = []
-        self.labels: list[Hashable] = []
+        self.labels: list[int] = []
         self.parents: list[int] = []
         self.shape_of: list[int] = []
         for number, (labels, parents) in enumerate(self.shapes):
@@ -48,8 +48,8 @@ class Forest:
         for node, parent in enumerate(self.parents):
             if parent != NO_NODE:
                 edges[self.labels[parent], self.labels[node]].append(node)
-        seen_below: Counter[Hashable] = Counter()
-        seen_above: Counter[Hashable] = Counter()
+        seen_below: Counter[int] = Counter()
+        seen_above: Counter[int] = Counter()
         for (upper, lower), nodes in edges.items():
             if self.support(self.shapes_at(nodes)) < min_support:
                 for node in nodes:
@@ -67,7 +67,7 @@ class Forest:
     def support(self, shapes: Iterable[int]) -> int:
         return sum(map(self.weights.__getitem__, shapes))
 
-    def subtree(self, pattern: Tree, root: int, shapes: Iterable[int]) -> Subtree:
+    def subtree(self, pattern: Tree[int], root: int, shapes: Iterable[int]) -> Subtree:
         """A pattern in the caller's terms. It occurs at `root`, which is in the first of `shapes`."""
         images = embed(pattern, root, self.labels, self.first_child, self.next_sibling)
         assert images is not None

@@ -12,13 +12,13 @@ never listed, as like-labelled siblings have exponentially many; their sets are 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from operator import and_
 from typing import Literal, NamedTuple, get_args
 
 from mining.forest import Forest
-from mining.trees import NO_NODE, Result, Subtree, Tree
+from mining.trees import NO_NODE, Label, Result, Subtree, Tree
 
 Kind = Literal["frequent", "closed", "maximal"]
 Occurrences = dict[int, int]  # ordered by root, and under one root from left to right
@@ -31,8 +31,8 @@ _STEPS_PER_REPORTED_NODE = 4
 
 
 def mine(
-    trees: Iterable[Tree], min_support: int, kind: Kind = "closed", budget: int = DEFAULT_BUDGET
-) -> Result:
+    trees: Iterable[Tree[Label]], min_support: int, kind: Kind = "closed", budget: int = DEFAULT_BUDGET
+) -> Result[Label]:
     """The induced ordered subtrees that occur in at least `min_support` trees, commonest and largest first.
 
     A closed subtree has no larger one with the same support, and a maximal one no larger frequent one.
@@ -48,7 +48,7 @@ def mine(
 class _Branch(NamedTuple):
     """A frequent pattern that awaits its visit, given by its last node."""
 
-    label: Hashable
+    label: int
     parent: int
     size: int
     highest_open: int  # no node of the rightmost path above this one can take a frequent child
@@ -69,11 +69,11 @@ class _Search:
         self.budget = budget
         self.steps = 0
         self.found: list[Subtree] = []
-        self.labels: list[Hashable] = []  # of the pattern being visited
+        self.labels: list[int] = []  # of the pattern being visited
         self.parents: list[int] = []
 
     def run(self) -> Result:
-        roots: dict[Hashable, Occurrences] = defaultdict(dict)
+        roots: dict[int, Occurrences] = defaultdict(dict)
         for node, label in enumerate(self.forest.labels):
             roots[label][node] = self.forest.parent_bits[node]
         pending = [
@@ -120,7 +120,7 @@ class _Search:
             if self._is_promising(occurrences)
         ]
 
-    def _sweep(self, frontier: Occurrences, below: bool) -> tuple[dict[Hashable, Occurrences], Occurrences]:
+    def _sweep(self, frontier: Occurrences, below: bool) -> tuple[dict[int, Occurrences], Occurrences]:
         """Pass over the children of the frontier's nodes if `below`, or else over their later siblings.
 
         Returns those nodes by label, and their parents as the next frontier. Each carries the
@@ -132,7 +132,7 @@ class _Search:
         offset = max(frontier.values()).bit_length()
         cost = 1 + offset // _BITS_PER_STEP
         self._spend(len(frontier) * cost)
-        candidates: dict[Hashable, Occurrences] = defaultdict(dict)
+        candidates: dict[int, Occurrences] = defaultdict(dict)
         swept: Occurrences = {}
         allowance = allowed = (self.budget - self.steps) // cost
         for start, insertions in frontier.items():
@@ -152,9 +152,7 @@ class _Search:
         self._spend((allowed - allowance) * cost)
         return candidates, swept
 
-    def _frequent(
-        self, candidates: dict[Hashable, Occurrences]
-    ) -> list[tuple[Hashable, Occurrences, set[int]]]:
+    def _frequent(self, candidates: dict[int, Occurrences]) -> list[tuple[int, Occurrences, set[int]]]:
         forest = self.forest
         return [
             (label, occurrences, shapes)

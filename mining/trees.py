@@ -2,35 +2,36 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 NO_NODE = -1
+Label = TypeVar("Label", bound=Hashable)
 
 
-class Tree(NamedTuple):
+class Tree(NamedTuple, Generic[Label]):
     """Node i has `labels[i]` and `parents[i]`, which is -1 for the root. Siblings are ordered by index."""
 
-    labels: Sequence[Hashable]
+    labels: Sequence[Label]
     parents: Sequence[int]
 
 
 @dataclass(frozen=True)
-class Subtree:
+class Subtree(Generic[Label]):
     """A mined pattern, its nodes in preorder, and the ascending indices of the trees that contain it.
 
     `occurrence[i]` is the node of the first of those trees on which node i of the pattern lies.
     """
 
-    pattern: Tree
+    pattern: Tree[Label]
     trees: tuple[int, ...]
     occurrence: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Generic[Label]):
     """`complete` is false if the budget ran out: every subtree is right, but others may be missing."""
 
-    subtrees: tuple[Subtree, ...]
+    subtrees: tuple[Subtree[Label], ...]
     complete: bool
     steps: int
 
@@ -44,7 +45,7 @@ def link_siblings(parents: Sequence[int]) -> tuple[list[int], list[int]]:
     return first_child, next_sibling
 
 
-def in_preorder(tree: Tree) -> tuple[Tree, list[int]]:
+def in_preorder(tree: Tree[Label]) -> tuple[Tree[Label], list[int]]:
     """The same tree numbered in preorder, and each node's former index."""
     labels, parents = tree
     size = len(labels)
