@@ -1,0 +1,1 @@
+"""Samplers for the entity-aspect model."""

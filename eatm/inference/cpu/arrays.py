@@ -1,0 +1,71 @@
+"""One run's tensors as the NumPy views that Numba takes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from torch import Tensor
+
+from eatm.inference.batch import Batch
+from eatm.model.corpus import Corpus
+
+Key = tuple[int, int, int]  # seed, chain, sweep
+
+
+def _unsigned(indices: Tensor) -> np.ndarray:
+    """Numba checks signed indices for wrapping around, which costs a quarter of a tight loop."""
+    return indices.numpy().view(f"u{indices.element_size()}")
+
+
+class Text(NamedTuple):
+    """As in `Corpus`."""
+
+    words: np.ndarray
+    pairs: np.ndarray
+    sentence_offsets: np.ndarray
+    document_offsets: np.ndarray
+    pair_offsets: np.ndarray
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Text":
+        offsets = corpus.sentence_offsets, corpus.document_offsets, corpus.pair_offsets
+        return cls(_unsigned(corpus.words), _unsigned(corpus.pairs), *(part.numpy() for part in offsets))
+
+
+class State(NamedTuple):
+    """As in `Assignment` and `Counts`."""
+
+    aspects: np.ndarray
+    sources: np.ndarray
+    aspect_counts: np.ndarray
+    role_counts: np.ndarray
+    word_counts: np.ndarray
+    pair_counts: np.ndarray
+
+    @classmethod
+    def of(cls, batch: Batch, index: int) -> "State":
+        assignment, counts = batch.assignment(index), batch.counts(index)
+        return cls(
+            _unsigned(assignment.aspects),
+            _unsigned(assignment.sources),
+            *(tensor.numpy() for tensor in (counts.aspects, counts.roles, counts.words, counts.pairs)),
+        )
+
+
+class Draws(NamedTuple):
+    """One sweep's parameters. The word table stays unnormalised, which spares a pass over it.
+
+    Attributes:
+        aspects: [1 or A + 1, A] θ or the transitions.
+        roles: [3] π.
+        word_weights: [V × (A + 1) + LANES] gammas, row by row.
+        word_scales: [A + 1 + LANES] what turns a column's gammas into π_A φᵃ or π_B φᴮ.
+        block_totals: [blocks of words, A + 1 + LANES] the columns' sums.
+        pair_weights: [pairs] π_D ψᵈ.
+    """
+
+    aspects: np.ndarray
+    roles: np.ndarray
+    word_weights: np.ndarray
+    word_scales: np.ndarray
+    block_totals: np.ndarray
+    pair_weights: np.ndarray

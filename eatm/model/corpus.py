@@ -1,0 +1,102 @@
+"""A corpus as tensors, with the (document, word) pairs at which ψ is kept."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from eatm.text.encoded import EncodedCorpus, offsets_of
+
+
+def owners(offsets: Tensor) -> Tensor:
+    """[segments + 1] offsets -> [items] the segment that each item lies in."""
+    return torch.repeat_interleave(offsets.diff())
+
+
+def segment_sums(values: Tensor, offsets: Tensor) -> Tensor:
+    """[items, ...] -> [segments, ...], added in a fixed order on every device."""
+    if not len(values):
+        return values.new_zeros(len(offsets) - 1, *values.shape[1:])
+    if values.is_floating_point():
+        return torch.segment_reduce(values, "sum", offsets=offsets, unsafe=True)
+    return torch.nn.functional.pad(values.cumsum(0), (1, 0))[offsets].diff()
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """All tensors are int32.
+
+    Attributes:
+        words: [tokens]
+        pairs: [tokens] the token's (document, word) pair. A document's pairs are adjacent.
+        sentence_offsets: [sentences + 1] into the tokens.
+        document_offsets: [documents + 1] into the sentences.
+        pair_offsets: [documents + 1] into the pairs.
+    """
+
+    words: Tensor
+    pairs: Tensor
+    sentence_offsets: Tensor
+    document_offsets: Tensor
+    pair_offsets: Tensor
+    vocabulary_size: int
+
+    @classmethod
+    def from_encoded(cls, encoded: EncodedCorpus) -> "Corpus":
+        size, documents = len(encoded.vocabulary), len(encoded.document_offsets) - 1
+        token_documents = np.repeat(
+            np.arange(documents), np.diff(encoded.sentence_offsets[encoded.document_offsets])
+        )
+        distinct, pairs = np.unique(token_documents * size + encoded.words, return_inverse=True)
+        pair_offsets = offsets_of(np.bincount(distinct // size, minlength=documents))
+        arrays = encoded.words, pairs, encoded.sentence_offsets, encoded.document_offsets, pair_offsets
+        tensors = (torch.tensor(array, dtype=torch.int32) for array in arrays)
+        return cls(*tensors, vocabulary_size=size)  # type: ignore[misc]
+
+    def to(self, device: torch.device | str) -> "Corpus":
+        names = "words", "pairs", "sentence_offsets", "document_offsets", "pair_offsets"
+        return replace(self, **{name: getattr(self, name).to(device) for name in names})
+
+    @property
+    def token_count(self) -> int:
+        return len(self.words)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.sentence_offsets) - 1
+
+    @property
+    def document_count(self) -> int:
+        return len(self.document_offsets) - 1
+
+    @cached_property
+    def pair_count(self) -> int:
+        return int(self.pair_offsets[-1])
+
+    @cached_property
+    def token_sentences(self) -> Tensor:
+        """[tokens]"""
+        return owners(self.sentence_offsets)
+
+    @cached_property
+    def pair_documents(self) -> Tensor:
+        """[pairs]"""
+        return owners(self.pair_offsets)
+
+    @cached_property
+    def sentences_by_position(self) -> list[Tensor]:
+        """Every document's first sentence, then every second one, and so on."""
+        starts, lengths = self.document_offsets[:-1].long(), self.document_offsets.diff()
+        return [starts[lengths > position] + position for position in range(max(lengths.tolist(), default=0))]
+
+    def sentence_chunks(self, tokens: int) -> Iterator[tuple[slice, Tensor]]:
+        """Whole sentences, about `tokens` at a time: their tokens, and their offsets within those."""
+        starts = self.sentence_offsets[:-1]
+        first = 0
+        for size in torch.unique_consecutive(starts // tokens, return_counts=True)[1].tolist():
+            offsets = self.sentence_offsets[first : first + size + 1]
+            yield slice(int(offsets[0]), int(offsets[-1])), offsets - offsets[0]
+            first += size

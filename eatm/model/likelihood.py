@@ -1,0 +1,41 @@
+"""The probability of words and sentences under given parameters."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from eatm.model.corpus import Corpus, segment_sums
+from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
+from eatm.model.parameters import Parameters
+
+_CELLS_AT_ONCE = {"cpu": 2**20, "cuda": 2**27}
+
+
+def role_weights(corpus: Corpus, parameters: Parameters, aspects: Tensor) -> Tensor:
+    """[tokens, 3] p(y, w | z), given z as `aspects` [sentences]."""
+    by_role = (
+        parameters.words[corpus.words, -1],
+        parameters.pairs[corpus.pairs],
+        parameters.words[corpus.words, aspects[corpus.token_sentences]],
+    )
+    return torch.stack(by_role, dim=1) * parameters.roles
+
+
+def sentence_scores(
+    corpus: Corpus, parameters: Parameters, combine: Callable[[Tensor, Tensor], Tensor] = torch.add
+) -> Tensor:
+    """[sentences, A] log p(a sentence's words | z = a): Σₙ log(π_B φᴮ_w + π_D ψᵈ_w + π_A φᵃ_w).
+
+    With `torch.maximum` as `combine`, each y is maximised over instead of summed out.
+    """
+    roles = parameters.roles
+    scores = [parameters.words.new_zeros(0, parameters.aspect_count)]
+    chunk_tokens = _CELLS_AT_ONCE[roles.device.type] // parameters.aspect_count
+    for tokens, offsets in corpus.sentence_chunks(chunk_tokens):
+        rows = parameters.words[corpus.words[tokens]]
+        general = combine(
+            roles[BACKGROUND] * rows[:, -1], roles[DOCUMENT] * parameters.pairs[corpus.pairs[tokens]]
+        )
+        scores.append(segment_sums(combine(general[:, None], roles[ASPECT] * rows[:, :-1]).log(), offsets))
+    return torch.cat(scores)

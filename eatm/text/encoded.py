@@ -1,0 +1,54 @@
+"""A corpus as word numbers: all that a sampler needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from eatm.storage import read_arrays, read_manifest, write_arrays, write_manifest
+
+_KIND, _VERSION = "eatm encoded corpus", 1
+
+
+def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
+    """[n] lengths -> [n + 1] offsets, starting at 0."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class EncodedCorpus:
+    """Flat, without padding. Sentences and documents may be empty.
+
+    Attributes:
+        words: [tokens] indices into `vocabulary`.
+        sentence_offsets: [sentences + 1] where each sentence starts in `words`.
+        document_offsets: [documents + 1] each document's first sentence.
+    """
+
+    words: np.ndarray
+    sentence_offsets: np.ndarray
+    document_offsets: np.ndarray
+    vocabulary: tuple[str, ...]
+
+    @classmethod
+    def from_lists(
+        cls, documents: Sequence[Sequence[Sequence[int]]], vocabulary: Sequence[str]
+    ) -> "EncodedCorpus":
+        sentences = [sentence for document in documents for sentence in document]
+        return cls(
+            np.array([word for sentence in sentences for word in sentence], dtype=np.int32),
+            offsets_of([len(sentence) for sentence in sentences]),
+            offsets_of([len(document) for document in documents]),
+            tuple(vocabulary),
+        )
+
+    def save(self, folder: Path) -> None:
+        arrays = {name: array for name, array in vars(self).items() if isinstance(array, np.ndarray)}
+        write_arrays(folder / "encoded.safetensors", arrays)
+        write_manifest(folder / "encoded.json", _KIND, _VERSION, {"vocabulary": self.vocabulary})
+
+    @classmethod
+    def load(cls, folder: Path) -> "EncodedCorpus":
+        manifest = read_manifest(folder / "encoded.json", _KIND, _VERSION)
+        return cls(**read_arrays(folder / "encoded.safetensors"), vocabulary=tuple(manifest["vocabulary"]))
