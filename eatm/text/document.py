@@ -12,7 +12,8 @@ class Document:
     """A text about one entity.
 
     `sentences`, if given, fixes the split: each is a substring of `text`, in order. `fields` holds
-    the input's other columns, gold labels among them.
+    the input's other columns, gold labels among them. `record` is the whole input row, under the
+    user's own column names and in their order, for writing it back.
     """
 
     text: str
@@ -20,6 +21,7 @@ class Document:
     title: str | None = None
     sentences: tuple[str, ...] | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
+    record: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def given_spans(self) -> list[tuple[int, int]]:
         """Where each of `sentences` starts and ends in `text`."""
