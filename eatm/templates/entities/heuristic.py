@@ -24,5 +24,5 @@ def paper_mentions(title: str, sentences: Sequence[Syntax]) -> list[tuple[Mentio
 
 
 def _subject_phrase(sentence: Syntax) -> Mention | None:
-    head = sentence.subject()
+    head = sentence.subject
     return None if head is None else sentence.base_phrase(head)

@@ -1,9 +1,11 @@
 """The default method: names, definite descriptions and pronouns that refer to the subject entity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from eatm.templates.entities.subject import GENDERS, describe_subject
-from eatm.templates.entities.syntax import Syntax
+from eatm.templates.entities.kinds import description_mentions, read_kinds
+from eatm.templates.entities.names import name_mentions, read_names
+from eatm.templates.entities.pronouns import PERSONAL, Focus, read_pronouns
+from eatm.templates.entities.syntax import Syntax, longest_first
 from eatm.templates.labelled import Mention
 
 
@@ -11,34 +13,27 @@ def resolve_references(title: str, sentences: Sequence[Syntax]) -> list[tuple[Me
     worded = [sentence for sentence in sentences if sentence.tokens]
     if not worded:
         return [() for _ in sentences]
-    subject = describe_subject(title, worded)
+    names = read_names(title, worded[0])
+    pronouns = read_pronouns(worded, names.opening)
+    is_person = not pronouns.isdisjoint(PERSONAL)
+    kinds = frozenset() if is_person else read_kinds(names, worded)
+    focus = Focus(pronouns)
     mentions = []
     for sentence in sentences:
-        found = []
-        if sentence is worded[0] and subject.opening:
-            found.append(subject.opening)
+        if sentence is worded[0] and names.opening:
+            found = [names.opening]
         else:
-            for first, end in sentence.find(subject.names | subject.short_names):
-                head = sentence.head((first, end))
-                start = sentence.base_phrase(head)[0]
-                if sentence.tokens[head].dep != "compound" and sentence.spelling((start, first)) in (
-                    "",
-                    "the",
-                ):
-                    if not sentence.tokens[first].word.islower():
-                        found.append((min(start, first), end))
-        for index, word in enumerate(sentence.words):
-            if GENDERS.get(word) in subject.pronouns:
-                found.append((index, index + 1))
-            elif word in subject.kinds and sentence.word(index - 1) in ("the", "this"):
-                if (
-                    sentence.tokens[index].dep not in ("compound", "attr")
-                    and sentence.word(index + 1) != "of"
-                ):
-                    found.append((index - 1, index + 1))
-        kept: list[Mention] = []
-        for span in sorted(found):
-            if not kept or kept[-1][1] <= span[0]:
-                kept.append(span)
-        mentions.append(tuple(kept))
+            found = [
+                *name_mentions(names, sentence, is_person),
+                *description_mentions(kinds, names, sentence),
+            ]
+        mentions.append(_disjoint([*found, *focus.pronoun_mentions(sentence, found)]))
     return mentions
+
+
+def _disjoint(spans: Iterable[Mention]) -> tuple[Mention, ...]:
+    kept: list[Mention] = []
+    for first, end in sorted(spans, key=longest_first):
+        if not kept or kept[-1][1] <= first:
+            kept.append((first, end))
+    return tuple(kept)
