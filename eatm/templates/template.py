@@ -38,3 +38,16 @@ class Aspect:
 @dataclass(frozen=True)
 class Template:
     aspects: tuple[Aspect, ...]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A filled slot: a line of facts.jsonl. `value` is the document's text at `start`."""
+
+    doc: str | int
+    aspect: int
+    pattern: str
+    slot: str
+    type: str
+    value: str
+    start: int

@@ -1,0 +1,17 @@
+"""Patterns as whole clauses with named slots: finding them, and matching them against new sentences."""
+
+from eatm.templates.clauses.aspect_names import name_aspects
+from eatm.templates.clauses.learning import clause_patterns
+from eatm.templates.clauses.matching import PatternMatcher, Reading
+from eatm.templates.clauses.notation import check_pattern, slot_names
+from eatm.templates.template import Fact
+
+__all__ = [
+    "Fact",
+    "PatternMatcher",
+    "Reading",
+    "check_pattern",
+    "clause_patterns",
+    "name_aspects",
+    "slot_names",
+]

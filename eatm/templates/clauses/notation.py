@@ -1,0 +1,154 @@
+"""Reading a pattern's text, which a user may have typed, into frames. No parser is needed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from eatm.errors import EatmError
+from eatm.templates.clauses import english
+from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Predicate
+from eatm.templates.clauses.frames import Blank, Element, Frame, Segment
+from eatm.templates.clauses.words import ENTITY, Kind, kind_of_text
+from eatm.templates.template import SLOT_TYPES, Slot
+
+_SLOT = re.compile(r"\{([^{}]*)\}|(?<!\S)\?(?!\S)")
+_PIECE = re.compile(rf"{_SLOT.pattern}|\w+(?:[-.'/]\w+)*|,")
+_NAMES = frozenset([Kind.NAME])
+_KINDS_OF_TYPE: dict[str, Blank] = {
+    "date": frozenset([Kind.DATE]),
+    "quantity": frozenset([Kind.QUANTITY, Kind.ORDINAL]),
+    "place": frozenset([Kind.NAME, Kind.DEMONYM]),
+    "person": _NAMES,
+    "organisation": _NAMES,
+    "work": _NAMES,
+    "other": frozenset(Kind) - {Kind.ENTITY},
+}
+_TYPE_OF_NAME = english.word_table("""
+    date: date year, quantity: number count amount quantity, place: place location country city town nationality""")
+
+
+def slot_names(text: str) -> list[str | None]:
+    """The names of a pattern's slots from left to right, with None for a `?`."""
+    return [None if match[1] is None else match[1].strip() for match in _SLOT.finditer(text)]
+
+
+def check_pattern(text: str, slots: Sequence[Slot] = ()) -> None:
+    """Raise EatmError unless the text is a pattern. A slot that `slots` leaves out has the type "other"."""
+    names, rest = slot_names(text), _SLOT.sub(" ", text)
+    if "{" in rest or "}" in rest:
+        raise EatmError(f"The braces in the pattern {text!r} do not pair up. Write a slot as {{name}}.")
+    for name in filter(None, names):
+        if names.count(name) > 1:
+            raise EatmError(f"The pattern {text!r} has the slot {{{name}}} twice. Rename one of them.")
+    if "" in names:
+        raise EatmError(f"A slot in the pattern {text!r} has no name. Write it as {{name}}.")
+    if not re.search(r"\w", re.sub(rf"\b{ENTITY}\b", "", rest)):
+        raise EatmError(
+            f"The pattern {text!r} has no words to match. Write a clause, such as ENT serves {{cuisine}}."
+        )
+    for slot in slots:
+        if slot.name not in names:
+            raise EatmError(
+                f"The pattern {text!r} has no slot {slot.name or '?'}. Name it alike in text and slots."
+            )
+        if slot.type not in SLOT_TYPES:
+            raise EatmError(
+                f"The slot type {slot.type!r} is not known. Choose one of: {', '.join(SLOT_TYPES)}."
+            )
+
+
+def slots_in_order(text: str, slots: Sequence[Slot]) -> list[Slot]:
+    """A slot for each one in the text, from left to right."""
+    named = {slot.name: slot for slot in slots}
+    unnamed = (slot for slot in slots if slot.name is None)
+    return [
+        next(unnamed, Slot(None, "other")) if name is None else named.get(name, Slot(name, "other"))
+        for name in slot_names(text)
+    ]
+
+
+def blank_of(slot: Slot) -> Blank:
+    """A slot takes values of its type, and values that look like its examples."""
+    shown = frozenset(map(kind_of_text, slot.examples))
+    if slot.type == "other":
+        return shown or _KINDS_OF_TYPE[_TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")]
+    typed = _KINDS_OF_TYPE[slot.type]
+    return shown if slot.type == "quantity" and shown & typed else shown | typed
+
+
+def read_pieces(text: str, blanks: Sequence[Blank]) -> list[Element]:
+    """The pattern's words as they are written, and its slots."""
+    remaining = iter(blanks)
+    text = text.replace("’", "'")
+    return [next(remaining) if _SLOT.fullmatch(piece[0]) else piece[0] for piece in _PIECE.finditer(text)]
+
+
+def read_frames(pieces: Sequence[Element]) -> Iterator[Frame]:
+    """A frame for each word that might be the verb. Clauses have the right verb, so only that frame is filled."""
+    for position in range(1, len(pieces)):
+        for predicate, past in _predicates(pieces, position):
+            subject, segments = _segments(pieces[:position]), _segments(pieces[past:])
+            if subject and segments is not None and subject[0].marker == CORE:
+                yield Frame(subject, predicate, segments)
+        if pieces[position - 1] == ENTITY and pieces[position] not in english.PREPOSITIONS:
+            return
+
+
+def _predicates(pieces: Sequence[Element], first: int) -> Iterator[tuple[Predicate, int]]:
+    """Each way to read a verb group from `first`, and where it ends: "is known" may be "is" and an adjective."""
+    passive = False
+    for position in range(first, len(pieces)):
+        word = pieces[position]
+        if not isinstance(word, str) or word in english.PREPOSITIONS or word in english.DETERMINERS:
+            return
+        if word in english.NEGATIONS:
+            return
+        yield (english.stem(word.lower()), passive and not word.endswith("ing")), position + 1
+        if word in english.AUXILIARIES:
+            passive = word in english.BE
+        elif not english.is_adverb(word):
+            return
+
+
+def _segments(pieces: Sequence[Element]) -> tuple[Segment, ...] | None:
+    """None if a preposition lacks its object."""
+    segments: list[Segment] = []
+    marker = CORE
+    for is_marker, group in groupby(_join_names(pieces), _is_marker):
+        words = list(group)
+        if is_marker:
+            marker = " ".join(str(word).lower() for word in words if word != WITHIN) or WITHIN
+            continue
+        elements = tuple(_element(word) for word in words if not _is_left_out(word))
+        if not elements:
+            return None
+        if marker in ("in", "on") and elements[-1] == {Kind.DATE}:
+            marker = WHEN
+        indefinite = words[0] in ("a", "an") and not isinstance(elements[-1], str)
+        segments.append(Segment(marker, elements, indefinite))
+        marker = CORE
+    return tuple(segments) if marker == CORE else None
+
+
+def _is_marker(piece: Element) -> bool:
+    return piece in english.PREPOSITIONS or piece in (WITHIN, "and")
+
+
+def _is_left_out(piece: Element) -> bool:
+    if not isinstance(piece, str):
+        return False
+    return piece.lower() in english.DETERMINERS or piece == OWNED or piece in english.HEDGES
+
+
+def _element(piece: Element) -> Element:
+    return english.stem(piece.lower()) if isinstance(piece, str) and piece != ENTITY else piece
+
+
+def _join_names(pieces: Sequence[Element]) -> Iterator[Element]:
+    """A name is one word in a clause."""
+
+    def in_name(piece: Element) -> bool:
+        return isinstance(piece, str) and piece[0].isupper() and piece != ENTITY and not _is_left_out(piece)
+
+    for is_name, group in groupby(pieces, in_name):
+        yield from [" ".join(map(str, group))] if is_name else group

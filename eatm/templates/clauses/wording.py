@@ -1,0 +1,100 @@
+"""Writing a frame as a sentence, in the words that its instances use most."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from eatm.templates.clauses import english
+from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Clause
+from eatm.templates.clauses.frames import Filling, Frame, Segment, key
+from eatm.templates.clauses.words import ENTITY, Kind
+
+Example = tuple[Clause, list[Filling]]
+
+
+def commonest(texts: Iterable[str], default: str = "") -> str:
+    """Of equals, the first."""
+    counts = Counter(texts)
+    return max(counts, key=counts.__getitem__, default=default)
+
+
+def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[int, int], str]) -> str:
+    """`names` holds the name of each slot by its segment, counted from the subject's, and its element."""
+    segments = [*frame.subject, *frame.segments]
+    texts = [
+        _segment(
+            segment,
+            [fillings[i] for _, fillings in examples],
+            {j: n for (s, j), n in names.items() if s == i},
+            i == 0,
+        )
+        for i, segment in enumerate(segments)
+    ]
+    first = len(frame.subject)
+    order = sorted(range(first, len(segments)), key=lambda i: _place(i, first, examples))
+    text = " ".join([*texts[:first], _verb([clause for clause, _ in examples]), *(texts[i] for i in order)])
+    return text[0].upper() + text[1:].replace(f" {WITHIN}", WITHIN)
+
+
+def _place(segment: int, first: int, examples: Sequence[Example]) -> tuple[float, int]:
+    """The mean place in the clause of the part that the segment is, or hangs on."""
+    total = 0
+    for clause, fillings in examples:
+        top = next(f.part for f in reversed(fillings[first : segment + 1]) if f.part in clause.parts)
+        total += clause.parts.index(top)
+    return total / len(examples), segment
+
+
+def _verb(clauses: Sequence[Clause]) -> str:
+    """Reduced clauses take their tense from full ones, if there are any."""
+    verbs = [clause.verb for clause in clauses]
+    finite = [verb for verb in verbs if verb.finite and (verb.auxiliaries or not verb.passive)]
+    adverb = commonest(verb.adverb for verb in verbs)
+    adverbs = [adverb] if adverb in ("best", "also") and verbs[0].passive else []
+    if verbs[0].passive:
+        dated = any(part.marker in (WHEN, "by") for clause in clauses for part in clause.parts)
+        auxiliary = commonest((" ".join(verb.auxiliaries) for verb in finite), "was" if dated else "is")
+        return " ".join([auxiliary, *adverbs, commonest(verb.word.text for verb in verbs)])
+    simple = english.third_person(verbs[0].word.token.lemma.lower())
+    return commonest((" ".join([*verb.auxiliaries, verb.word.text]) for verb in finite), simple)
+
+
+def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str], is_subject: bool) -> str:
+    words = [
+        f"{{{names[i]}}}" if i in names else _literal(str(e), fillings)
+        for i, e in enumerate(segment.elements)
+    ]
+    determiner = _determiner(segment, fillings, is_subject)
+    if determiner == "a" and words[0].strip("{")[0].lower() in "aeio":
+        determiner = "an"
+    preposition = segment.marker
+    if preposition == WHEN:
+        preposition = commonest((f.part.preposition for f in fillings if f.part.preposition != CORE), "on")
+    return " ".join(filter(None, [preposition, determiner, *words]))
+
+
+def _literal(element: str, fillings: Sequence[Filling]) -> str:
+    def spellings() -> Iterator[str]:
+        for filling in fillings:
+            for word in filling.phrase.words:
+                if key(word) == element:
+                    is_abbreviation = word.past == word.first + 1 and not word.token.word[1:].islower()
+                    yield word.token.word if is_abbreviation else word.text
+
+    return ENTITY if element == ENTITY else commonest(spellings())
+
+
+def _determiner(segment: Segment, fillings: Sequence[Filling], is_subject: bool) -> str:
+    """ "His" and "her" give way to an article wherever the corpus allows one."""
+    if segment.indefinite:
+        return "a"
+    if segment.elements[0] == ENTITY or not any(isinstance(element, str) for element in segment.elements):
+        return ""
+    counts = Counter("a" if f.phrase.determiner == "an" else f.phrase.determiner for f in fillings)
+    owned = sum(counts[word] for word in (*english.POSSESSIVES, OWNED))
+    article = max(("the", "a", ""), key=counts.__getitem__)
+    if is_subject:
+        return OWNED if owned > counts[article] else article
+    if counts[article] >= 0.15 * owned or segment.elements[0] == {Kind.QUANTITY}:
+        return article
+    possessive = max(sorted(english.POSSESSIVES), key=counts.__getitem__)
+    return possessive if possessive == "its" or counts[possessive] >= 0.9 * owned else "their"
