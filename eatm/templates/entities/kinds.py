@@ -12,6 +12,7 @@ _IDENTIFYING_VERBS = frozenset(
     {"founded", "established", "formed", "opened", "located", "situated", "headquartered", "named", "known"}
 )
 _NEVER_KINDS = ("name", "word", "term", "title", "latter", "former", "first", "second", "last", "other")
+_DEFINITE = frozenset({"the", "this"})
 _SHORTEST_STEM = 5
 _EARLY_SENTENCES = 4
 
@@ -60,11 +61,14 @@ def read_kinds(names: Names, sentences: Sequence[Syntax]) -> frozenset[str]:
     own = {word for words in names.parts if len(words) > 1 for word in (words[0], words[-1])}
     stems = tuple(word for word in own if len(word) >= _SHORTEST_STEM)
     kinds = stated | own
+    definites = _unexplained_definites(sentences, kinds)
+    if not definites:
+        return frozenset(kinds)
     may_infer = not has_maker(first)
     # Something made by somebody has parts that act, such as a story that follows a hero.
     is_made = "by" in first.words and _IDENTIFYING_VERBS.isdisjoint(first.words)
     early = () if is_made else sentences[:_EARLY_SENTENCES]
-    for noun, uses in _unexplained_definites(sentences, kinds).items():
+    for noun, uses in definites.items():
         is_compounded = len(noun) >= _SHORTEST_STEM and any(kind.endswith(noun) for kind in stated)
         if is_compounded or noun.startswith(stems) or (may_infer and _is_topic(uses, early)):
             kinds.add(noun)
@@ -78,11 +82,11 @@ def _unexplained_definites(
     uses: dict[str, list[tuple[Syntax, int]]] = defaultdict(list)
     introduced = {*kinds, *_NEVER_KINDS}
     for sentence in sentences:
-        for index in [index for index, token in enumerate(sentence.tokens) if token.tag == "NN"]:
+        for index in sentence.tagged("NN"):
             noun, relation = sentence.words[index], sentence.tokens[index].dep
             if noun in introduced or relation in MODIFIERS:
                 continue
-            if sentence.word(index - 1) in ("the", "this") and sentence.word(index + 1) != "of":
+            if sentence.word(index - 1) in _DEFINITE and sentence.word(index + 1) != "of":
                 uses[noun].append((sentence, index))
             elif noun not in uses and relation != "attr":
                 introduced.add(noun)
@@ -112,7 +116,7 @@ def description_mentions(kinds: Set[str], names: Names, sentence: Syntax) -> Ite
         if not (token.word.islower() or token.dep in SUBJECTS or token.dep == "poss"):
             continue
         first, end = sentence.base_phrase(index)
-        if sentence.word(index - 1) in ("the", "this"):
+        if sentence.word(index - 1) in _DEFINITE:
             yield index - 1, end
         elif sentence.words[first] == "this" or (
             sentence.words[first] == "the" and sentence.spelling((first + 1, index)) in names.full

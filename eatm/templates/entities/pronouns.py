@@ -77,15 +77,22 @@ class Focus:
 
     def __init__(self, pronouns: Collection[str]) -> None:
         self._on_entity = dict.fromkeys(pronouns, True)
+        self._words = {"this", *(word for word, pronoun in _PRONOUNS.items() if pronoun in pronouns)}
 
     def pronoun_mentions(self, sentence: Syntax, others: Sequence[Mention]) -> list[Mention]:
         """`others` are the sentence's names and descriptions of the entity."""
         covered = {index for mention in others for index in range(*mention)}
+        pronouns = sentence.places(self._words)
+        if not pronouns:
+            self._move(sentence, covered)
+            return []
         on_entity = dict(self._on_entity)
         if sentence.subject in covered:
             on_entity = dict.fromkeys(on_entity, True)
         found = []
-        for index in sorted({*covered, *sentence.subjects, *sentence.places(_ALL_PRONOUNS)}):
+        for index in sorted({*covered, *sentence.subjects, *pronouns}):
+            if index > pronouns[-1]:
+                break
             relation = sentence.tokens[index].dep
             pronoun = _PRONOUNS.get(sentence.words[index], "")
             if index in covered:
@@ -105,12 +112,12 @@ class Focus:
         return [(index, index + 1) for index in found]
 
     def _move(self, sentence: Syntax, covered: Collection[int]) -> None:
-        if sentence.subject is None:
+        if sentence.subject is None or "it" not in self._on_entity:  # a person stays the topic throughout
             return
         # A sentence about its name, its size or one of its parts is still about the entity.
-        stays = any(index < sentence.root for index in covered) or _states_amount(sentence)
+        stays = min(covered, default=sentence.root) < sentence.root or _states_amount(sentence)
         for pronoun in self._on_entity:
-            if stays or pronoun in PERSONAL:
+            if stays:
                 self._on_entity[pronoun] = True
             elif _agrees(sentence, sentence.subject, pronoun):
                 self._on_entity[pronoun] = False

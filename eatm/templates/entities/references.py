@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from eatm.templates.entities.kinds import description_mentions, read_kinds
-from eatm.templates.entities.names import name_mentions, read_names
+from eatm.templates.entities.name_uses import name_mentions
+from eatm.templates.entities.names import read_names
 from eatm.templates.entities.pronouns import PERSONAL, Focus, read_pronouns
 from eatm.templates.entities.syntax import Syntax, longest_first
 from eatm.templates.labelled import Mention
@@ -27,7 +28,8 @@ def resolve_references(title: str, sentences: Sequence[Syntax]) -> list[tuple[Me
                 *name_mentions(names, sentence, is_person),
                 *description_mentions(kinds, names, sentence),
             ]
-        mentions.append(_disjoint([*found, *focus.pronoun_mentions(sentence, found)]))
+        found += focus.pronoun_mentions(sentence, found)
+        mentions.append(_disjoint(found) if len(found) > 1 else tuple(found))
     return mentions
 
 

@@ -1,6 +1,7 @@
 """Questions about one sentence's words and dependency tree."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence, Set
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -12,7 +13,7 @@ SUBJECTS = frozenset({"nsubj", "nsubjpass", "nsubj:pass"})
 MODIFIERS = frozenset({"compound", "amod", "nmod"})
 _COPULAS = frozenset({"is", "was", "are", "were"})
 _ACCENTS = range(0x300, 0x370)
-_UNWRITTEN = dict.fromkeys([*_ACCENTS, *map(ord, " \t\n\u00a0_")])
+_UNWRITTEN = dict.fromkeys([*_ACCENTS, *map(ord, " \t\n\u00a0")])
 _SPELLING = _UNWRITTEN | str.maketrans("‘’“”–—", "''\"\"--")
 
 
@@ -23,7 +24,19 @@ def longest_first(span: Mention) -> tuple[int, int]:
 @lru_cache(maxsize=2**15)
 def spelling(text: str) -> str:
     """What two writings of a name share, however they are spaced, tokenized or accented."""
+    if text.isascii():
+        return "".join(text.lower().split())
     return unicodedata.normalize("NFD", text).translate(_SPELLING).lower()
+
+
+def _places(column: Sequence[object], values: Iterable[object]) -> list[int]:
+    found = []
+    for value in values:
+        index = -1
+        for _ in range(column.count(value)):
+            found.append(index := column.index(value, index + 1))
+    found.sort()
+    return found
 
 
 class Syntax:
@@ -31,26 +44,31 @@ class Syntax:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
-        self.words = [spelling(token.word) for token in tokens]
+        # Whole columns are searched by the interpreter's own loops, several times faster than ours.
+        written, _, _, _, _, self._tags, self._heads, self._relations, _ = (
+            zip(*tokens, strict=True) if tokens else [()] * len(Token._fields)
+        )
+        line = " ".join(written)
+        is_plain = line.isascii() and line.count(" ") == len(tokens) - 1
+        self.words = line.lower().split(" ") if is_plain else list(map(spelling, written))
+        self._vocabulary = set(self.words)
         self._run_together = "".join(self.words)
-        self._heads = [token.head for token in tokens]
-        self.root = next((index for index, head in enumerate(self._heads) if head == index), 0)
-        self.subjects = [index for index, token in enumerate(tokens) if token.dep in SUBJECTS]
-        self.subject = next((index for index in self.subjects if self._heads[index] == self.root), None)
-
-    @cached_property
-    def _children(self) -> dict[int, list[int]]:
-        children: dict[int, list[int]] = {}
-        for index, head in enumerate(self._heads):
-            if head != index:
-                children.setdefault(head, []).append(index)
-        return children
+        self.root = 0
+        while tokens and self._heads[self.root] != self.root:
+            self.root = self._heads[self.root]
+        self.subjects = _places(self._relations, SUBJECTS.intersection(self._relations))
+        self.subject = None
+        for index in reversed(self.subjects):
+            if self._heads[index] == self.root:
+                self.subject = index
 
     def places(self, words: Set[str]) -> list[int]:
         """Where any of `words` stands."""
-        if words.isdisjoint(self.words):
-            return []
-        return [index for index, word in enumerate(self.words) if word in words]
+        present = self._vocabulary & words
+        return _places(self.words, present) if present else []
+
+    def tagged(self, tag: str) -> list[int]:
+        return _places(self._tags, (tag,))
 
     def word(self, index: int) -> str:
         """The spelling of a token, or nothing beyond the sentence's ends."""
@@ -60,15 +78,18 @@ class Syntax:
         return "".join(self.words[slice(*span)])
 
     def dependents(self, head: int, relations: Collection[str]) -> list[int]:
-        return [child for child in self._children.get(head, ()) if self.tokens[child].dep in relations]
+        for relation in relations:
+            if relation in self._relations:
+                children = _places(self._heads, (head,))
+                return [child for child in children if child != head and self._relations[child] in relations]
+        return []
 
     @cached_property
     def copula(self) -> int | None:
         """The first "is" or the like outside brackets. Found by its letters, as asides mislead parsers."""
-        depth = 0
-        for index, word in enumerate(self.words):
-            depth = max(0, depth + (word == "(") - (word == ")"))
-            if not depth and word in _COPULAS and self.tokens[index].word.islower():
+        for index in self.places(_COPULAS):
+            before = self.words[:index]
+            if before.count("(") <= before.count(")") and self.tokens[index].word.islower():
                 return index
         return None
 
@@ -86,28 +107,32 @@ class Syntax:
     def base_phrase(self, head: int) -> Mention:
         """A noun with all that modifies it from the left."""
         first = head
-        while (leftmost := self._children.get(first, [first])[0]) < first:
-            first = leftmost
+        while first in self._heads[:first]:
+            first = self._heads.index(first)
         while first < head and self.tokens[first].pos == "PUNCT":
             first += 1
         return first, head + 1
 
     def head(self, span: Mention) -> int:
-        """The last token of a span that depends on nothing inside it."""
+        """The root if it is in the span, or else the last token that depends on nothing inside it."""
         first, end = span
-        outward = (i for i in reversed(range(first, end)) if not first <= self.tokens[i].head < end)
-        return self.root if first <= self.root < end else next(outward)
+        if first <= self.root < end:
+            return self.root
+        index = end - 1
+        while first <= self._heads[index] < end:
+            index -= 1
+        return index
 
     def find(self, names: Iterable[str]) -> list[Mention]:
         """Runs of tokens spelled as one of `names`: from left to right, the longest first."""
-        present = [name for name in names if name and name in self._run_together]
-        if not present:
-            return []
-        starts = {offset: index for index, offset in enumerate(accumulate(map(len, self.words), initial=0))}
         spans = []
-        for name in present:
-            offset = -1
-            while (offset := self._run_together.find(name, offset + 1)) >= 0:
-                if offset in starts and offset + len(name) in starts:
-                    spans.append((starts[offset], starts[offset + len(name)]))
-        return sorted(spans, key=longest_first)
+        for name in filter(None, names):
+            if (offset := self._run_together.find(name)) < 0:
+                continue
+            starts = list(accumulate(map(len, self.words), initial=0))
+            while offset >= 0:
+                first, end = bisect_left(starts, offset), bisect_left(starts, offset + len(name))
+                if starts[first] == offset and starts[end] == offset + len(name):
+                    spans.append((first, end))
+                offset = self._run_together.find(name, offset + 1)
+        return sorted(spans, key=longest_first) if len(spans) > 1 else spans
