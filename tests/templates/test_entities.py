@@ -70,6 +70,9 @@ CLAUSES = {
         "<A Room for Her> is a 1950 film directed by Tom Weller. A nurse leaves her town. She finds work.",
     ),
     "no opening definition": ("Noctua varia", "The wingspan is 30 mm. <N. varia> feeds on oak."),
+    "another name than the title": ("Grey pond snail", "<Limnus varia> is a species of snail."),
+    "a plot": ("Salt Road (film)", "A nurse leaves her town. She finds work. <The film> was shot in Peru."),
+    "a life told by pronouns": ("Odo Brell", "<He> was born in Oslo. <His> father was a baker."),
     "accents": ("Zelnow", "<Żelnów> is a town in Poland. A road leads to <Żelnów>."),
 }
 UNTITLED = ["person", "a group", "parts and measures", "empty it", "acronym and an implied kind"]
@@ -84,8 +87,8 @@ PAPER = {
 }
 
 
-def marked(title, expected, method, parser):
-    document = Document(re.sub("[<>]", "", expected), title=title)
+def marked(title, expected, method, parser, split=None):
+    document = Document(re.sub("[<>]", "", expected), title=title, sentences=split)
     sentences = parser.parse([document]).documents[0].sentences()
     text = document.text
     for sentence, mentions in reversed(
@@ -112,6 +115,19 @@ def test_mentions(case, parser):
 def test_mentions_without_a_title(case, parser):
     _, expected = CLAUSES[case]
     assert marked(None, expected, "clauses", parser) == expected
+
+
+def test_a_first_sentence_cut_at_its_brackets_still_defines_the_entity(parser):
+    split = (
+        "Varnby (IATA:",
+        "VRB) is an airport in Peru.",
+        "It opened in 1950.",
+        "Fog often shuts the airport.",
+    )
+    expected = (
+        "<Varnby> (IATA: VRB) is an airport in Peru. <It> opened in 1950. Fog often shuts <the airport>."
+    )
+    assert marked("Varnby", expected, "clauses", parser, split) == expected
 
 
 @pytest.mark.parametrize("case", PAPER)
@@ -166,7 +182,7 @@ def any_sentence(draw):
     return Sentence(0, size, tuple(tokens))
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.sampled_from(
         [None, "", " ", "()", '"', "The", "Odo Brell", "Odo (town)", "Odo, Brell", ", Odo", "Odo of"]

@@ -97,13 +97,14 @@ def _is_topic(uses: Sequence[tuple[Syntax, int]], early: Sequence[Syntax]) -> bo
     """A noun that needs no introduction is the entity if it is identified, kept to, or soon acts or owns."""
     topical = 0
     for sentence, index in uses:
-        owns = sentence.word(index + 1) == "'s"
+        owns = sentence.word(index + 1) == "'s" and sentence.tokens[index].head == sentence.subject
+        is_pointed_at = sentence.word(index - 1) == "this" and sentence.tokens[index].dep != "npadvmod"
         is_subject = index == sentence.subject and _is_unrestricted(sentence, index)
         if is_subject and sentence.words[sentence.root] in _IDENTIFYING_VERBS:
             return True
         if sentence in early and (owns or (is_subject and sentence.dependents(sentence.root, ("dobj",)))):
             return True
-        topical += owns or is_subject
+        topical += owns or is_subject or is_pointed_at
     return topical >= 2
 
 

@@ -22,7 +22,7 @@ def name_mentions(names: Names, sentence: Syntax, is_person: bool) -> Iterator[M
         ):
             spans.append((first, past_suffix(sentence, end)))
     for first, end in _name_runs(names.words, sentence):
-        if (first, end) in spans:
+        if (first, end) in spans or (sentence.word(end) == "of" and sentence.is_name_word(end + 1)):
             continue
         words = name_words(" ".join(sentence.words[first:end]))
         if is_person:

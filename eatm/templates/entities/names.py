@@ -100,20 +100,21 @@ def _trails_name(token: Token) -> bool:
 
 def _could_name_entity(sentence: Syntax, span: Mention, titles: Sequence[str]) -> bool:
     """A text may begin in the middle of things, and its first subject then be anything."""
-    tokens = sentence.tokens[slice(*span)]
-    if tokens[0].word.lower() in ("it", "its", "he", "his", "she", "her", "they", "their", "there", "this"):
+    words = sentence.words[slice(*span)]
+    if words[0] in ("it", "its", "he", "his", "she", "her", "they", "their", "there", "this"):
         return False
-    copula = sentence.copula
-    defines = copula is not None and (
-        sentence.word(copula + 1) in ("a", "an", "the", "one") or bool(sentence.dependents(copula, ("attr",)))
-    )
+    copula = sentence.copula or len(sentence.words)
+    classifies = sentence.word(copula + 1) in ("a", "an", "one")
+    defines = classifies or sentence.word(copula + 1) == "the"
     is_proper = any(map(sentence.is_name_word, range(*span)))
     if not titles:
         return defines or is_proper
-    title_words = set(name_words(titles[-1])) - {"the", "a", "of", "and", "in"}
-    if is_proper and not title_words.isdisjoint(sentence.words[slice(*span)]):
-        return defines or tokens[-1].word[:1].isupper()
-    return defines and is_proper and tokens[-1].word[:1].isupper()
+    title_words = set(name_words(titles[-1])) - _ARTICLES - {"of", "and", "in"}
+    if not title_words.isdisjoint(words):
+        return defines or sentence.is_name_word(span[1] - 1)
+    if not title_words.isdisjoint(sentence.words[span[1] : copula]):
+        return classifies
+    return classifies and (is_proper or words[0] not in _ARTICLES)
 
 
 def past_suffix(sentence: Syntax, end: int) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from eatm.templates.entities.kinds import has_maker, predicate_nouns
+from eatm.templates.entities.names import Names
 from eatm.templates.entities.syntax import SUBJECTS, Syntax
 from eatm.templates.labelled import Mention
 
@@ -21,9 +22,12 @@ _YEAR = re.compile(r"\d{3,4}")
 _BIRTH = frozenset({"born", "nee", "b.", "died"})
 
 
-def read_pronouns(sentences: Sequence[Syntax], opening: Mention | None) -> frozenset[str]:
+def read_pronouns(names: Names, sentences: Sequence[Syntax]) -> frozenset[str]:
     """One of "he", "she" and "it", the last with "they" beside it for a plural or a group."""
-    first = sentences[0]
+    first, opening = sentences[0], names.opening
+    is_introduced = opening or not names.words or first.word(first.subject or 0) in (*PERSONAL, "his", "her")
+    if not (is_introduced or any(_is_named_subject(names, sentence) for sentence in sentences)):
+        return frozenset({"it"})  # a life is not told without the name, whereas a plot is
     name_end = opening[1] if opening else 0
     copula = (first.copula if opening else None) or name_end
     kinds = set(predicate_nouns(first, copula)) if opening else set()
@@ -49,8 +53,12 @@ def read_pronouns(sentences: Sequence[Syntax], opening: Mention | None) -> froze
     is_made = opening is not None and "by" in first.words[copula:]
     if votes[person] > votes["it"] + votes["they"] and (not is_made or _has_who(first, copula)):
         return frozenset({person})
-    is_plural = first.word(copula) in ("are", "were") or _is_group(sentences)
+    is_plural = first.word(copula) in ("are", "were") or (opening is not None and _is_group(sentences))
     return frozenset({"it", "they"} if is_plural else {"it"})
+
+
+def _is_named_subject(names: Names, sentence: Syntax) -> bool:
+    return any(sentence.tokens[index].dep in (*SUBJECTS, "poss") for index in sentence.places(names.words))
 
 
 def _has_who(sentence: Syntax, copula: int) -> bool:

@@ -1,6 +1,6 @@
 """The default method: names, definite descriptions and pronouns that refer to the subject entity."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from eatm.templates.entities.kinds import description_mentions, read_kinds
 from eatm.templates.entities.name_uses import name_mentions
@@ -8,20 +8,29 @@ from eatm.templates.entities.names import read_names
 from eatm.templates.entities.pronouns import PERSONAL, Focus, read_pronouns
 from eatm.templates.entities.syntax import Syntax, longest_first
 from eatm.templates.labelled import Mention
+from eatm.text.parse import Token
+
+_MOST_FRAGMENTS = 4
 
 
 def resolve_references(title: str, sentences: Sequence[Syntax]) -> list[tuple[Mention, ...]]:
     worded = [sentence for sentence in sentences if sentence.tokens]
     if not worded:
         return [() for _ in sentences]
-    names = read_names(title, worded[0])
-    pronouns = read_pronouns(worded, names.opening)
+    fragments = _opening_fragments(worded)
+    opening, *later = _resolve(title, [_joined(fragments), *worded[len(fragments) :]])
+    located = iter([*_shared_out(opening, fragments), *later])
+    return [next(located) if sentence.tokens else () for sentence in sentences]
+
+
+def _resolve(title: str, sentences: Sequence[Syntax]) -> Iterator[tuple[Mention, ...]]:
+    names = read_names(title, sentences[0])
+    pronouns = read_pronouns(names, sentences)
     is_person = not pronouns.isdisjoint(PERSONAL)
-    kinds = frozenset() if is_person else read_kinds(names, worded)
+    kinds = frozenset() if is_person else read_kinds(names, sentences)
     focus = Focus(pronouns)
-    mentions = []
     for sentence in sentences:
-        if sentence is worded[0] and names.opening:
+        if sentence is sentences[0] and names.opening:
             found = [names.opening]
         else:
             found = [
@@ -29,8 +38,41 @@ def resolve_references(title: str, sentences: Sequence[Syntax]) -> list[tuple[Me
                 *description_mentions(kinds, names, sentence),
             ]
         found += focus.pronoun_mentions(sentence, found)
-        mentions.append(_disjoint(found) if len(found) > 1 else tuple(found))
-    return mentions
+        yield _disjoint(found) if len(found) > 1 else tuple(found)
+
+
+def _opening_fragments(sentences: Sequence[Syntax]) -> Sequence[Syntax]:
+    """The first sentence, in the pieces into which the brackets after a name often make a parser cut it."""
+    for count, sentence in enumerate(sentences[:_MOST_FRAGMENTS], 1):
+        if sentence.copula is not None:
+            return sentences[:count]
+        if sentence.words[-1] == "." and sentence.words.count("(") <= sentence.words.count(")"):
+            break
+    return sentences[:1]
+
+
+def _joined(fragments: Sequence[Syntax]) -> Syntax:
+    """One tree, under the last fragment's root."""
+    if len(fragments) == 1:
+        return fragments[0]
+    root = sum(len(fragment.tokens) for fragment in fragments[:-1]) + fragments[-1].root
+    tokens: list[Token] = []
+    for fragment in fragments:
+        offset = len(tokens)
+        for index, token in enumerate(fragment.tokens):
+            tokens.append(token._replace(head=root if index == fragment.root else offset + token.head))
+    return Syntax(tokens)
+
+
+def _shared_out(mentions: Sequence[Mention], fragments: Iterable[Syntax]) -> Iterator[tuple[Mention, ...]]:
+    """Each mention goes to the fragment in which it begins."""
+    start = 0
+    for fragment in fragments:
+        end = start + len(fragment.tokens)
+        yield tuple(
+            (first - start, min(past, end) - start) for first, past in mentions if start <= first < end
+        )
+        start = end
 
 
 def _disjoint(spans: Iterable[Mention]) -> tuple[Mention, ...]:
