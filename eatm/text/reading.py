@@ -12,12 +12,10 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 from eatm.errors import EatmError, EatmWarning
 from eatm.settings import ColumnSettings
 from eatm.text.document import Document
-from eatm.text.formats.columns import ColumnFinder
+from eatm.text.formats.columns import ColumnFinder, listed
 from eatm.text.formats.files import file_rows, files_in, pipe_rows
 from eatm.text.formats.records import Row, make_document
 from eatm.text.formats.tables import unique_names
-
-_IDS_LISTED = 5
 
 
 @runtime_checkable
@@ -50,7 +48,7 @@ def read_documents(source: Source, columns: ColumnSettings | None = None) -> Ite
         else:
             tables = [file_rows(path, columns)]
         documents = _some(str(path), _documents(tables, columns))
-    return _reporting_duplicates(documents)
+    return _reporting_oddities(documents)
 
 
 def _existing_path(source: str | os.PathLike[str]) -> Path:
@@ -117,20 +115,22 @@ def _some(name: str, documents: Iterator[Document]) -> Iterator[Document]:
     yield from documents
 
 
-def _reporting_duplicates(documents: Iterable[Document]) -> Iterator[Document]:
+def _reporting_oddities(documents: Iterable[Document]) -> Iterator[Document]:
     seen: set[str] = set()
     repeated: dict[str, None] = {}
+    empty: list[str] = []
     for document in documents:
         key = str(document.id)
         if key in seen:
             repeated[key] = None
         seen.add(key)
+        if not document.text.strip():
+            empty.append(key)
         yield document
     if repeated:
-        listed = ", ".join(repr(key[:40]) for key in list(repeated)[:_IDS_LISTED])
+        message = f"Duplicate ids: {listed(repeated)}. All are kept, but their results will share those ids."
+        warnings.warn(message, EatmWarning, stacklevel=2)
+    if empty:
         warnings.warn(
-            f"Duplicate ids ({len(repeated):,}): {listed}{', ...' if len(repeated) > _IDS_LISTED else ''}. "
-            "All documents are kept, but their results cannot be told apart by id.",
-            EatmWarning,
-            stacklevel=2,
+            f"Documents with no text: {listed(empty)}. They are kept, empty.", EatmWarning, stacklevel=2
         )

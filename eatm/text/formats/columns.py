@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from eatm.errors import EatmError
@@ -57,12 +58,17 @@ def count_roles(names: Sequence[str], columns: ColumnSettings) -> int:
     return 1 + bool(_candidates("title", names, columns.title)) + bool(_candidates("id", names, columns.id))
 
 
+def listed(names: Collection[str], most: int = 5) -> str:
+    """A few of the user's names for a message, quoted so that they stay text in a terminal."""
+    shown = ", ".join(repr(name[:40]) for name in islice(names, most))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
 def missing_column(where: str, role: str, chosen: str | None, names: Iterable[str]) -> EatmError:
-    shown = [repr(name[:30]) for name in names if name.strip()]
-    listed = ", ".join(shown[:_COLUMNS_LISTED]) + (", ..." if len(shown) > _COLUMNS_LISTED else "")
+    found = listed([name for name in names if name.strip()], _COLUMNS_LISTED) or "no columns"
     wanted = f"{role} column" if chosen is None else f"column {chosen!r}"
     return EatmError(
-        f"{where} has no {wanted} (found: {listed or 'no columns'}).\n"
+        f"{where} has no {wanted} (found: {found}).\n"
         f"Name the right one with columns.{role}=NAME, or add a column headed {chosen or role!r}."
     )
 

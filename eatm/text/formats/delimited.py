@@ -16,12 +16,13 @@ from eatm.text.formats.tables import HEADER_SEARCH_ROWS, Header, find_header, mi
 # A table of one column has no separator, and its commas are text.
 _NO_SEPARATOR = "\x1f"
 _SEPARATORS = (_NO_SEPARATOR, ",", ";", "\t", "|")
+_WORDS_PER_NAME = 3
 
 
 def read_delimited(source: Input, columns: ColumnSettings) -> Iterator[Row]:
     if not source.opening.strip():
         return
-    layout = find_layout(source, columns)
+    layout = _find_layout(source, columns)
     if layout is None:
         openings = (cells for separator in _SEPARATORS for cells in _opening_rows(source, separator))
         raise missing_header(source.name, openings, columns)
@@ -30,7 +31,21 @@ def read_delimited(source: Input, columns: ColumnSettings) -> Iterator[Row]:
     yield from table_rows(header, rows, surplus_is_broken=True)
 
 
-def find_layout(source: Input, columns: ColumnSettings) -> tuple[str, Header] | None:
+def is_delimited(source: Input, columns: ColumnSettings) -> bool:
+    """Tell a table from prose, which may well open with "Abstract" or list "images, text, sound"."""
+    layout = _find_layout(source, columns)
+    if layout is None:
+        return False
+    separator, header = layout
+    roles, width = header.strength
+    if width == 1:
+        return header.row == 0 and header.names == [columns.text or "text"]
+    widths = [len(cells) for cells in _opening_rows(source, separator)[header.row :] if cells]
+    is_regular = len(widths) > 1 and set(widths) == {len(header.names)}
+    return roles > 1 or (is_regular and all(len(name.split()) <= _WORDS_PER_NAME for name in header.names))
+
+
+def _find_layout(source: Input, columns: ColumnSettings) -> tuple[str, Header] | None:
     """The separator under which the best header appears. Counting characters would be misled by prose."""
     headers = {separator: find_header(_opening_rows(source, separator), columns) for separator in _SEPARATORS}
     layouts = [(separator, header) for separator, header in headers.items() if header]

@@ -10,14 +10,14 @@ from typing import IO
 from eatm.errors import EatmError, EatmWarning
 from eatm.settings import ColumnSettings
 from eatm.text.document import Document
-from eatm.text.formats.delimited import find_layout, read_delimited
+from eatm.text.formats.columns import listed
+from eatm.text.formats.delimited import is_delimited, read_delimited
 from eatm.text.formats.json_files import read_json, read_json_lines
 from eatm.text.formats.parquet import read_parquet
 from eatm.text.formats.prose import read_markdown, read_text
 from eatm.text.formats.records import Row
 from eatm.text.formats.spreadsheets import read_workbook
 from eatm.text.formats.streams import Input, explaining_failures
-from eatm.text.formats.tables import is_prose
 
 _TABLE_READERS: dict[str, Callable[[Input, ColumnSettings], Iterator[Row]]] = {
     ".jsonl": read_json_lines,
@@ -31,7 +31,6 @@ _TABLE_READERS: dict[str, Callable[[Input, ColumnSettings], Iterator[Row]]] = {
 _PROSE_READERS = {".txt": read_text, ".md": read_markdown, ".markdown": read_markdown}
 _SUFFIXES = (*_TABLE_READERS, *_PROSE_READERS)
 _JSON_OPENING = re.compile(r'\s*(\{\s*"|\[\s*[{"\]])')
-_NAMES_LISTED = 3
 
 
 def file_rows(path: Path, columns: ColumnSettings, folder: Path | None = None) -> Iterator[Row]:
@@ -65,10 +64,9 @@ def files_in(folder: Path) -> Iterator[Path]:
             if _suffix(path) in _SUFFIXES:
                 yield path
             else:
-                skipped.append(repr(name))
+                skipped.append(name)
     if skipped:
-        listed = ", ".join(skipped[:_NAMES_LISTED]) + (", ..." if len(skipped) > _NAMES_LISTED else "")
-        message = f"Files of unknown format in {folder} were left out ({len(skipped):,}): {listed}"
+        message = f"Files of unknown format in {folder} were left out: {listed(skipped)}."
         warnings.warn(message, EatmWarning, stacklevel=1)
 
 
@@ -92,14 +90,7 @@ def _format_by_content(source: Input, columns: ColumnSettings) -> str:
         return ".parquet"
     if _JSON_OPENING.match(source.opening):
         return ".json"
-    if layout := find_layout(source, columns):
-        _, header = layout
-        roles, width = header.strength
-        # Prose may well open with the line "Abstract", or list "images, text, sound" further down.
-        tabular = width > 1 or header.names == [columns.text or "text"]
-        if tabular and not is_prose(header.names) and (header.row == 0 or roles > 1):
-            return ".csv"
-    return ".txt"
+    return ".csv" if is_delimited(source, columns) else ".txt"
 
 
 def _is_visible(name: str) -> bool:

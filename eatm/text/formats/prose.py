@@ -18,7 +18,7 @@ _FRONT_MATTER = re.compile(
 
 
 def read_text(source: Input) -> dict[str, str | None]:
-    return {"text": _content(source)}
+    return {"text": _content(source).rstrip()}
 
 
 def read_markdown(source: Input) -> dict[str, str | None]:

@@ -5,6 +5,7 @@ import json
 import math
 import re
 import sys
+import unicodedata
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +17,7 @@ from eatm.text.document import Document
 from eatm.text.formats.columns import ColumnFinder
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SPACING = re.compile(r"[\s\x00-\x1f]+")
 
 
 class Row(NamedTuple):
@@ -71,7 +73,7 @@ def _assemble(
     document = Document(
         text or "",
         _label(where, "id", id_),
-        None if is_blank(title) else str(_label(where, "title", title)),
+        None if is_blank(title) else _tidy(str(_label(where, "title", title))),
         _sentences(where, sentences),
         fields,
         record,
@@ -94,6 +96,11 @@ def _label(where: str, role: str, value: Any) -> str | int:
             f"Give a string or a number, or another column as columns.{role}."
         )
     return value.strip() if isinstance(value, str) else value
+
+
+def _tidy(title: str) -> str:
+    """No offset counts in a title, so it can be mended here."""
+    return _SPACING.sub(" ", unicodedata.normalize("NFC", title)).strip()
 
 
 def _sentences(where: str, value: Any) -> tuple[str, ...] | None:

@@ -10,6 +10,7 @@ from typing import IO, Any
 from eatm.errors import EatmError, EatmWarning
 from eatm.settings import ColumnSettings
 from eatm.text import limits
+from eatm.text.formats.columns import listed
 from eatm.text.formats.records import Row
 from eatm.text.formats.streams import Input
 from eatm.text.formats.tables import HEADER_SEARCH_ROWS, Cells, find_header, missing_header, table_rows
@@ -46,7 +47,7 @@ def _read_best_sheet(name: str, workbook: Any, columns: ColumnSettings) -> Itera
     if not tables:
         raise missing_header(name, (cells for opening in openings for cells in opening), columns)
     sheet, header = max(tables, key=lambda table: table[1].strength[0])
-    if others := ", ".join(repr(other.title) for other, _ in tables if other is not sheet):
+    if others := listed([other.title for other, _ in tables if other is not sheet]):
         warnings.warn(
             f"Only sheet {sheet.title!r} of {name} is read, not {others}. Save those as files of their own.",
             EatmWarning,

@@ -18,8 +18,7 @@ logger = logging.getLogger(__name__)
 
 _HEAD_BYTES = 1 << 22
 _GZIP_MAGIC = b"\x1f\x8b"
-# Not ASCII, since a file may go on in UTF-8 after its head.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class _Counted(io.RawIOBase):
@@ -61,7 +60,7 @@ class Input:
         if found is None:
             raise EatmError(f"{self.name} is not a text file. Save it as UTF-8 text, CSV or JSON Lines.")
         logger.debug("Reading %s as %s", self.name, found)
-        return found
+        return "utf-8" if found == "ascii" else found  # accents may begin after the head
 
     @cached_property
     def opening(self) -> str:

@@ -29,16 +29,16 @@ def find_header(rows: Sequence[Cells], columns: ColumnSettings) -> Header | None
     for index, cells in enumerate(rows):
         names = _names(cells)
         strength = count_roles(names, columns), sum(map(bool, names))
-        if strength[0] and (best is None or (strength > best.strength and not is_prose(names))):
+        if strength[0] and (best is None or (strength > best.strength and not _is_prose(names))):
             best = Header(strength, index, names)
-        elif best and is_prose(names) and best.strength[1] > 1:
+        elif best and _is_prose(names) and best.strength[1] > 1:
             break
     return best
 
 
 def missing_header(name: str, rows: Iterable[Cells], columns: ColumnSettings) -> EatmError:
     named = [[name for name in _names(cells) if name] for cells in rows]
-    likeliest = max(named, key=lambda names: (not is_prose(names)) * len(names), default=[])
+    likeliest = max(named, key=lambda names: (not _is_prose(names)) * len(names), default=[])
     return missing_column(name, "text", columns.text, likeliest)
 
 
@@ -79,7 +79,7 @@ def _names(cells: Cells) -> list[str]:
     return ["" if cell is None else str(cell).strip().removeprefix("\ufeff") for cell in cells]
 
 
-def is_prose(names: Iterable[str]) -> bool:
+def _is_prose(names: Iterable[str]) -> bool:
     return any(len(name) > _LONGEST_PLAUSIBLE_NAME or (name.endswith(".") and " " in name) for name in names)
 
 
