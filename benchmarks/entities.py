@@ -4,6 +4,7 @@ python benchmarks/entities.py DATA_FOLDER
 """
 
 import argparse
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +17,7 @@ from eatm.text.parse import Sentence
 from eatm.text.parsing import Parser
 from eatm.text.reading import read_documents
 
+REPEATS = 9
 Parsed = tuple[Document, list[Sentence]]
 
 
@@ -31,9 +33,11 @@ def is_right(span: tuple[int, int], gold: Sequence[Sequence[int]]) -> bool:
 
 def score(documents: Sequence[Parsed], method: str) -> tuple[float, float, float]:
     """Precision over spans, recall over the sentences with a gold mention, and sentences a CPU second."""
-    started = time.process_time()
-    located = [locate_entity(document, sentences, method) for document, sentences in documents]
-    seconds = time.process_time() - started
+    seconds = math.inf
+    for _ in range(REPEATS):
+        started = time.process_time()
+        located = [locate_entity(document, sentences, method) for document, sentences in documents]
+        seconds = min(seconds, time.process_time() - started)
     spans, recalled = [], []
     for (document, sentences), mentions in zip(documents, located, strict=True):
         gold = document.fields["subject_mentions"]

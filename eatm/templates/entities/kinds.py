@@ -82,13 +82,12 @@ def _unexplained_definites(
     uses: dict[str, list[tuple[Syntax, int]]] = defaultdict(list)
     introduced = {*kinds, *_NEVER_KINDS}
     for sentence in sentences:
-        for index in sentence.tagged("NN"):
-            noun, relation = sentence.words[index], sentence.tokens[index].dep
-            if noun in introduced or relation in MODIFIERS:
+        for index, token in enumerate(sentence.tokens):
+            if token.tag != "NN" or token.dep in MODIFIERS or (noun := sentence.words[index]) in introduced:
                 continue
             if sentence.word(index - 1) in _DEFINITE and sentence.word(index + 1) != "of":
                 uses[noun].append((sentence, index))
-            elif noun not in uses and relation != "attr":
+            elif noun not in uses and token.dep != "attr":
                 introduced.add(noun)
     return uses
 

@@ -14,47 +14,58 @@ _PRONOUNS = {
     **dict.fromkeys(("it", "its"), "it"),
     **dict.fromkeys(("they", "them", "their"), "they"),
 }
-_ALL_PRONOUNS = frozenset(_PRONOUNS)
 _OBJECTS = frozenset({"dobj", "dative", "pobj"})
 _OPENING_SENTENCES = 4
+_VOTING_SENTENCES = 10
 PERSONAL = ("he", "she")
+_PERSONAL_WORDS = frozenset(word for word, pronoun in _PRONOUNS.items() if pronoun in PERSONAL)
 _YEAR = re.compile(r"\d{3,4}")
 _BIRTH = frozenset({"born", "nee", "b.", "died"})
 
 
 def read_pronouns(names: Names, sentences: Sequence[Syntax]) -> frozenset[str]:
     """One of "he", "she" and "it", the last with "they" beside it for a plural or a group."""
-    first, opening = sentences[0], names.opening
-    is_introduced = opening or not names.words or first.word(first.subject or 0) in (*PERSONAL, "his", "her")
+    first = sentences[0]
+    is_introduced = names.opening or not names.words or first.word(first.subject or 0) in _PERSONAL_WORDS
     if not (is_introduced or any(_is_named_subject(names, sentence) for sentence in sentences)):
         return frozenset({"it"})  # a life is not told without the name, whereas a plot is
-    name_end = opening[1] if opening else 0
-    copula = (first.copula if opening else None) or name_end
-    kinds = set(predicate_nouns(first, copula)) if opening else set()
-    voters = _ALL_PRONOUNS | kinds
+    if person := _personal_pronoun(sentences[:_VOTING_SENTENCES], names.opening):
+        return frozenset({person})
+    is_plural = names.opening and (first.word(first.copula or 0) in ("are", "were") or _is_group(sentences))
+    return frozenset({"it", "they"} if is_plural else {"it"})
+
+
+def _personal_pronoun(sentences: Sequence[Syntax], opening: Mention | None) -> str | None:
+    """A person has life dates after the name, or is mostly "he" or "she" without being made by anybody."""
+    first = sentences[0]
+    name_end, copula = (opening[1], first.copula or opening[1]) if opening else (0, 0)
+    aside = first.words[name_end:copula]
+    is_born = not _BIRTH.isdisjoint(aside)
+    has_life_span = first.word(copula) == "was" and len(_YEAR.findall(" ".join(aside))) >= 2
+    if not (is_born or has_life_span or any(sentence.places(_PERSONAL_WORDS) for sentence in sentences)):
+        return None
+    votes = _votes(sentences, name_end, set(predicate_nouns(first, copula)) if opening else set())
+    person = max(PERSONAL, key=votes.__getitem__)
+    if is_born or (has_life_span and votes[person] >= votes["it"]):
+        return person
+    is_made = opening and "by" in first.words[copula:] and not _has_who(first, copula)
+    return person if votes[person] > votes["it"] + votes["they"] and not is_made else None
+
+
+def _votes(sentences: Sequence[Syntax], name_end: int, kinds: set[str]) -> dict[str, float]:
+    """Pronouns count for more in main clauses and early on. A subject like "the film" counts for "it"."""
     votes = dict.fromkeys(_PRONOUNS.values(), 0.0)
+    voters = kinds.union(_PRONOUNS)
     for number, sentence in enumerate(sentences):
         for index in sentence.places(voters):
-            word = sentence.words[index]
+            word, token = sentence.words[index], sentence.tokens[index]
             if not number and index < name_end:
                 continue
             if word in _PRONOUNS:
-                weight = 3 if sentence.tokens[index].head == sentence.root else 1
-                votes[_PRONOUNS[word]] += weight / (number + 2 if opening else 1)
-            elif (
-                word in kinds and sentence.word(index - 1) == "the" and sentence.tokens[index].dep in SUBJECTS
-            ):
+                votes[_PRONOUNS[word]] += (3 if token.head == sentence.root else 1) / (number + 2)
+            elif sentence.word(index - 1) == "the" and token.dep in SUBJECTS:
                 votes["it"] += 6 / (number + 2)
-    person = max(PERSONAL, key=votes.__getitem__)
-    aside = first.words[name_end:copula]
-    has_life_span = len(_YEAR.findall(" ".join(aside))) >= 2 and first.word(copula) == "was"
-    if not _BIRTH.isdisjoint(aside) or (has_life_span and votes[person] >= votes["it"]):
-        return frozenset({person})
-    is_made = opening is not None and "by" in first.words[copula:]
-    if votes[person] > votes["it"] + votes["they"] and (not is_made or _has_who(first, copula)):
-        return frozenset({person})
-    is_plural = first.word(copula) in ("are", "were") or (opening is not None and _is_group(sentences))
-    return frozenset({"it", "they"} if is_plural else {"it"})
+    return votes
 
 
 def _is_named_subject(names: Names, sentence: Syntax) -> bool:

@@ -29,13 +29,12 @@ def spelling(text: str) -> str:
     return unicodedata.normalize("NFD", text).translate(_SPELLING).lower()
 
 
-def _places(column: Sequence[object], values: Iterable[object]) -> list[int]:
+def _places(column: Sequence[object], value: object) -> list[int]:
+    """The list's own searches are several times faster than a loop over it."""
     found = []
-    for value in values:
-        index = -1
-        for _ in range(column.count(value)):
-            found.append(index := column.index(value, index + 1))
-    found.sort()
+    index = -1
+    for _ in range(column.count(value)):
+        found.append(index := column.index(value, index + 1))
     return found
 
 
@@ -44,10 +43,9 @@ class Syntax:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
-        # Whole columns are searched by the interpreter's own loops, several times faster than ours.
-        written, _, _, _, _, self._tags, self._heads, self._relations, _ = (
-            zip(*tokens, strict=True) if tokens else [()] * len(Token._fields)
-        )
+        written = [token.word for token in tokens]
+        self._heads = [token.head for token in tokens]
+        self._relations = [token.dep for token in tokens]
         line = " ".join(written)
         is_plain = line.isascii() and line.count(" ") == len(tokens) - 1
         self.words = line.lower().split(" ") if is_plain else list(map(spelling, written))
@@ -56,7 +54,7 @@ class Syntax:
         self.root = 0
         while tokens and self._heads[self.root] != self.root:
             self.root = self._heads[self.root]
-        self.subjects = _places(self._relations, SUBJECTS.intersection(self._relations))
+        self.subjects = [index for index, relation in enumerate(self._relations) if relation in SUBJECTS]
         self.subject = None
         for index in reversed(self.subjects):
             if self._heads[index] == self.root:
@@ -64,11 +62,11 @@ class Syntax:
 
     def places(self, words: Set[str]) -> list[int]:
         """Where any of `words` stands."""
-        present = self._vocabulary & words
-        return _places(self.words, present) if present else []
-
-    def tagged(self, tag: str) -> list[int]:
-        return _places(self._tags, (tag,))
+        found = []
+        for word in self._vocabulary & words:
+            found += _places(self.words, word)
+        found.sort()
+        return found
 
     def word(self, index: int) -> str:
         """The spelling of a token, or nothing beyond the sentence's ends."""
@@ -80,7 +78,7 @@ class Syntax:
     def dependents(self, head: int, relations: Collection[str]) -> list[int]:
         for relation in relations:
             if relation in self._relations:
-                children = _places(self._heads, (head,))
+                children = _places(self._heads, head)
                 return [child for child in children if child != head and self._relations[child] in relations]
         return []
 
