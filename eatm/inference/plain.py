@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from eatm.inference.batch import Batch
+from eatm.inference.warm_up import PAIR_DISCOUNT, WORD_DISCOUNT
 from eatm.model.corpus import Corpus, segment_sums
 from eatm.model.counts import Assignment, Counts
 from eatm.model.likelihood import role_weights, sentence_scores
@@ -25,23 +26,28 @@ def draw_log_gammas(shapes: Tensor, generator: torch.Generator) -> Tensor:
     return boosted.log() - torch.empty_like(shapes).exponential_(generator=generator) / shapes
 
 
-def draw_parameters(corpus: Corpus, counts: Counts, priors: Priors, generator: torch.Generator) -> Parameters:
+def draw_parameters(
+    corpus: Corpus, counts: Counts, priors: Priors, generator: torch.Generator, warming: bool = False
+) -> Parameters:
     """Step 1: θ, π, every φ and every ψ from their Dirichlet posteriors."""
 
-    def dirichlet(shapes: Tensor) -> Tensor:
-        return draw_log_gammas(shapes, generator).softmax(-1)
+    def log_weights(cells: Tensor, prior: Tensor | float, discount: float) -> Tensor:
+        if warming:
+            return ((cells - discount).clamp(min=0) + prior).log()
+        return draw_log_gammas(cells + prior, generator)
 
+    words = log_weights(counts.words, word_priors(priors, counts.words), WORD_DISCOUNT)
+    pairs = log_weights(counts.pairs, priors.document_words, PAIR_DISCOUNT)
     # One gamma stands for all the words that a document lacks. If there is none, it is exp(−∞).
     unseen_shapes = (corpus.vocabulary_size - corpus.pair_offsets.diff()) * priors.document_words
-    unseen = draw_log_gammas(unseen_shapes, generator)
-    pairs = draw_log_gammas(counts.pairs + priors.document_words, generator)
+    unseen = log_weights(unseen_shapes, 0, 0)
     largest = torch.segment_reduce(pairs, "max", offsets=corpus.pair_offsets, unsafe=True).maximum(unseen)
     pairs = (pairs - largest[corpus.pair_documents]).exp()
     totals = segment_sums(pairs, corpus.pair_offsets) + (unseen - largest).exp()
     return Parameters(
-        aspects=dirichlet(counts.aspects + priors.aspects),
-        roles=dirichlet(counts.roles + priors.roles),
-        words=dirichlet((counts.words + word_priors(priors, counts.words)).T.contiguous()).T.contiguous(),
+        aspects=draw_log_gammas(counts.aspects + priors.aspects, generator).softmax(1),
+        roles=draw_log_gammas(counts.roles + priors.roles, generator).softmax(0),
+        words=words.T.contiguous().softmax(1).T.contiguous(),
         pairs=pairs / totals[corpus.pair_documents],
     ).map(lambda probabilities: probabilities.clamp_(min=_SMALLEST_PROBABILITY))
 
@@ -74,17 +80,17 @@ class PlainSampler:
         self._batch = batch
         self._generator = torch.Generator(batch.device)
 
-    def sweep(self, sweeps: range) -> None:
+    def sweep(self, sweeps: range, warming: bool = False) -> None:
         batch, generator = self._batch, self._generator
         for index, (run, corpus) in enumerate(zip(batch.runs, batch.corpora, strict=True)):
             for sweep in sweeps:
-                generator.manual_seed(
-                    int(np.random.SeedSequence([run.seed, run.chain, sweep]).generate_state(1)[0])
-                )
+                key = np.random.SeedSequence([run.seed, run.chain, sweep])
+                generator.manual_seed(key.generate_state(1, np.uint64).item())
                 sizes = [corpus.sentence_count, corpus.token_count]
-                for_aspects, for_roles = torch.rand(
-                    sum(sizes), generator=generator, device=batch.device
-                ).split(sizes)
-                parameters = draw_parameters(corpus, batch.counts(index), batch.priors[index], generator)
+                uniforms = torch.rand(sum(sizes), generator=generator, device=batch.device)
+                for_aspects, for_roles = uniforms.split(sizes)
+                parameters = draw_parameters(
+                    corpus, batch.counts(index), batch.priors[index], generator, warming
+                )
                 aspects = draw_aspects(corpus, parameters, sentence_scores(corpus, parameters), for_aspects)
                 batch.assign(index, draw_roles(corpus, parameters, aspects, for_roles))

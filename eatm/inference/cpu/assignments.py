@@ -161,7 +161,7 @@ def draw_roles(
 
 @kernel
 def sweep_documents(
-    text: Text, state: State, draws: Draws, document_prior: float, key: Key, chunks: np.ndarray
+    text: Text, state: State, draws: Draws, document_prior: float, key: Key, warming: bool, chunks: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Draw ψ, z and y for the documents between `chunks` [n + 1], a chunk at a time while it is in cache.
 
@@ -170,7 +170,7 @@ def sweep_documents(
     aspect_counts, role_counts = np.zeros_like(state.aspect_counts), np.zeros_like(state.role_counts)
     for chunk in range(len(chunks) - 1):
         first_document, last_document = chunks[chunk], chunks[chunk + 1]
-        draw_pair_weights(text, state, draws, document_prior, key, first_document, last_document)
+        draw_pair_weights(text, state, draws, document_prior, key, warming, first_document, last_document)
         state.pair_counts[text.pair_offsets[first_document] : text.pair_offsets[last_document]] = 0
 
         documents = text.document_offsets[first_document : last_document + 1]

@@ -60,7 +60,7 @@ class _Plan:
         ]
 
 
-class BlockedSampler:
+class NumbaSampler:
     """Threads take whole runs where there are enough, and otherwise share each run's steps."""
 
     def __init__(self, batch: Batch, threads: int) -> None:
@@ -73,11 +73,11 @@ class BlockedSampler:
         self._draws = list(map(_allocate, self._states, self._plans))
         self._run_pool, self._step_pool = ThreadPoolExecutor(self._run_threads), ThreadPoolExecutor(threads)
 
-    def sweep(self, sweeps: range) -> None:
+    def sweep(self, sweeps: range, warming: bool = False) -> None:
         run_all = self._run_pool.map if self._run_threads > 1 else map
-        list(run_all(partial(self._sweep_run, sweeps), range(len(self._states))))
+        list(run_all(partial(self._sweep_run, sweeps, warming), range(len(self._states))))
 
-    def _sweep_run(self, sweeps: range, index: int) -> None:
+    def _sweep_run(self, sweeps: range, warming: bool, index: int) -> None:
         run, plan, state, draws = (
             self._batch.runs[index],
             self._plans[index],
@@ -87,9 +87,9 @@ class BlockedSampler:
         priors = Priors(*map(float, self._batch.priors[index]))
         for sweep in sweeps:
             key = run.seed, run.chain, sweep
-            self._share(partial(draw_word_weights, state, draws, priors, key), plan.block_parts)
+            self._share(partial(draw_word_weights, state, draws, priors, key, warming), plan.block_parts)
             draw_proportions(state, draws, priors, key)
-            documents = partial(sweep_documents, plan.text, state, draws, priors.document_words, key)
+            documents = partial(sweep_documents, plan.text, state, draws, priors.document_words, key, warming)
             state.aspect_counts[:], state.role_counts[:] = map(
                 sum, zip(*self._share(documents, plan.document_parts), strict=True)
             )

@@ -137,13 +137,13 @@ def _sweep(text: Text, state: State, totals: np.ndarray, priors: Priors, key: Ke
 
 
 class CollapsedSampler:
-    """A chain is sequential, so threads take whole runs. It knows no transitions."""
+    """A chain is sequential, so threads take whole runs. It knows no transitions, and needs no warming."""
 
     def __init__(self, batch: Batch, threads: int) -> None:
         self._batch = batch
         self._pool = ThreadPoolExecutor(threads)
 
-    def sweep(self, sweeps: range) -> None:
+    def sweep(self, sweeps: range, warming: bool = False) -> None:
         list(self._pool.map(partial(self._sweep_run, sweeps), range(len(self._batch.runs))))
 
     def _sweep_run(self, sweeps: range, index: int) -> None:

@@ -8,9 +8,11 @@ from numpy import float32, uint64
 from eatm.inference import streams
 from eatm.inference.cpu import lanes
 from eatm.inference.cpu.arrays import Draws, Key, State, Text
-from eatm.inference.cpu.compiler import kernel
+from eatm.inference.cpu.compiler import inlined, kernel
 from eatm.inference.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, fill_gammas, gamma, log_gamma
 from eatm.inference.cpu.lanes import LANES
+from eatm.inference.cpu.uniforms import Stream
+from eatm.inference.warm_up import PAIR_DISCOUNT, WORD_DISCOUNT
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
 from eatm.model.priors import Priors
 
@@ -18,18 +20,37 @@ from eatm.model.priors import Priors
 WORDS_PER_BLOCK = 128
 
 
+@inlined
+def _fill_weights(
+    weights: np.ndarray,
+    counts: np.ndarray,
+    priors: np.ndarray,
+    stream: Stream,
+    first: int,
+    warming: bool,
+    discount: float,
+) -> None:
+    if not warming:
+        fill_gammas(weights, counts, priors, stream, first)
+        return
+    for i in range(len(counts)):
+        weights[i] = max(float32(counts[i]) - float32(discount), float32(0)) + priors[i]
+
+
 @kernel
 def draw_word_weights(
-    state: State, draws: Draws, priors: Priors, key: Key, first_block: int, last_block: int
+    state: State, draws: Draws, priors: Priors, key: Key, warming: bool, first_block: int, last_block: int
 ) -> None:
     size, columns = state.word_counts.shape
-    counts, weights = state.word_counts.reshape(-1), draws.word_weights
+    counts, weights, stream = state.word_counts.reshape(-1), draws.word_weights, (*key, streams.WORD_WEIGHTS)
     cell_priors = np.full(WORDS_PER_BLOCK * columns, float32(priors.aspect_words))
     for row in range(WORDS_PER_BLOCK):
         cell_priors[row * columns + columns - 1] = priors.background_words
     for block in range(first_block, last_block):
         first, last = block * WORDS_PER_BLOCK * columns, min((block + 1) * WORDS_PER_BLOCK, size) * columns
-        fill_gammas(weights[first:last], counts[first:last], cell_priors, (*key, streams.WORD_WEIGHTS), first)
+        _fill_weights(
+            weights[first:last], counts[first:last], cell_priors, stream, first, warming, WORD_DISCOUNT
+        )
         for column in range(0, columns, LANES):
             totals = lanes.broadcast(0)
             for start in range(first + column, last, columns):
@@ -67,21 +88,33 @@ def draw_proportions(state: State, draws: Draws, priors: Priors, key: Key) -> No
 
 @kernel
 def draw_pair_weights(
-    text: Text, state: State, draws: Draws, prior: float, key: Key, first_document: int, last_document: int
+    text: Text,
+    state: State,
+    draws: Draws,
+    prior: float,
+    key: Key,
+    warming: bool,
+    first_document: int,
+    last_document: int,
 ) -> None:
     """π_D ψᵈ at the words that each document has. One more gamma stands for all the words that it lacks."""
     offsets, weights, counts = text.pair_offsets, draws.pair_weights, state.pair_counts
     stream, unseen_stream = (*key, streams.PAIR_WEIGHTS), (*key, streams.UNSEEN_WEIGHTS)
     first, last = np.int64(offsets[first_document]), np.int64(offsets[last_document])
-    fill_gammas(weights[first:last], counts[first:last], np.full(last - first, float32(prior)), stream, first)
+    priors = np.full(last - first, float32(prior))
+    _fill_weights(weights[first:last], counts[first:last], priors, stream, first, warming, PAIR_DISCOUNT)
     for document in range(first_document, last_document):
         first, last = np.int64(offsets[document]), np.int64(offsets[document + 1])
         unseen_shape = (len(state.word_counts) - (last - first)) * prior
-        total = gamma(0, unseen_shape, unseen_stream, document) if unseen_shape else 0.0
+        total = (
+            unseen_shape
+            if warming or not unseen_shape
+            else gamma(np.int64(0), unseen_shape, unseen_stream, document)
+        )
         for pair in range(uint64(first), uint64(last)):
             total += weights[pair]
         if total < SMALLEST_TOTAL:
-            log_unseen = log_gamma(0, unseen_shape, unseen_stream, document)
+            log_unseen = log_gamma(np.int64(0), unseen_shape, unseen_stream, document)
             fill_dirichlet(weights[first:last], counts[first:last], prior, stream, first, 1, log_unseen)
             total = 1.0
         scale = float32(draws.roles[DOCUMENT] / total)

@@ -1,0 +1,57 @@
+"""Which implementation sweeps a batch, and on which device."""
+
+from importlib.util import find_spec
+from typing import Protocol
+
+import torch
+
+from eatm.errors import EatmError
+from eatm.inference.batch import Batch
+from eatm.settings import InferenceSettings
+
+
+class Sampler(Protocol):
+    def sweep(self, sweeps: range, warming: bool = False) -> None:
+        """Advance every run. A sweep's number keys its random draws."""
+
+
+def choose_engine(inference: InferenceSettings, device: str) -> tuple[str, torch.device]:
+    """Resolve `auto`, and refuse what this machine cannot run."""
+    kernel = "collapsed" if inference.name == "collapsed" else inference.kernel
+    if kernel in ("collapsed", "numba"):
+        if device == "cuda":
+            key = "inference" if kernel == "collapsed" else "inference.kernel"
+            raise EatmError(
+                f"{key}={kernel} runs on the CPU only. Use device=cpu, or inference=gibbs with its own kernel."
+            )
+        return kernel, torch.device("cpu")
+    if device == "cuda" and not torch.cuda.is_available():
+        raise EatmError(
+            f"device=cuda, but PyTorch {torch.__version__} finds no GPU. Use device=cpu or device=auto."
+        )
+    on_gpu = device != "cpu" and torch.cuda.is_available()
+    has_triton = on_gpu and find_spec("triton") is not None
+    if kernel == "triton" and not has_triton:
+        raise EatmError("inference.kernel=triton needs a GPU and Triton. Use inference.kernel=auto.")
+    if kernel == "auto":
+        kernel = "triton" if has_triton else "torch" if on_gpu else "numba"
+    return kernel, torch.device("cuda" if on_gpu else "cpu")
+
+
+def build_sampler(kernel: str, batch: Batch, threads: int) -> Sampler:
+    """Only the chosen kernel's compiler is imported."""
+    if kernel == "torch":
+        from eatm.inference.plain import PlainSampler
+
+        return PlainSampler(batch)
+    if kernel == "triton":
+        from eatm.inference.cuda.blocked import TritonSampler
+
+        return TritonSampler(batch)
+    if kernel == "collapsed":
+        from eatm.inference.cpu.collapsed import CollapsedSampler
+
+        return CollapsedSampler(batch, threads)
+    from eatm.inference.cpu.blocked import NumbaSampler
+
+    return NumbaSampler(batch, threads)
