@@ -43,7 +43,7 @@ def test_text_without_any_of_the_stop_words_warns():
 
 
 def test_a_large_foreign_part_is_found_wherever_it_stands():
-    with pytest.warns(EatmWarning, match=r"About 3\d%.* document 60\d"):
+    with pytest.warns(EatmWarning, match=r"starting with document 600"):
         check([TEXTS["en"] * 3] * 600 + [TEXTS["de"] * 3] * 400, "en")
 
 

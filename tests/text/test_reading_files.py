@@ -152,6 +152,11 @@ def test_unnamed_and_repeated_columns_are_kept(read):
     assert document.sentences == ("A.", "B.")
 
 
+def test_renamed_columns_never_collide(read):
+    (document,) = read("a.csv", "text,a,a,a.1,a\nA.,1,2,3,4\n")
+    assert document.fields == {"a": "1", "a.2": "2", "a.1": "3", "a.3": "4"}
+
+
 def test_named_columns_find_their_header(read):
     (document,) = read(
         "a.csv", "Liste\nNr;Wer;Inhalt;text\n4;Ada;Sie malt.;x\n", text="inhalt", title="Wer", id="Nr"
@@ -202,6 +207,11 @@ def test_markdown_gives_a_title_and_plain_paragraphs(read, top):
     assert read("a.md", top + body) == [
         Document("Ada taught at\nGent & Lyon.[1]\n\nShe drew.", "a.md", "Ada Varn")
     ]
+
+
+def test_deep_markdown_lists_lose_nothing(read):
+    (document,) = read("a.md", "".join(f"{'  ' * level}- Item.\n" for level in range(30)))
+    assert document.text.count("Item.") == 30
 
 
 def test_a_later_heading_is_no_title(read):

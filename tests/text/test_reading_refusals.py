@@ -93,6 +93,7 @@ def test_archives_that_unpack_out_of_proportion(tmp_path, monkeypatch):
         archive.writestr("xl/sharedStrings.xml", filler)
     pyarrow.parquet.write_table(pyarrow.table({"text": [filler]}), columnar, compression="zstd")
     assert "unpacks" in refusal(tmp_path / "a.csv.gz", gzip.compress(filler.encode()))
+    assert "unpacks" in refusal(tmp_path / "a.jsonl.gz", gzip.compress(LINE) + gzip.compress(filler.encode()))
     assert "unpacks" in refusal(tmp_path / "a.xlsx", zipped.getvalue())
     assert "unpacks" in refusal(tmp_path / "a.parquet", columnar.getvalue())
 

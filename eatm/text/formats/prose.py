@@ -28,7 +28,11 @@ def read_markdown(source: Input) -> dict[str, str | None]:
     content, title = _content(source), None
     if front_matter := _FRONT_MATTER.match(content):
         content, title = content[front_matter.end() :], _stated_title(front_matter["keys"])
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(content)
+    tokens = (
+        MarkdownIt("commonmark", {"maxNesting": limits.MAX_NESTING})
+        .enable(["table", "strikethrough"])
+        .parse(content)
+    )
     paragraphs: list[str] = []
     for opening, inline in pairwise(tokens):
         text = _without_markup(inline.children or ())

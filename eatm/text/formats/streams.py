@@ -48,6 +48,7 @@ class Input:
         self._bytes = io.BufferedReader(counted, _HEAD_BYTES)
         self._file: IO[bytes] | None = stream if stream.seekable() else None
         if self._bytes.peek().startswith(_GZIP_MAGIC):
+            _refuse_bomb_early(name, self._bytes.peek())
             unpacked = _Counted(gzip.GzipFile(fileobj=self._bytes), name, packed=counted)
             self._bytes, self._file = io.BufferedReader(unpacked, _HEAD_BYTES), None
         self.head = self._bytes.peek()
@@ -59,7 +60,8 @@ class Input:
         found = chardet.detect(self.head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)["encoding"]
         if found is None:
             raise EatmError(f"{self.name} is not a text file. Save it as UTF-8 text, CSV or JSON Lines.")
-        logger.debug("Reading %s as %s", self.name, found)
+        if not found.lower().startswith(("ascii", "utf")):
+            logger.info("%s is not valid UTF-8, and is read as %s", self.name, found)
         return "utf-8" if found == "ascii" else found  # accents may begin after the head
 
     @cached_property
@@ -96,6 +98,13 @@ class Input:
             shutil.copyfileobj(self._bytes, copy)
             copy.seek(0)
             yield copy
+
+
+def _refuse_bomb_early(name: str, head: bytes) -> None:
+    """Reading row by row, it could take minutes to reach the limit."""
+    packed = head[: limits.ALWAYS_UNPACKED_BYTES // limits.MAX_EXPANSION]
+    unpacked = zlib.decompressobj(wbits=31).decompress(packed, limits.ALWAYS_UNPACKED_BYTES + 1)
+    limits.require_modest_expansion(name, len(packed), len(unpacked))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What CSV files and spreadsheets share: a header somewhere near the top, and rows under it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -63,14 +64,13 @@ def table_rows(header: Header, rows: Iterable[tuple[str, Cells]], surplus_is_bro
 def unique_names(names: Iterable[str]) -> list[str]:
     """A repeated name becomes `name.1`, `name.2`, ... as in pandas."""
     given = list(names)
-    taken, seen, unique = set(given), set(), []
+    taken, copies, unique = set(given), Counter[str](), []
     for name in given:
-        renamed, copy = name, 0
-        while name and name in seen and renamed in taken:
-            copy += 1
-            renamed = f"{name}.{copy}"
-        seen.add(name)
-        taken.add(renamed)
+        renamed = name
+        if name and copies[name]:
+            while (renamed := f"{name}.{copies[name]}") in taken:
+                copies[name] += 1
+        copies[name] += 1
         unique.append(renamed)
     return unique
 
