@@ -1,59 +1,98 @@
 """From words to chunks: noun phrases, verb groups, prepositions, and what lies between them."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from eatm.templates.clauses import english
+from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import OWNED, Phrase, Verb
-from eatm.templates.clauses.words import Kind, Word
+from eatm.templates.clauses.words import NO_WORD, Word
 
 _NOMINAL = frozenset(["NN", "NNS", "NNP", "NNPS", "CD", "FW", "QUOTED", "PRP"])
 _ADJECTIVAL = frozenset(["JJ", "JJR", "JJS"])
 _ADVERBIAL = frozenset(["RB", "RBR", "RBS"])
 _FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
 _VERBAL = _FINITE | {"VB", "VBN", "VBG"}
+_CONTRASTS = english.NEGATIONS | {"rather", "instead"}
 _MODIFYING = frozenset(["amod", "compound", "nmod"])
-_END = Word("", Kind.PLAIN, "", 0, 0, 0, 0, None)  # type: ignore[arg-type]
 
 
-class Link(NamedTuple):
-    """Whatever joins phrases and verbs: `role` is preposition, and, comma, relative, or stop."""
+@dataclass(slots=True)
+class Links:
+    """The small words and punctuation between two phrases or verbs."""
 
-    role: str
-    word: Word
+    words: list[Word] = field(default_factory=list)
+    preposition: str = ""
+    conjunction: bool = False
+    comma: bool = False
+    relative: bool = False
+    stop: bool = False  # nothing after it belongs to the clause before it
+
+    def has(self, *texts: str) -> bool:
+        return any(word.text in texts for word in self.words)
+
+    def add(self, word: Word) -> None:
+        self.words.append(word)
+        if word.text in english.PREPOSITIONS or word.text in english.LONG_PREPOSITIONS:
+            self.preposition = f"{self.preposition} {word.text}".lstrip()
+        elif word.text in english.RELATIVES:
+            self.relative = True
+        elif word.tag == ",":
+            self.comma = True
+        elif word.tag == "CC" and word.text not in english.NEGATIONS:
+            self.conjunction = True
+        else:
+            self.stop = True
 
 
-Chunk = Phrase | Verb | Link
+Chunk = Phrase | Verb | Links
 
 
 def read_chunks(words: list[Word]) -> list[Chunk]:
     """Adverbs outside verb groups are dropped."""
-    words = [*words, _END, _END, _END]
-    _mend_verbs(words)
+    words = [*words, NO_WORD, NO_WORD, NO_WORD]
+    _mend_tags(words)
     chunks: list[Chunk] = []
     position = 0
-    while words[position] is not _END:
-        chunk, position = (
-            _verb_at(words, position) or _phrase_at(words, position) or _link_at(words, position)
-        )
-        if chunk:
-            chunks.append(chunk)
+    while words[position] is not NO_WORD:
+        word = words[position]
+        found = _verb_at(words, position) if word.tag in _VERBAL or word.tag in _ADVERBIAL else None
+        if phrasal := found or (word.tag not in ("IN", ",", ".") and _phrase_at(words, position)):
+            chunks.append(phrasal[0])
+            position = phrasal[1]
+            continue
+        if not _is_dropped(word):
+            if not (chunks and isinstance(chunks[-1], Links)):
+                chunks.append(links := Links())
+            links.add(word)
+        position += 1
     return chunks
 
 
-def _mend_verbs(words: list[Word]) -> None:
+def _is_dropped(word: Word) -> bool:
+    if word.text in english.PREPOSITIONS or word.text in english.RELATIVES or word.text in _CONTRASTS:
+        return False
+    return word.tag in _ADVERBIAL or word.tag in ("DT", "POS", "PDT") or word.text in ("both", "either")
+
+
+def _mend_tags(words: list[Word]) -> None:
     """The tagger takes the verb of "The firm supplies Acme" for a noun, and some participles for adjectives."""
     has_verb = any(word.tag in _FINITE for word in words)
     for before, word, after in zip(words, words[1:], words[2:], strict=False):
-        if word.kind is not Kind.PLAIN:
+        if word.kind is not kinds.PLAIN:
             continue
-        if word.tag == "NNS" or (word.tag == "NN" and not has_verb):
-            after_subject = before.kind is Kind.ENTITY and before.tag != "PRP$" and after.tag not in _FINITE
+        if word.text in english.NAMING_NOUNS and before.tag == "JJ":
+            word.tag = "NN"
+        elif word.tag == "NNS" or (word.tag == "NN" and not has_verb):
+            after_subject = before.kind is kinds.ENTITY and before.tag != "PRP$" and after.tag not in _FINITE
             if after_subject or (
-                before.text == "and" and after.kind is Kind.NAME and after.label == "PERSON"
+                before.text == "and" and after.kind is kinds.NAME and after.label == "PERSON"
             ):
                 word.tag, has_verb = "VBZ", True
             elif not has_verb and before.tag in ("NN", "NNS") and after.tag == "IN" and after.text != "of":
                 word.tag, has_verb = "VBP", True
+        elif word.tag == "DT" and after.text == "of":
+            word.tag = "NN"
+        elif after.text == "to" and word.tag == "NN" and word.text.endswith(("ive", "ic")):
+            word.tag = "JJ"
         elif word.tag in ("JJ", "VBD") and after.text == "by" and english.looks_like_participle(word.text):
             word.tag = "VBN"
 
@@ -95,19 +134,13 @@ def _verb_at(words: list[Word], first: int) -> tuple[Verb, int] | None:
 def _phrase_at(words: list[Word], position: int) -> tuple[Phrase, int] | None:
     word = words[position]
     determiner = ""
-    if (
-        word.text in english.HEDGES
-        and words[position + 1].kind is Kind.QUANTITY
-        and words[position - 1].tag != "NN"
-    ):
-        position += 1
-    elif word.tag in ("DT", "PRP$") and word.text not in ("that", "both", "either"):
+    if word.tag in ("DT", "PRP$") and word.text not in ("that", "both", "either"):
         determiner = word.text
         position += 1
     members: list[Word] = []
-    while (word := words[position]) is not _END:
+    while (word := words[position]) is not NO_WORD:
         if word.tag == "POS" and members:
-            determiner, members = OWNED if members[-1].kind is Kind.ENTITY else "'s", []
+            determiner, members = OWNED if members[-1].kind is kinds.ENTITY else "'s", []
         elif _goes_on(members, bool(determiner), word, words[position + 1]):
             members.append(word)
         else:
@@ -116,53 +149,42 @@ def _phrase_at(words: list[Word], position: int) -> tuple[Phrase, int] | None:
     while members and members[-1].tag not in _NOMINAL and members[-1].tag not in _ADJECTIVAL:
         members.pop()
         position -= 1
+    if members and members[-1].kind is kinds.DEMONYM:
+        members[-1].kind = kinds.NAME
     return (Phrase(determiner, members), position) if members else None
 
 
 def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> bool:
     """Whether `word` belongs to the phrase that has `members` so far."""
-    last = members[-1] if members else _END
+    last = members[-1] if members else NO_WORD
     if (
-        last.kind is Kind.ENTITY
+        last.kind is kinds.ENTITY
         or last.tag == "PRP"
-        or (members and (word.kind is Kind.ENTITY or word.tag == "PRP"))
+        or (members and (word.kind is kinds.ENTITY or word.tag == "PRP"))
     ):
         return False
-    if word.kind is Kind.DATE and last.tag in _NOMINAL:
+    if word.kind is kinds.DATE and last.tag in _NOMINAL:
         return False
-    if last.kind is Kind.DATE and not determined:
+    if last.kind is kinds.DATE and not determined:
         return False
     if word.tag in _NOMINAL:
-        return True
+        return word.kind is not kinds.PLAIN or word.text[0].isalnum()
     before_noun = after.tag in _NOMINAL or after.tag in _ADJECTIVAL
     if word.tag in _ADJECTIVAL:
         return (
-            before_noun or last.tag not in _NOMINAL or last.kind is Kind.QUANTITY or after.tag in ("CC", ",")
+            before_noun or last.tag not in _NOMINAL or last.kind is kinds.QUANTITY or after.tag in ("CC", ",")
         )
     if word.tag in ("VBN", "VBG", "VBD"):
-        opens = last.tag not in _NOMINAL or last.kind is Kind.DATE
-        return before_noun and ((determined and opens) or word.token.dep in _MODIFYING)
+        if last.text in english.NAMING_NOUNS:
+            return before_noun
+        opens = last.tag not in _NOMINAL or last.kind is kinds.DATE
+        return (before_noun or after.tag == "VBN") and (
+            (determined and opens) or word.token.dep in _MODIFYING
+        )
     if word.tag in _ADVERBIAL:
         return determined and last.tag not in _NOMINAL and (before_noun or after.tag == "VBN")
     if word.tag in ("CC", ",") and members and before_noun:
         if last.tag in _ADJECTIVAL:
             return determined or last.token.dep in _MODIFYING
-        return word.tag == "CC" and last.kind is Kind.PLAIN and last.token.dep in _MODIFYING
+        return word.tag == "CC" and last.kind is kinds.PLAIN and last.token.dep in _MODIFYING
     return False
-
-
-def _link_at(words: list[Word], position: int) -> tuple[Link | None, int]:
-    word, after = words[position], words[position + 1]
-    if word.text == "as" and after.text == "well":
-        return (Link("and", word), position + 3) if words[position + 2].text == "as" else (None, position + 2)
-    if word.text in english.PREPOSITIONS:
-        role = "preposition"
-    elif word.text in english.NEGATIONS or word.text in ("rather", "instead"):
-        role = "stop"
-    elif word.text in english.RELATIVES:
-        role = "relative"
-    elif word.tag in _ADVERBIAL or word.text in ("both", "either") or word.tag in ("DT", "POS"):
-        return None, position + 1
-    else:
-        role = {"CC": "and", ",": "comma"}.get(word.tag, "stop")
-    return Link(role, word), position + 1

@@ -1,126 +1,157 @@
-"""From chosen frames to patterns with text and described slots. Their support is yet to be counted."""
+"""From a frame to a pattern with text and described slots. Its support is yet to be counted."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from eatm.templates.clauses import kinds
 from eatm.templates.clauses.clause import CORE, Clause
-from eatm.templates.clauses.frames import Frame, Value, fill, key
+from eatm.templates.clauses.frames import Filling, Frame, Segment, Value, fill
+from eatm.templates.clauses.generalising import Instance
+from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.notation import slot_names
-from eatm.templates.clauses.selection import Choice
-from eatm.templates.clauses.slots import Category, Role, describe_slot
+from eatm.templates.clauses.slots import Category, Description, Role, describe_slot
 from eatm.templates.clauses.wording import Example, commonest, write_pattern
-from eatm.templates.clauses.words import ENTITY, Kind, kind_of_text
+from eatm.templates.clauses.words import ENT
 from eatm.templates.template import Pattern, Slot
 
-_EXAMPLES_READ = 200
+_EXAMPLES_READ = 100
 _EXAMPLE_VALUES = 4
+# Weights in the ranking.
+_WITHOUT_SLOTS = 0.5
+_WITH_VAGUE_SLOT = 0.3
 
 
 class Draft(NamedTuple):
     """Patterns of one `family` have the same subject and verb."""
 
     pattern: Pattern
-    gain: float
+    weight: float
     family: Hashable
 
 
 class _Place(NamedTuple):
-    """A slot of one frame."""
+    """A slot of a frame, by its segment and its element."""
 
-    segment: int
-    element: int
+    position: tuple[int, int]
     role: Role
-    values: list[Value]
-    texts: Counter[str]
+    values: list[tuple[Clause, Value]]
 
 
-def draft_patterns(choices: Sequence[Choice], texts: Mapping[Clause, str], category: Category) -> list[Draft]:
-    """`texts` holds the text of each clause's document. Slots in the same role are described together."""
-    examples = [_examples(choice) for choice in choices]
-    places = [
-        list(_places(c.frame, own, texts)) if own else [] for c, own in zip(choices, examples, strict=True)
-    ]
-    values: dict[Role, list[Value]] = defaultdict(list)
-    for place in (place for own in places for place in own):
-        values[place.role] += place.values
-    described = {role: describe_slot(role, own, category) for role, own in values.items()}
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for role, (name, type_) in described.items():
-        votes[name][type_] += len(values[role]) * (role.kind is Kind.NAME)
+class Drafter:
+    """Remembers its drafts, so that slots in the same role get the same name, and the same name one type."""
 
-    drafts: dict[str, Draft] = {}
-    for choice, own_examples, own_places in zip(choices, examples, places, strict=True):
+    def __init__(self, texts: Mapping[Clause, str], category: Category, min_support: int) -> None:
+        """`texts` holds the text of each clause's document."""
+        self._texts, self._category, self._min_support = texts, category, min_support
+        self._described: dict[Role, Description] = {}
+        self._types: dict[tuple[str, Kind], str] = {}
+        self._written: set[str] = set()
+
+    def draft(self, frame: Frame, instances: Sequence[Instance]) -> Draft | None:
+        """None if the frame makes no pattern that an editor would keep."""
+        examples = _examples(frame, instances, max(_EXAMPLES_READ, self._min_support))
+        if len(examples) < self._min_support:
+            return None
         slots: dict[str, Slot] = {}
-        for place in own_places:
-            name, type_ = described[place.role]
-            type_ = (
-                commonest(votes[name].elements())
-                if place.role.kind is Kind.NAME and not place.role.is_modifier
-                else type_
+        names: dict[tuple[int, int], str] = {}
+        weight = 1.0
+        for place in _places(frame, examples, self._category):
+            name, type_, is_vague = self._describe(place)
+            values = self._example_values(place)
+            # One vague slot may be a verb's complement. Among others, it is a phrase that strayed there.
+            if name in slots or not values or (is_vague and slots):
+                return None
+            weight *= _WITH_VAGUE_SLOT if is_vague else 1
+            slots[name], names[place.position] = Slot(name, type_, values), name
+        if not slots and not _is_stock_phrase(frame, examples):
+            return None
+        text = write_pattern(frame, examples, names)
+        if text in self._written or (weight < 1 and len(examples) < 2 * self._min_support):
+            return None
+        self._written.add(text)
+        pattern = Pattern("", text, 0, tuple(slots[str(name)] for name in slot_names(text)))
+        return Draft(pattern, weight if slots else _WITHOUT_SLOTS, (frame.subject, frame.predicate))
+
+    def _describe(self, place: _Place) -> Description:
+        role = place.role
+        if role not in self._described:
+            found = describe_slot(role, [value for _, value in place.values], self._category)
+            self._described[role] = found._replace(
+                type=self._types.setdefault((found.name, role.kind), found.type)
             )
-            name = next(n for n in (name, *(f"{name}_{i}" for i in range(2, 30))) if n not in slots)
-            slots[name] = Slot(name, type_, _example_values(place))
-        if own_examples and all(slot.examples for slot in slots.values()):
-            names = {
-                (place.segment, place.element): name for place, name in zip(own_places, slots, strict=True)
-            }
-            text = write_pattern(choice.frame, own_examples, names)
-            pattern = Pattern("", text, 0, tuple(slots[str(name)] for name in slot_names(text)))
-            drafts.setdefault(
-                text, Draft(pattern, choice.gain, (choice.frame.subject, choice.frame.predicate))
-            )
-    return list(drafts.values())
+        return self._described[role]
 
-
-def _examples(choice: Choice) -> list[Example]:
-    step = 1 + len(choice.instances) // _EXAMPLES_READ
-    clauses = (instance.clause for instance in choice.instances[::step])
-    return [(clause, fillings) for clause in clauses if (fillings := fill(choice.frame, clause))]
-
-
-def _places(frame: Frame, examples: Sequence[Example], texts: Mapping[Clause, str]) -> Iterator[_Place]:
-    segments = [*frame.subject, *frame.segments]
-    clause, fillings = examples[0]
-
-    def noun(index: int) -> str:
-        """The last fixed word of a segment."""
-        literals = [
-            element for element in segments[index].elements if isinstance(element, str) and element != ENTITY
+    def _example_values(self, place: _Place) -> tuple[str, ...]:
+        """The commonest values, among those that show the matcher what the slot takes."""
+        kind = kinds.NAME if place.role.kind is kinds.DEMONYM else place.role.kind
+        spans = (self._texts[clause][value.first.start : value.last.end] for clause, value in place.values)
+        counts = Counter(" ".join(span.split()) for span in spans)
+        return tuple(text for text, _ in counts.most_common() if kinds.of_text(text) is kind)[
+            :_EXAMPLE_VALUES
         ]
-        words = [word for word in fillings[index].phrase.words if literals and key(word) == literals[-1]]
-        if not words:
-            return "direction" if fillings[index].phrase.head.kind is Kind.DIRECTION else ""
-        return words[-1].token.lemma.lower() if words[-1].past == words[-1].first + 1 else words[-1].text
 
-    first = len(frame.subject)
-    verb = commonest(c.verb.word.token.lemma.lower() for c, _ in examples)
-    for index, segment in enumerate(segments):
+
+def _examples(frame: Frame, instances: Sequence[Instance], most: int) -> list[Example]:
+    """Clauses that fill every slot, from all over the corpus."""
+    step = 1 + len(instances) // most
+    examples: list[Example] = []
+    for offset in range(step):
+        for clause, _, _ in instances[offset::step]:
+            fillings = fill(frame, clause)
+            if fillings and all(all(filling.values) for filling in fillings):
+                examples.append((clause, fillings))
+        if len(examples) >= most:
+            break
+    return examples
+
+
+def _is_stock_phrase(frame: Frame, examples: Sequence[Example]) -> bool:
+    """A pattern without slots must be what its sentences say, and not what is left of them."""
+    size = sum(len(segment.elements) for segment in frame.segments)
+    lengths = [sum(len(f.phrase.words) for f in fillings[len(frame.subject) :]) for _, fillings in examples]
+    return lengths.count(size) >= 0.7 * len(examples)
+
+
+def _noun(segment: Segment, filling: Filling, category: Category) -> str:
+    """The last fixed word of a segment, in the singular if the corpus has one."""
+    literals = [element for element in segment.elements if isinstance(element, str) and element != ENT]
+    for word in reversed(filling.phrase.words):
+        if literals and word.key == literals[-1]:
+            lemma = word.token.lemma.lower()
+            return (
+                lemma
+                if (lemma in category.nouns or word.tag == "VBG") and word.past == word.first + 1
+                else word.text
+            )
+    return "direction" if filling.phrase.head.kind is kinds.DIRECTION else ""
+
+
+def _places(frame: Frame, examples: Sequence[Example], category: Category) -> Iterator[_Place]:
+    """In the order of the clause."""
+    segments, first = [*frame.subject, *frame.segments], len(frame.subject)
+    fillings = examples[0][1]
+    nouns = [_noun(segment, filling, category) for segment, filling in zip(segments, fillings, strict=True)]
+    verb = commonest(clause.verb.word.token.lemma.lower() for clause, _ in examples)
+    past = commonest(clause.verb.word.text for clause, _ in examples if clause.verb.word.tag != "VBG")
+    order = sorted(range(len(segments)), key=lambda index: fillings[index].phrase.head.start)
+    for before, index in zip([0, *order], order, strict=False):
+        segment = segments[index]
         parent = next((i for i in range(index) if fillings[index].part in fillings[i].phrase.children), None)
-        blanks = [(position, e) for position, e in enumerate(segment.elements) if not isinstance(e, str)]
+        blanks = [(i, element) for i, element in enumerate(segment.elements) if not isinstance(element, str)]
         for number, (position, blank) in enumerate(blanks):
             role = Role(
                 kind=min(blank),
-                subject="_".join(filter(None, map(noun, reversed(range(first))))),
+                subject="_".join(filter(None, reversed(nouns[:first]))),
                 verb=verb,
-                participle=clause.verb.word.text if clause.verb.passive else "",
-                object=noun(first) if index > first and segments[first].marker == CORE else "",
+                inflected=past or verb,
+                passive=frame.predicate[1],
+                object=nouns[first] if index > first and segments[first].marker == CORE else "",
                 preposition=segment.marker,
-                governor="" if parent is None else noun(parent),
-                outer_preposition="" if parent is None else segments[parent].marker,
-                noun=noun(index),
+                governor="" if parent is None else nouns[parent],
+                previous=segments[before].marker if before >= first else None,
+                noun=nouns[index],
                 is_modifier=position < len(segment.elements) - 1,
             )
-            found = [(texts[c], value) for c, own in examples for value in own[index].values[number]]
-            shown = Counter(
-                " ".join(text[value.first.start : value.last.end].split()) for text, value in found
-            )
-            yield _Place(index, position, role, [value for _, value in found], shown)
-
-
-def _example_values(place: _Place) -> tuple[str, ...]:
-    """The commonest values, among those that show the matcher what the slot takes."""
-    kind = Kind.NAME if place.role.kind is Kind.DEMONYM else place.role.kind
-    return tuple(text for text, _ in place.texts.most_common() if kind_of_text(text) is kind)[
-        :_EXAMPLE_VALUES
-    ]
+            values = [(clause, value) for clause, own in examples for value in own[index].values[number]]
+            yield _Place((index, position), role, values)

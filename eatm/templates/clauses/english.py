@@ -28,13 +28,29 @@ BE = word_set("be is are was were been being am")
 AUXILIARIES = BE | word_set("has have had having do does did can will would may")
 DOUBTS = word_set("might could should allegedly falsely wrongly mistakenly erroneously almost nearly")
 ADVERBS = word_set("also best well better now then later often first still once sometimes most perhaps")
-HEDGES = word_set("about approximately around roughly nearly almost over some circa c. ca. just only")
+HEDGES = word_set("about approximately around roughly nearly almost over some circa c. ca.")
+LONG_HEDGES = frozenset(["more than", "less than", "fewer than", "up to", "at least"])
+# Two words that act as one preposition.
+LONG_PREPOSITIONS = frozenset(
+    ["according to", "due to", "prior to", "such as", "because of", "together with", "close to"]
+)
 # Verbs that say little without their object.
-LIGHT_VERBS = word_set("be have make take do get give go come become begin remain see put set keep hold")
+LIGHT_VERBS = word_set("""
+    be have make take do get give go come begin remain see put set keep hold use spend start continue follow mark
+    receive win earn reach gain enjoy leave become apply name consider form""")
+# Nouns that say little without their "of", and modifiers that say little at all.
+PARTITIVES = word_set(
+    "one part parts number variety range types much most many some all more few several half none rest"
+)
+# Nouns that introduce a name, which need not be capitalised: "by the trade name aspirin".
+NAMING_NOUNS = word_set("name names nickname")
+VAGUE = word_set("""
+    many several numerous various other few more most such own important major significant notable key great main
+    famous popular well-known very""")
 # These stay common nouns when they are capitalised: "a Fellow of the Academy".
 TITLES = word_set("""
     professor president director fellow member chairman chairwoman chair officer ceo minister secretary head
-    dean governor mayor editor founder manager executive lecturer emeritus""")
+    dean governor mayor editor founder manager executive lecturer emeritus scientist bachelor master doctor doctorate laureate""")
 MONTHS = word_set("""
     january february march april may june july august september october november december
     jan. feb. aug. sept. oct. nov. dec.""")
@@ -43,6 +59,11 @@ UNITS = word_set("""
     millimeters centimetres centimeters metres meters kilometres kilometers miles mile feet foot inches inch
     yards acres hectares grams kilograms pounds tons tonnes square sq""")
 DASHES = word_set("- – — − --")
+YEAR = re.compile(r"(?:mid-)?(?:1\d|20)\d\d(?:s|[-–/]\d{2,4})?")
+DAY = re.compile(r"[0-3]?\d(?:st|nd|rd|th)?(?:[-–/][0-3]?\d)?")
+ORDINAL = re.compile(
+    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|twelf|teen|tie)th|\d(?:st|nd|rd|th))$"
+)
 DIRECTION = re.compile(r"(?:(?:north|south|east|west)[- ]?){1,3}")
 
 _IRREGULAR = word_table("""

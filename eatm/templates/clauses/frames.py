@@ -1,28 +1,22 @@
 """Frames, which are patterns in the shape of a clause, and how a clause fills one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from eatm.templates.clauses import english
-from eatm.templates.clauses.clause import (
-    ASIDE,
-    BOUND,
-    COPULA,
-    CORE,
-    OWNED,
-    WHEN,
-    Clause,
-    Part,
-    Phrase,
-    Predicate,
-)
-from eatm.templates.clauses.words import ENTITY, Kind, Word
+from eatm.templates.clauses import english, kinds
+from eatm.templates.clauses.clause import ASIDE, BOUND, CORE, Clause, Part, Phrase, Predicate
+from eatm.templates.clauses.kinds import Kind
+from eatm.templates.clauses.words import Word
 
 Blank = frozenset[Kind]  # a slot, as the kinds of word that it takes
-Element = str | Blank  # a literal is a word's `key`
+Element = str | Blank  # a fixed word is given by its `key`
 
-_LONGEST_VALUE = 14  # in words
+BLANKS: dict[Kind, Blank] = {kind: frozenset([kind]) for kind in Kind}
+OPEN = BLANKS[kinds.PLAIN]  # at the head of a phrase, it takes names too
+
+_LONGEST_VALUE = 16  # in tokens
+_ITEMS_TRIED = 4
 
 
 class Segment(NamedTuple):
@@ -38,9 +32,16 @@ class Frame(NamedTuple):
     predicate: Predicate
     segments: tuple[Segment, ...]
 
+    def features(self) -> frozenset[str]:
+        """Markers and fixed words. Only a clause that has them all can fill the frame."""
+        fixed = (
+            element for segment in self.segments for element in segment.elements if isinstance(element, str)
+        )
+        return frozenset([*(segment.marker for segment in self.segments), *fixed])
+
 
 class Value(NamedTuple):
-    """The words from `first` to `last` fill a slot. They belong to `phrase`."""
+    """The words from `first` to `last` fill a slot. The first of them belongs to `phrase`."""
 
     first: Word
     last: Word
@@ -48,181 +49,167 @@ class Value(NamedTuple):
 
 
 class Filling(NamedTuple):
-    """The part that answers a segment, its item that does so first, and the values of each of its slots."""
+    """The part that answers a segment, the first of its items that does, and the values of each slot."""
 
     part: Part
     phrase: Phrase
     values: list[list[Value]]
 
 
-def key(word: Word) -> str:
-    return ENTITY if word.kind is Kind.ENTITY else english.stem(word.text)
-
-
-def subject_key(clause: Clause) -> str | None:
-    """The entity, or the noun for a part of it: "the wingspan", "her research"."""
-    assert clause.subject
-    phrase = clause.subject.items[0]
-    if phrase.head.kind is Kind.ENTITY:
-        return ENTITY
-    is_definite = phrase.determiner in ("the", OWNED, "") or phrase.determiner in english.POSSESSIVES
-    return (
-        key(phrase.head)
-        if is_definite and phrase.head.kind is Kind.PLAIN and phrase.head.tag[:2] == "NN"
-        else None
-    )
-
-
-def is_verbal(phrase: Phrase) -> bool:
-    """As in "for playing the lead"."""
-    return not phrase.determiner and phrase.words[0].tag in ("VB", "VBG")
-
-
 def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     """A filling for each segment, the subject's first, or None if the clause does not show the frame.
 
     The clause may say more than the frame, and in another order, but it may not have another object.
+    It may lack a modifier that has a slot, which then has no values, as long as some other slot has.
     """
-    assert clause.subject
-    if (
-        clause.core
-        and not (frame.segments and frame.segments[0].marker == CORE)
-        and clause.verb.word.text != "born"
-    ):
+    has_object = bool(frame.segments) and frame.segments[0].marker == CORE
+    if clause.core and not has_object and clause.verb.word.text != "born":
         return None
-    rest = _fill_segments(frame.segments, clause.parts, [], frame.predicate == COPULA)
-    subject = None if rest is None else _fill_segments(frame.subject, [clause.subject], [], False)
+    rest = _fill_segments(frame.segments, clause.parts, [])
+    subject = None if rest is None else _fill_segments(frame.subject, [clause.subject], [])
     if rest is None or subject is None:
         return None
+    slots = [values for filling in subject + rest for values in filling.values]
+    if slots and not any(slots):
+        return None
     # "The director of another film" is no part of the entity.
-    owners = (part for part in subject[0].phrase.children if part.marker == "of")
-    if len(subject) == 1 and any(owner.head.kind is not Kind.ENTITY for owner in owners):
+    owners = (part.head for part in subject[0].phrase.children if part.marker == "of")
+    if (
+        len(subject) == 1
+        and not subject[0].values
+        and any(owner.kind is not kinds.ENTITY for owner in owners)
+    ):
         return None
     return subject + rest
 
 
 def _fill_segments(
-    segments: Sequence[Segment], parts: list[Part], done: list[Filling], copular: bool
+    segments: Sequence[Segment], parts: list[Part], done: list[Filling]
 ) -> list[Filling] | None:
     if len(done) == len(segments):
         return done
     segment = segments[len(done)]
-    is_last = len(done) + 1 == len(segments)
-    for part in _candidates(segment, parts, done):
-        # A slot takes in what hangs on its phrase, unless the frame goes on to ask for that.
-        alone = not is_last and any(
-            c.marker == segments[len(done) + 1].marker for c in part.items[0].children
-        )
-        found = [
-            (item, values)
-            for item in part.items
-            if (values := _fill_phrase(segment, item, alone)) is not None
-        ]
-        if not found:
-            continue
-        if isinstance(segment.elements[-1], str) and not is_last:
-            fillings = [Filling(part, item, values) for item, values in found[:4]]
-        else:
-            merged = [[value for _, values in found for value in values[i]] for i in range(len(found[0][1]))]
-            if len(segment.elements) > 1 and not isinstance(segment.elements[-1], str):
-                merged[-1] = [
-                    v for item in part.items for v in _head_values(segment, item, item.words, alone)
-                ]
-            fillings = [Filling(part, found[0][0], merged)]
-        for filling in fillings:
-            if (complete := _fill_segments(segments, parts, [*done, filling], copular)) is not None:
+    following = segments[len(done) + 1].marker if len(done) + 1 < len(segments) else None
+    for part in _candidates(segment.marker, parts, done):
+        for filling in _fillings(segment, part, following):
+            if (complete := _fill_segments(segments, parts, [*done, filling])) is not None:
                 return complete
     return None
 
 
-def _candidates(segment: Segment, parts: list[Part], done: list[Filling]) -> Iterator[Part]:
-    if done and segment.marker in BOUND:
+def _candidates(marker: str, parts: list[Part], done: list[Filling]) -> list[Part]:
+    if done and marker in BOUND:
         parts = done[-1].phrase.children
     elif done:
-        parts = [child for filling in reversed(done) for child in filling.phrase.children] + parts
-    for part in parts:
-        if segment.marker in (part.marker, part.preposition) and all(part is not f.part for f in done):
-            if part.marker != WHEN or segment.marker != CORE or len(parts) == 1:
-                yield part
+        taken = [filling.part for filling in done]
+        children = [child for filling in reversed(done) for child in filling.phrase.children]
+        parts = [part for part in children + parts if part not in taken]
+    return [part for part in parts if marker == part.marker or marker == part.preposition != CORE]
 
 
-def _fill_phrase(segment: Segment, phrase: Phrase, alone: bool) -> list[list[Value]] | None:
-    """Read from the head backwards. Literals fix the stretch in which each slot finds its words."""
+def _fillings(segment: Segment, part: Part, following: str | None) -> Iterator[Filling]:
+    """`following` is the marker of the frame's next segment."""
+    found = [
+        (item, values)
+        for item in part.items
+        if (values := _fill_phrase(segment, item, following)) is not None
+    ]
+    if len(found) == 1 or (isinstance(segment.elements[-1], str) and following is not None):
+        yield from (Filling(part, item, values) for item, values in found[:_ITEMS_TRIED])
+    elif found:
+        merged = [[value for _, values in found for value in values[i]] for i in range(len(found[0][1]))]
+        yield Filling(part, next((item for item, _ in found if item.children), found[0][0]), merged)
+
+
+def _fill_phrase(segment: Segment, phrase: Phrase, following: str | None) -> list[list[Value]] | None:
+    """Read from the head backwards. Fixed words bound the stretch in which each slot finds its words."""
     *modifiers, head = segment.elements
     words = phrase.words
     values: list[list[Value]] = []
+    if phrase.determiner == "no":
+        return None
     if isinstance(head, str):
-        if key(words[-1]) != head or phrase.determiner == "no":
+        if phrase.head.key != head:
             return None
         words = words[:-1]
     else:
-        literal = modifiers[-1] if modifiers and isinstance(modifiers[-1], str) else None
-        if is_verbal(phrase) and Kind.PLAIN not in head and key(words[0]) not in modifiers:
+        value = _head_value(segment, head, phrase, following)
+        if value is None:
             return None
-        start = next((i + 1 for i, word in enumerate(words) if key(word) == literal), 0) if literal else 0
-        values.append(_head_values(segment, phrase, words[start:], alone))
-        if not values[0]:
-            return None
-        words = [word for word in words if word.start < values[0][0].first.start]
+        values.append([value])
+        words = [word for word in words if word.start < value.first.start]
     for element in reversed(modifiers):
         if isinstance(element, str):
-            position = next((i for i in reversed(range(len(words))) if key(words[i]) == element), None)
+            position = next((i for i in reversed(range(len(words))) if words[i].key == element), None)
             if position is None:
                 return None
             words = words[:position]
         else:
+            # A place before a noun is a nationality: "a Dutch painter", but not "a Broadway singer".
             runs = _runs(
-                words, {Kind.DEMONYM} if Kind.DEMONYM in element and Kind.PLAIN not in element else element
+                words,
+                element - {kinds.NAME}
+                if kinds.DEMONYM in element and kinds.PLAIN not in element
+                else element,
             )
-            if not runs:
-                return None
-            runs = runs if runs[-1][0].kind is Kind.DEMONYM else runs[-1:]
+            runs = runs if runs and runs[-1][0].kind is kinds.DEMONYM else runs[-1:]
             values.append([Value(run[0], run[-1], phrase) for run in runs])
-            words = [word for word in words if not any(word is taken for run in runs for taken in run)]
+            words = [word for word in words if not any(word in run for run in runs)]
     return values[::-1]
 
 
-def _runs(words: Sequence[Word], kinds: Blank | set[Kind]) -> list[list[Word]]:
-    """The stretches of words of one of the `kinds`, without a conjunction or comma at either end."""
+def _runs(words: Sequence[Word], wanted: Collection[Kind]) -> list[list[Word]]:
+    """The stretches of words of one kind, without a conjunction, a comma or a vague word at either end."""
     runs = []
     for kind, group in groupby(words, lambda word: word.kind):
-        run = list(group)
-        content = [i for i, word in enumerate(run) if word.tag not in ("CC", ",")]
-        if kind in kinds and content:
-            runs.append(run[content[0] : content[-1] + 1])
+        if kind in wanted:
+            run = list(group)
+            content = [
+                i for i, w in enumerate(run) if w.tag not in ("CC", ",") and w.text not in english.VAGUE
+            ]
+            runs += [run[content[0] : content[-1] + 1]] if content else []
     return runs
 
 
-def _head_values(segment: Segment, phrase: Phrase, words: Sequence[Word], alone: bool) -> list[Value]:
-    head, blank = phrase.head, segment.elements[-1]
-    assert not isinstance(blank, str)
-    if not words or head.tag == "PRP" or phrase.determiner == "no":
-        return []
-    if head.kind is not Kind.PLAIN:
-        accepted = head.kind in blank or (
-            head.kind is Kind.NAME and Kind.PLAIN in blank and not segment.indefinite
+def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str | None) -> Value | None:
+    head, before = phrase.head, segment.elements[:-1]
+    is_open = kinds.PLAIN in blank
+    if head.tag == "PRP" or not (
+        head.kind in blank or (is_open and head.kind is kinds.NAME and not segment.indefinite)
+    ):
+        return None
+    if phrase.is_verbal and not before:
+        return (
+            Value(phrase.words[0], _last_word(phrase), phrase)
+            if is_open and phrase.words[0].tag != "VB"
+            else None
         )
-        if not (accepted and is_verbal(phrase) and len(segment.elements) == 1):
-            return [Value(head, head, phrase)] if accepted else []
-    elif Kind.PLAIN not in blank:
-        return []
-    elif segment.indefinite:
-        relational = any(child.marker == "of" and not alone for child in phrase.children)
-        if relational or head.tag != "NN" or phrase.determiner not in ("a", "an", ""):
-            return []
-        return [Value(run[0], head, phrase) for run in _runs(words, {Kind.PLAIN})[-1:]]
-    elif any(not isinstance(element, str) for element in segment.elements[:-1]):
-        return [Value(run[0], head, phrase) for run in _runs(words, {Kind.PLAIN})[-1:]]
-    return [Value(words[0], head if alone else _last_word(phrase), phrase)]
+    if head.kind is not kinds.PLAIN:
+        return Value(head, head, phrase)
+
+    is_hollow = head.text in english.NAMING_NOUNS or (head.text in english.PARTITIVES and not phrase.children)
+    if is_hollow or (head.tag.startswith("JJ") and segment.marker != CORE):
+        return None
+    # The value takes in what hangs on the phrase, unless the frame goes on to ask for that.
+    hanging = {child.marker for child in phrase.children} - {following}
+    if segment.indefinite and (
+        "of" in hanging or head.tag != "NN" or phrase.determiner not in ("a", "an", "")
+    ):
+        return None
+    words = phrase.words[len(phrase.naming_words()) :]
+    if before and isinstance(before[-1], str):
+        words = words[next((i + 1 for i, word in enumerate(words[:-1]) if word.key == before[-1]), 0) :]
+    elif before or segment.indefinite:
+        return next((Value(run[0], head, phrase) for run in _runs(words, OPEN)[-1:]), None)
+    return Value(words[0], _last_word(phrase) if len(hanging) == len(phrase.children) else head, phrase)
 
 
 def _last_word(phrase: Phrase) -> Word:
     """The end of a phrase with all that hangs on it, as far as a value may reach."""
     limit = phrase.words[0].first + _LONGEST_VALUE
-    while (
-        phrase.children
-        and phrase.children[0].marker != ASIDE
-        and phrase.children[0].items[-1].head.past <= limit
-    ):
-        phrase = phrase.children[0].items[-1]
+    while phrase.children and phrase.children[0].marker != ASIDE:
+        within_reach = [item for item in phrase.children[0].items if item.head.past <= limit]
+        if not within_reach:
+            break
+        phrase = within_reach[-1]
     return phrase.head

@@ -1,34 +1,29 @@
 """The frames that a clause might be an instance of. What varies in the corpus becomes a slot."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations, product
 from typing import NamedTuple
 
-from eatm.templates.clauses import english
-from eatm.templates.clauses.clause import ASIDE, BOUND, COPULA, CORE, WITHIN, Clause, Part, Phrase
-from eatm.templates.clauses.frames import Blank, Element, Frame, Segment, is_verbal, key, subject_key
-from eatm.templates.clauses.words import ENTITY, Kind, Word
-
-BLANKS: dict[Kind, Blank] = {kind: frozenset([kind]) for kind in Kind}
-OPEN = BLANKS[Kind.PLAIN]
+from eatm.templates.clauses import english, kinds
+from eatm.templates.clauses.clause import ASIDE, COPULA, CORE, WHEN, WITHIN, Clause, Part, Phrase, Predicate
+from eatm.templates.clauses.contexts import COMMON, DEPTH, PROMINENT, TYPICAL, Context, Peers
+from eatm.templates.clauses.frames import BLANKS, OPEN, Element, Frame, Segment
+from eatm.templates.clauses.words import ENT, Word
 
 _LIGHT_VERBS = frozenset(map(english.stem, english.LIGHT_VERBS))
+_PARTS_READ = 6
 _MOST_ADJUNCTS = 3
 _MOST_SEGMENTS = 5
-_DEPTH = 3
-# Shares of the phrases in the same context.
-_TYPICAL = 0.6
-_MIXED = 0.4
-_PROMINENT = 0.12
-
-Context = tuple[Hashable, ...]  # the subject, the predicate, and the way from there to a part
+# "The leaves are {description}" says so little that it takes so many times the usual support.
+_DESCRIPTION_FACTOR = 8
 
 
 class Option(NamedTuple):
     """One way to generalise a part with what hangs on it, and the words that this accounts for."""
 
-    segments: tuple[Segment, ...]
+    segments: tuple[Segment, ...] = ()
     slots: tuple[Word, ...] = ()
     literals: tuple[Word, ...] = ()
 
@@ -46,193 +41,245 @@ class Instance(NamedTuple):
     whole: bool
 
 
+class _Spot(NamedTuple):
+    """A part in its clause and its context."""
+
+    clause: Clause
+    part: Part
+    parent: Part | None
+    context: Context
+
+    @property
+    def phrase(self) -> Phrase:
+        return self.part.items[0]
+
+    @property
+    def defines(self) -> bool:
+        """Whether this is what the entity is said to be."""
+        return self.clause.defines_entity and self.part is self.clause.core
+
+    def slot(self, *elements: Element) -> Option:
+        """The option in which the head is a slot."""
+        return Option((Segment(self.part.marker, elements),), (self.phrase.head,))
+
+
 class Generaliser:
     """Counts what stands in each context of a corpus, and then generalises its clauses."""
 
     def __init__(self, clauses: Sequence[Clause], min_support: int, about_people: bool) -> None:
         self._min_support, self._about_people = min_support, about_people
-        self._counts: Counter[Context] = Counter()
+        # By topic, predicate and marker. The subject has no marker.
+        self._contexts: dict[tuple[str | None, Predicate, str | None], Context] = defaultdict(Context)
         for clause in clauses:
-            assert clause.subject
-            self._count((subject_key(clause), clause.predicate), clause.subject, _DEPTH)
-            for part in clause.parts:
-                self._count(self._context(clause, part), part, _DEPTH)
+            topic = clause.topic
+            self._contexts[topic, clause.predicate, None].add(clause.subject.items[0], depth=0)
+            for part in clause.parts[:_PARTS_READ]:
+                self._contexts[topic, clause.predicate, part.marker].add(part.items[0])
 
     def frames(self, clause: Clause) -> Iterator[tuple[Frame, Instance]]:
         """Every frame keeps the subject and the object. Of the other parts it keeps a few."""
-        predicate, core = clause.predicate, clause.core
-        if self._counts[subject_key(clause), predicate] < self._min_support:
-            return
-        subject = self._subject(clause)
-        if subject is None:
+        topic, predicate = clause.topic, clause.predicate
+        subject = self._subject(clause, self._contexts[topic, predicate, None])
+        if subject is None or self._lacks_auxiliary(clause):
             return
         options = [
-            self._options(clause, self._context(clause, part), part, None) for part in clause.parts[:6]
+            self._options(_Spot(clause, part, None, self._contexts[topic, predicate, part.marker]))
+            for part in clause.parts[:_PARTS_READ]
         ]
-        required = [options.pop(0)] if core else []
-        if core and not required[0] and clause.verb.word.text == "born":
-            required = []
-        optional = [choices[:3] for choices in options if choices]
+        required = [options.pop(0)] if clause.core else []
+        optional = sorted(filter(None, options), key=lambda own: own[0].segments[0].marker)
+        adjuncts = sum(part.marker not in (CORE, ASIDE) for part in clause.parts)
         for size in range(min(len(optional), _MOST_ADJUNCTS) + 1):
-            whole = size + bool(core) == len(clause.parts) - sum(
-                part.marker == ASIDE for part in clause.parts
-            )
             for chosen in combinations(optional, size):
                 for choice in product(*required, *chosen):
-                    joined = Option((), subject.slots, subject.literals)
-                    for option in sorted(choice, key=lambda option: option.segments[0].marker):
-                        joined = joined.then(option)
-                    if 0 < len(joined.segments) <= _MOST_SEGMENTS:
-                        yield (
-                            Frame(subject.segments, predicate, joined.segments),
-                            Instance(clause, joined, whole),
-                        )
+                    joined = reduce(Option.then, choice) if choice else Option()
+                    if _is_sound(joined.segments, predicate):
+                        frame = Frame(subject, predicate, joined.segments)
+                        yield frame, Instance(clause, joined, whole=size == adjuncts)
 
-    def _context(self, clause: Clause, part: Part) -> Context:
-        return subject_key(clause), clause.predicate, part.marker
-
-    def _count(self, context: Context, part: Part, depth: int) -> None:
-        counts, phrase = self._counts, part.items[0]
-        head = phrase.head
-        counts[context] += 1
-        counts[*context, head.kind] += 1
-        here = (*context, _class_of(head))
-        if head.kind is Kind.PLAIN:
-            counts[here] += 1
-        for feature in {feature for word in phrase.words[:-1] for feature in (word.kind, _class_of(word))}:
-            counts[*here, "after", feature] += 1
-        if depth and phrase.children:
-            self._count((*here, phrase.children[0].marker), phrase.children[0], depth - 1)
-
-    def _share(self, context: Context, *feature: Hashable) -> float:
-        count = self._counts[*context, *feature]
-        return count / self._counts[context] if count >= self._min_support else 0
-
-    def _subject(self, clause: Clause) -> Option | None:
-        assert clause.subject
-        phrase, name = clause.subject.items[0], subject_key(clause)
-        if name == ENTITY:
-            return Option((Segment(CORE, (ENTITY,)),))
-        if name is None or len(clause.subject.items) > 1:
+    def _subject(self, clause: Clause, context: Context) -> tuple[Segment, ...] | None:
+        phrase = clause.subject.items[0]
+        if context.size < self._min_support:
             return None
-        here = (name, clause.predicate, _class_of(phrase.head))
-        typical = [w for w in phrase.words[:-1] if self._share(here, "after", _class_of(w)) >= _TYPICAL]
-        option = Option((Segment(CORE, (*(key(w) for w in typical if w.kind is not Kind.NAME), name)),))
-        owner = next((part for part in phrase.children if part.marker == "of"), None)
-        if owner is None or owner.head.kind is Kind.ENTITY:
-            return option
-        return (
-            option.then(Option((Segment("of", (key(owner.head),)),)))
-            if owner.head.kind is Kind.PLAIN
-            else None
-        )
+        if phrase.head.kind is kinds.ENTITY:
+            return (Segment(CORE, (ENT,)),)
+        # "The novel", where entities are novels, is another one and no part of this.
+        is_another = self._contexts[ENT, COPULA, CORE].share(phrase.head.key) >= PROMINENT
+        if is_another or len(clause.subject.items) > 1 or phrase.head.text in english.PARTITIVES:
+            return None
+        literals = [element for element in context.peers(phrase).shape(phrase) if isinstance(element, str)]
+        subject = Segment(CORE, (*literals, phrase.head.key))
+        owner = next((part.head for part in phrase.children if part.marker == "of"), None)
+        if owner is None or owner.kind is kinds.ENTITY:
+            return (subject,)
+        return (subject, Segment("of", (owner.key,))) if owner.kind is kinds.PLAIN else None
 
-    def _options(
-        self, clause: Clause, context: Context, part: Part, parent: Part | None, depth: int = _DEPTH
-    ) -> list[Option]:
-        """The richest come first."""
-        phrase, marker = part.items[0], part.marker
-        head = phrase.head
-        if marker == ASIDE or head.tag == "PRP" or self._counts[context] < self._min_support:
-            return []
-        here = (*context, _class_of(head))
-        child = phrase.children[0] if phrase.children and phrase.children[0].marker != ASIDE else None
-        tails = (
-            self._options(clause, (*here, child.marker), child, part, depth - 1) if child and depth else []
+    def _lacks_auxiliary(self, clause: Clause) -> bool:
+        """Whether an active clause is more likely a passive one: "it released in May"."""
+        if not (clause.may_be_passive and clause.parts):
+            return False
+        active, passive = (
+            self._contexts[clause.topic, (clause.predicate[0], voice), clause.parts[0].marker].size
+            for voice in (False, True)
         )
-        may_open = self._may_open(clause, part, parent) and self._share(context, Kind.PLAIN) >= _MIXED
-        if head.kind is Kind.PLAIN:
-            options = [] if is_verbal(phrase) else self._literal_options(clause, context, part)
-            defines = clause.predicate == COPULA and part is clause.core and subject_key(clause) == ENTITY
-            prominent = bool(options) and self._share(context, _class_of(head)) >= _PROMINENT
-            options = [option.then(tail) for option in options for tail in tails] if child else options
-            if (
-                defines
-                and not child
-                and phrase.determiner in ("a", "an")
-                and (self._about_people or not prominent)
-            ):
-                options += _definitions(phrase)
-            elif may_open and not prominent and head.tag not in ("JJ", "VB"):
-                options.append(Option((Segment(marker, (OPEN,)),), (head,)))
-            return options
-        if head.kind is Kind.NAME and may_open:
-            return [Option((Segment(marker, (OPEN,)),), (head,))]
-        if head.kind in (Kind.ENTITY, Kind.ORDINAL, Kind.DEMONYM) or not self._share(context, head.kind):
+        return passive > active
+
+    def _options(self, spot: _Spot, depth: int = DEPTH) -> list[Option]:
+        clause, part, _, context = spot
+        phrase, head = spot.phrase, part.head
+        if (
+            part.marker == ASIDE
+            or context.size < self._min_support
+            or phrase.words[0].tag in ("PRP", "VB", "VBN")
+        ):
             return []
-        lead = self._lead(here, phrase)
-        if lead is None:
+        if lead := phrase.naming_words():
+            return [spot.slot(*(word.key for word in lead[-2:]), OPEN)]
+        peers = context.peers(phrase)
+        is_frequent = len(peers.phrases) >= self._min_support
+        child = next((child for child in phrase.children[:1] if child.marker != ASIDE), None)
+        tails = []
+        if child and depth and is_frequent:
+            tails = self._options(_Spot(clause, child, part, peers.children[child.marker]), depth - 1)
+
+        if head.kind is kinds.PLAIN:
+            is_prominent = is_frequent and context.share(head.key) >= PROMINENT
+            opens = self._open_options(spot, child) if spot.defines or not is_prominent else []
+            if not is_frequent or (opens and not (is_prominent or tails)):
+                return opens
+            literals = self._literal_options(spot, peers)
+            if child or peers.needs_complement:
+                literals = [option.then(tail) for option in literals for tail in tails]
+            return literals + opens
+
+        is_among_nouns = head.kind is kinds.NAME and context.names < COMMON * context.size
+        if is_among_nouns and (opens := self._open_options(spot, child)):
+            return opens
+        option = _closed_option(spot, peers) if is_frequent else None
+        if option is None:
             return []
-        option = Option(
-            (Segment(marker, (*lead.segments[0].elements, BLANKS[head.kind])),), (*lead.slots, head)
+        if (
+            head.kind is kinds.DIRECTION
+            or part.marker == "between"
+            or (head.kind, part.marker) == (kinds.DATE, "from")
+        ):
+            return [option.then(tail) for tail in tails]
+        has_region = child and child.marker == WITHIN and part.marker != WITHIN
+        return [*(option.then(tail) for tail in tails if has_region), option]
+
+    def _open_options(self, spot: _Spot, child: Part | None) -> list[Option]:
+        phrase = spot.phrase
+        if not spot.defines:
+            is_hollow = phrase.head.text in english.PARTITIVES and child is None
+            return [spot.slot(OPEN)] if not is_hollow and self._is_telling(spot) else []
+        if (
+            child
+            or phrase.determiner not in ("a", "an")
+            or (spot.context.has_set_phrase and not self._about_people)
+        ):
+            return []
+        # "is a {nationality} {occupation}", and the same without the nationality.
+        demonyms = [word for word in phrase.words if word.kind is kinds.DEMONYM][:1]
+        rich = Option(
+            (Segment(CORE, (BLANKS[kinds.DEMONYM], OPEN), indefinite=True),), (*demonyms, phrase.head)
         )
-        is_incomplete = head.kind is Kind.DIRECTION or marker == "between" or (child and child.marker == "to")
-        tails = [tail for tail in tails if is_incomplete or (tail.slots and child and child.marker == WITHIN)]
-        return [option.then(tail) for tail in tails] + ([] if is_incomplete else [option])
+        return [rich] * bool(demonyms or self._about_people) + [
+            Option((Segment(CORE, (OPEN,), indefinite=True),), (phrase.head,))
+        ]
 
-    def _lead(self, here: Context, phrase: Phrase) -> Option | None:
-        """What stays before a name or a direction: "the genus {genus}", "playing {role}", "{distance} {direction}"."""
-        before = phrase.words[-2] if len(phrase.words) > 1 else None
-        if is_verbal(phrase):
-            return Option((Segment(CORE, (key(phrase.words[0]),)),)) if before is phrase.words[0] else None
-        if before and before.kind is Kind.QUANTITY and phrase.head.kind is Kind.DIRECTION:
-            return Option((Segment(CORE, (BLANKS[Kind.QUANTITY],)),), (before,))
-        if before and before.tag == "NN" and phrase.head.kind is Kind.NAME and phrase.determiner == "the":
-            if len(phrase.words) == 2 and self._share(here, "after", _class_of(before)) >= _PROMINENT:
-                return Option((Segment(CORE, (key(before),)),))
-        return Option((Segment(CORE, ()),))
-
-    def _may_open(self, clause: Clause, part: Part, parent: Part | None) -> bool:
+    def _is_telling(self, spot: _Spot) -> bool:
         """Whether a slot for any noun phrase would say something here, as it does in "feeds on {food}"."""
-        if parent is not None:
-            return parent.head.kind is Kind.PLAIN and part.marker in ("of", "in", "to", "on")
-        if part is clause.parts[0]:
-            return clause.predicate[0] not in _LIGHT_VERBS or subject_key(clause) != ENTITY
-        follows_core = part is clause.parts[1] and clause.core is not None
-        return follows_core and (
-            part.marker in ("for", "about") or (part.marker == "in" and not part.items[0].determiner)
-        )
+        clause, part, parent, context = spot
+        names, is_adjective = context.names / context.size, part.head.tag.startswith("JJ")
+        if parent:
+            is_complement = parent.head.kind is kinds.PLAIN and part.marker in ("of", "in", "to", "on")
+            return is_complement and names < COMMON and not is_adjective
+        if context.has_set_phrase or (is_adjective and (clause.predicate, part.marker) != (COPULA, CORE)):
+            return False
+        if part is not clause.parts[0]:
+            is_topic = part.marker in ("for", "about", "to") or (
+                part.marker == "in" and not spot.phrase.determiner
+            )
+            return is_topic and clause.core is not None and part is clause.parts[1] and names < COMMON
+        # Named places and others ("in woodland") go to different slots.
+        if names >= (TYPICAL if part.marker in ("in", "on") else COMMON):
+            return False
+        if clause.predicate[0] not in _LIGHT_VERBS or (
+            self._about_people and clause.predicate[0] == english.stem("become")
+        ):
+            return True
+        return clause.topic != ENT and context.size >= _DESCRIPTION_FACTOR * self._min_support
 
-    def _literal_options(self, clause: Clause, context: Context, part: Part) -> list[Option]:
-        """The head stays, with its typical modifiers. The others become slots, or are left out."""
-        *modifiers, head = part.items[0].words
-        here = (*context, _class_of(head))
-        if self._counts[here] < self._min_support:
+    def _literal_options(self, spot: _Spot, peers: Peers) -> list[Option]:
+        """The head stays, with its typical modifiers. Other modifiers become slots, or are left out."""
+        phrase, head = spot.phrase, spot.part.head
+        is_filler = head.text in english.PARTITIVES and head.text not in ("one", "part")
+        if phrase.is_verbal or is_filler or (spot.defines and head.tag == "NNS"):
             return []
-        defines = clause.predicate == COPULA and part is clause.core
-        chosen: dict[Element, Word] = {}
-        for word in modifiers:
-            if word.tag in ("CC", ","):
-                continue
-            if word.kind is Kind.PLAIN and self._share(here, "after", _class_of(word)) >= _TYPICAL:
-                chosen[key(word)] = word
-            elif word.kind is Kind.PLAIN and defines and self._about_people:
-                continue
-            elif word.kind is Kind.QUANTITY or self._share(here, "after", word.kind) >= (
-                _PROMINENT if defines and word.kind is not Kind.NAME else _TYPICAL
-            ):
-                chosen.pop(BLANKS[word.kind], None)
-                chosen[BLANKS[word.kind]] = word
-        spare = [e for e in chosen if not isinstance(e, str) and Kind.QUANTITY not in e] if defines else []
-        options = []
-        for size in range(len(spare) + 1):
-            for left_out in combinations(spare, size):
-                kept = {element: word for element, word in chosen.items() if element not in left_out}
-                slots = tuple(word for element, word in kept.items() if not isinstance(element, str))
-                options.append(Option((Segment(part.marker, (*kept, key(head))),), slots, (head,)))
-        return options
+        own = peers.shape(phrase)
+        blanks = {element for element in own if not isinstance(element, str)}
+        if spot.defines:
+            # The matcher fills those slots of a definition that a sentence has, so one shape serves for many.
+            unwanted = {BLANKS[kinds.QUANTITY], BLANKS[kinds.NAME]}
+            if self._about_people or (phrase.determiner == "the" and BLANKS[kinds.ORDINAL] not in own):
+                own_unwanted = unwanted | {OPEN}
+            else:
+                own_unwanted = unwanted
+            shapes = [
+                [
+                    e
+                    for e in peers.richest_shape
+                    if e not in unwanted and not (self._about_people and e == OPEN)
+                ],
+                [e for e in own if e not in own_unwanted],
+            ]
+        elif BLANKS[kinds.QUANTITY] in blanks and head.tag != "NN":
+            shapes = [[e for e in own if e not in blanks or e == BLANKS[kinds.QUANTITY]]]
+        elif peers.stands_bare:
+            shapes = [[e for e in own if e not in blanks]]
+        else:
+            shapes = (
+                [[e for e in own if e not in blanks or e == peers.main_blank]]
+                if peers.main_blank in blanks
+                else []
+            )
+        return [
+            Option(
+                (Segment(spot.part.marker, (*shape, head.key)),),
+                tuple(own[e] for e in shape if e in blanks),
+                (head,),
+            )
+            for shape in dict.fromkeys(map(tuple, shapes))
+            if all(element in own for element in shape if isinstance(element, str))
+        ]
 
 
-def _definitions(phrase: Phrase) -> list[Option]:
-    """ "is a {nationality} {occupation}", and the same without the nationality."""
-    options = [Option((Segment(CORE, (OPEN,), indefinite=True),), (phrase.head,))]
-    for word in [word for word in phrase.words if word.kind is Kind.DEMONYM][:1]:
-        options.append(
-            Option((Segment(CORE, (BLANKS[Kind.DEMONYM], OPEN), indefinite=True),), (word, phrase.head))
+def _closed_option(spot: _Spot, peers: Peers) -> Option | None:
+    """A slot for a name, date, quantity or direction, and what stays before it: "the genus {genus}"."""
+    phrase = spot.phrase
+    *modifiers, head = phrase.words
+    blank = BLANKS[head.kind]
+    if head.kind in (kinds.ENTITY, kinds.ORDINAL) or (spot.defines and head.kind is not kinds.DIRECTION):
+        return None
+    if phrase.is_verbal:
+        return spot.slot(modifiers[0].key, blank) if len(modifiers) == 1 else None
+    if modifiers and (modifiers[-1].kind, head.kind) == (kinds.QUANTITY, kinds.DIRECTION):
+        return spot.slot(BLANKS[kinds.QUANTITY], blank)._replace(slots=(modifiers[-1], head))
+    if modifiers and modifiers[-1].tag == "NN" and head.kind is kinds.NAME and phrase.determiner:
+        is_wording = modifiers[-1].text in peers.classifiers or (len(modifiers), phrase.determiner) == (
+            1,
+            "the",
         )
-    return options
+        if is_wording and spot.part.marker != "by":
+            return spot.slot(modifiers[-1].key, blank)
+    return spot.slot(blank)
 
 
-def _class_of(word: Word) -> Hashable:
-    """A common word stands for itself, and any other for its kind."""
-    return ("word", key(word)) if word.kind is Kind.PLAIN else word.kind
+def _is_sound(segments: Sequence[Segment], predicate: Predicate) -> bool:
+    if not 0 < len(segments) <= _MOST_SEGMENTS or (predicate == COPULA and segments[0].marker == WHEN):
+        return False
+    # "Is an {occupation}" is too loose a start for anything but a place or a maker.
+    return not segments[0].indefinite or all(
+        segment.marker in ("at", "by") and segment.elements == (BLANKS[kinds.NAME],)
+        for segment in segments[1:]
+    )

@@ -1,32 +1,43 @@
 """From labelled documents to each aspect's patterns."""
 
+import gc
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from eatm.templates.clauses.analysis import read_clauses
-from eatm.templates.clauses.clause import COPULA, Clause
-from eatm.templates.clauses.drafting import Draft, draft_patterns
-from eatm.templates.clauses.frames import subject_key
+from eatm.templates.clauses.category import Analysed, survey
+from eatm.templates.clauses.drafting import Draft, Drafter
 from eatm.templates.clauses.generalising import Generaliser
 from eatm.templates.clauses.matching import PatternMatcher
 from eatm.templates.clauses.selection import choose_frames
-from eatm.templates.clauses.slots import Category
-from eatm.templates.clauses.words import ENTITY, Kind
-from eatm.templates.labelled import LabelledDocument, LabelledSentence
+from eatm.templates.labelled import LabelledDocument
 from eatm.templates.template import Aspect, Pattern, Template
 
 _SAMPLED_SENTENCES = 20_000
 _SUPPORT_IN_SAMPLE = 5  # sampling keeps at least about so many instances of the rarest pattern that is wanted
 _MOST_PATTERNS = 150
+_FEW_PATTERNS = 45
 _EXAMPLE_SENTENCES = 3
 _REPEAT_DISCOUNT = 0.35
 
-Analysed = tuple[LabelledSentence, list[Clause]]
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Analysis makes millions of objects and no cycles. Searching them for cycles took a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
+@_without_collecting()
 def clause_patterns(
     documents: Sequence[LabelledDocument], min_support: int | None = None
 ) -> dict[int, list[Pattern]]:
@@ -36,14 +47,14 @@ def clause_patterns(
     Without `min_support`, the threshold grows with the corpus and only the most useful patterns are kept.
     """
     sentences = sum(len(document.aspects) for document in documents)
-    threshold = min_support or max(2, round(math.sqrt(sentences) / 20))
-    stride = max(1, min(round(sentences / _SAMPLED_SENTENCES), threshold // _SUPPORT_IN_SAMPLE))
-    if min_support is None:
-        stride = max(1, round(sentences / _SAMPLED_SENTENCES))
+    threshold = min_support or max(3, round(math.sqrt(sentences) / 20))
+    stride = round(sentences / _SAMPLED_SENTENCES)
+    stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
     sample = list(_analyse(documents[::stride]))
-    drafts = _find_patterns(
-        sample, max(min(2, threshold), threshold // stride), None if min_support else _MOST_PATTERNS
-    )
+    most = None if min_support else _MOST_PATTERNS
+    drafts = _find_patterns(sample, max(min(2, threshold), threshold // stride), most)
+    if min_support is None and threshold == 3 and len(drafts) < _FEW_PATTERNS:
+        threshold, drafts = 2, _find_patterns(sample, 2, most)
     tallies = _count_support(drafts, iter(sample) if stride == 1 else _analyse(documents))
     by_aspect: dict[int, list[tuple[Draft, _Tally]]] = {
         a: [] for a in sorted({a for d in documents for a in d.aspects})
@@ -60,32 +71,13 @@ def _analyse(documents: Sequence[LabelledDocument]) -> Iterator[Analysed]:
 
 def _find_patterns(sample: Sequence[Analysed], min_support: int, most: int | None) -> list[Draft]:
     texts = {
-        clause: sentence.document.text
-        for sentence, clauses in sample
-        for clause in clauses
-        if subject_key(clause)
+        clause: sentence.document.text for sentence, clauses in sample for clause in clauses if clause.topic
     }
-    category = _survey(sample)
+    category = survey(sample)
     generaliser = Generaliser(list(texts), min_support, category.about_people)
     instances = (instance for clause in texts for instance in generaliser.frames(clause))
-    return draft_patterns(list(islice(choose_frames(instances, min_support), most)), texts, category)
-
-
-def _survey(sample: Sequence[Analysed]) -> Category:
-    """People are "he" or "she". A work is defined with its year or its maker: "a 1950 play by ..."."""
-    tokens = [token for sentence, _ in sample for token in sentence.sentence.tokens]
-    pronouns = Counter(token.word.lower() for token in tokens if token.tag == "PRP" and token.head > 0)
-    credited = []
-    for _, clauses in sample:
-        first = clauses[0] if clauses else None
-        if first and first.core and first.predicate == COPULA and subject_key(first) == ENTITY:
-            dated = any(word.kind is Kind.DATE for word in first.core.items[0].words)
-            credited.append(dated or any(part.marker == "by" for clause in clauses for part in clause.parts))
-    return Category(
-        about_people=pronouns["he"] + pronouns["she"] > 2 * pronouns["it"],
-        about_works=3 * sum(credited) > len(credited),
-        nouns={token.lemma.lower() for token in tokens if token.pos == "NOUN"},
-    )
+    chosen = choose_frames(instances, min_support, Drafter(texts, category, min_support).draft)
+    return [draft._replace(weight=draft.weight * gain) for draft, gain in islice(chosen, most)]
 
 
 @dataclass
@@ -99,7 +91,9 @@ def _count_support(drafts: Sequence[Draft], sentences: Iterator[Analysed]) -> li
     matcher = PatternMatcher(Template((Aspect(0, "", (), tuple(draft.pattern for draft in drafts)),)))
     tallies = [_Tally() for _ in drafts]
     for sentence, clauses in sentences:
-        for position in {match.rule.precedence[1] for match in matcher.matches(clauses)}:
+        for position in {
+            match.rule.position for match in matcher.match_clauses(clauses) if all(match.values)
+        }:
             tally = tallies[position]
             tally.aspects[sentence.aspect] += 1
             if len(tally.sentences) < 10 * _EXAMPLE_SENTENCES:
@@ -112,7 +106,7 @@ def _rank(aspect: int, found: Sequence[tuple[Draft, _Tally]]) -> list[Pattern]:
     seen: dict[object, float] = defaultdict(lambda: 1.0)
     scored = []
     for draft, tally in found:
-        scored.append((draft.gain * seen[draft.family], draft.pattern, tally))
+        scored.append((draft.weight * seen[draft.family], draft.pattern, tally))
         seen[draft.family] *= _REPEAT_DISCOUNT
     scored.sort(key=lambda entry: -entry[0])
     return [

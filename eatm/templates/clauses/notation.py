@@ -5,23 +5,25 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from eatm.errors import EatmError
-from eatm.templates.clauses import english
+from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Predicate
 from eatm.templates.clauses.frames import Blank, Element, Frame, Segment
-from eatm.templates.clauses.words import ENTITY, Kind, kind_of_text
+from eatm.templates.clauses.kinds import Kind
+from eatm.templates.clauses.words import ENT
 from eatm.templates.template import SLOT_TYPES, Slot
 
 _SLOT = re.compile(r"\{([^{}]*)\}|(?<!\S)\?(?!\S)")
-_PIECE = re.compile(rf"{_SLOT.pattern}|\w+(?:[-.'/]\w+)*|,")
-_NAMES = frozenset([Kind.NAME])
+_LONG_PREPOSITION = "|".join(sorted(english.LONG_PREPOSITIONS))
+_PIECE = re.compile(rf"{_SLOT.pattern}|(?:{_LONG_PREPOSITION})\b|\w+(?:[-.'/]\w+)*|,")
+_NAMES = frozenset([kinds.NAME])
 _KINDS_OF_TYPE: dict[str, Blank] = {
-    "date": frozenset([Kind.DATE]),
-    "quantity": frozenset([Kind.QUANTITY, Kind.ORDINAL]),
-    "place": frozenset([Kind.NAME, Kind.DEMONYM]),
+    "date": frozenset([kinds.DATE]),
+    "quantity": frozenset([kinds.QUANTITY, kinds.ORDINAL]),
+    "place": frozenset([kinds.NAME, kinds.DEMONYM]),
     "person": _NAMES,
     "organisation": _NAMES,
     "work": _NAMES,
-    "other": frozenset(Kind) - {Kind.ENTITY},
+    "other": frozenset(Kind) - {kinds.ENTITY},
 }
 _TYPE_OF_NAME = english.word_table("""
     date: date year, quantity: number count amount quantity, place: place location country city town nationality""")
@@ -42,7 +44,7 @@ def check_pattern(text: str, slots: Sequence[Slot] = ()) -> None:
             raise EatmError(f"The pattern {text!r} has the slot {{{name}}} twice. Rename one of them.")
     if "" in names:
         raise EatmError(f"A slot in the pattern {text!r} has no name. Write it as {{name}}.")
-    if not re.search(r"\w", re.sub(rf"\b{ENTITY}\b", "", rest)):
+    if not re.search(r"\w", re.sub(rf"\b{ENT}\b", "", rest)):
         raise EatmError(
             f"The pattern {text!r} has no words to match. Write a clause, such as ENT serves {{cuisine}}."
         )
@@ -69,28 +71,35 @@ def slots_in_order(text: str, slots: Sequence[Slot]) -> list[Slot]:
 
 def blank_of(slot: Slot) -> Blank:
     """A slot takes values of its type, and values that look like its examples."""
-    shown = frozenset(map(kind_of_text, slot.examples))
+    shown = frozenset(map(kinds.of_text, slot.examples))
     if slot.type == "other":
         return shown or _KINDS_OF_TYPE[_TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")]
     typed = _KINDS_OF_TYPE[slot.type]
     return shown if slot.type == "quantity" and shown & typed else shown | typed
 
 
-def read_pieces(text: str, blanks: Sequence[Blank]) -> list[Element]:
+def read_elements(text: str, blanks: Sequence[Blank]) -> list[Element]:
+    """The pattern as it is written, without its articles and commas."""
+    pieces = [ENT if piece == OWNED else piece for piece in _read_pieces(text, blanks)]
+    return [_element(piece) for piece in pieces if not _is_left_out(piece) and piece != WITHIN]
+
+
+def _read_pieces(text: str, blanks: Sequence[Blank]) -> list[Element]:
     """The pattern's words as they are written, and its slots."""
     remaining = iter(blanks)
     text = text.replace("’", "'")
     return [next(remaining) if _SLOT.fullmatch(piece[0]) else piece[0] for piece in _PIECE.finditer(text)]
 
 
-def read_frames(pieces: Sequence[Element]) -> Iterator[Frame]:
+def read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
     """A frame for each word that might be the verb. Clauses have the right verb, so only that frame is filled."""
+    pieces = _read_pieces(text, blanks)
     for position in range(1, len(pieces)):
         for predicate, past in _predicates(pieces, position):
             subject, segments = _segments(pieces[:position]), _segments(pieces[past:])
             if subject and segments is not None and subject[0].marker == CORE:
                 yield Frame(subject, predicate, segments)
-        if pieces[position - 1] == ENTITY and pieces[position] not in english.PREPOSITIONS:
+        if pieces[position - 1] == ENT and pieces[position] not in english.PREPOSITIONS:
             return
 
 
@@ -122,7 +131,7 @@ def _segments(pieces: Sequence[Element]) -> tuple[Segment, ...] | None:
         elements = tuple(_element(word) for word in words if not _is_left_out(word))
         if not elements:
             return None
-        if marker in ("in", "on") and elements[-1] == {Kind.DATE}:
+        if marker in ("in", "on") and elements[-1] == {kinds.DATE}:
             marker = WHEN
         indefinite = words[0] in ("a", "an") and not isinstance(elements[-1], str)
         segments.append(Segment(marker, elements, indefinite))
@@ -131,24 +140,25 @@ def _segments(pieces: Sequence[Element]) -> tuple[Segment, ...] | None:
 
 
 def _is_marker(piece: Element) -> bool:
-    return piece in english.PREPOSITIONS or piece in (WITHIN, "and")
+    return piece in english.PREPOSITIONS or piece in english.LONG_PREPOSITIONS or piece in (WITHIN, "and")
 
 
 def _is_left_out(piece: Element) -> bool:
     if not isinstance(piece, str):
         return False
-    return piece.lower() in english.DETERMINERS or piece == OWNED or piece in english.HEDGES
+    return piece.lower() in english.DETERMINERS or piece == OWNED
 
 
 def _element(piece: Element) -> Element:
-    return english.stem(piece.lower()) if isinstance(piece, str) and piece != ENTITY else piece
+    return english.stem(piece.lower()) if isinstance(piece, str) and piece != ENT else piece
 
 
 def _join_names(pieces: Sequence[Element]) -> Iterator[Element]:
     """A name is one word in a clause."""
 
     def in_name(piece: Element) -> bool:
-        return isinstance(piece, str) and piece[0].isupper() and piece != ENTITY and not _is_left_out(piece)
+        return isinstance(piece, str) and piece[0].isupper() and piece != ENT and not _is_left_out(piece)
 
     for is_name, group in groupby(pieces, in_name):
-        yield from [" ".join(map(str, group))] if is_name else group
+        run = list(group)
+        yield from [" ".join(map(str, run))] if is_name else run

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from eatm.templates.clauses import english
+from eatm.templates.clauses import english, kinds
+from eatm.templates.clauses.category import Category
 from eatm.templates.clauses.clause import CORE, WITHIN
 from eatm.templates.clauses.frames import Value
-from eatm.templates.clauses.words import Kind
+from eatm.templates.clauses.kinds import Kind
 
 _TYPE_OF_LABEL = english.word_table(
     "person: PERSON, organisation: ORG, place: GPE LOC FAC, work: WORK_OF_ART"
@@ -17,26 +17,32 @@ _TYPE_OF_LABEL = english.word_table(
 # Nouns that no suffix makes from their verb.
 _EVENTS = english.word_table("""
     birth: bear born, death: die, marriage: marry, award: win receive award earn share, founding: found establish,
-    construction: build construct, location: be locate located situate lie, service: serve, opening: open,
-    start: begin start, closure: close, publication: publish, recording: record, sale: sell, study: study""")
-# What a verb calls its object, or the object of one of its prepositions.
+    construction: build construct, location: be locate situate lie find occur, service: serve, opening: open, start: begin start,
+    closure: close, publication: publish, recording: record, sale: sell, study: study, move: move, discovery: discover,
+    flight: fly, description: describe, acquisition: acquire, headquarters: base headquarter, filming: shoot film""")
+# What a verb calls its object ("marry"), or the object of one of its prepositions ("marry_to").
 _ROLES = english.word_table("""
-    alias: know_as call_ refer_to_as title_ nickname_, known_for: know_for note_for remember_for, spouse: marry_ marry_to,
-    award: win_ award_ receive_ share_ nominate_for, namesake: name_after name_for, cast: star_, source: base_on adapt_from,
-    role: play_ portray_ appear_as star_as, position: serve_as work_as appoint_ appoint_as elect_ elect_as become_,
-    food: feed_on eat_, subject: focus_on deal_with concern_ follow_ centre_on center_on revolve_around be_about,
-    field: study_ specialize_in specialise_in, headquarters: base_in headquarter_in, contents: contain_ include_ consist_of comprise_""")
+    alias: know_as know_by call refer_to_as title nickname, known_for: know_for note_for remember_for,
+    spouse: marry marry_to, award: win award receive share earn, nomination: nominate_for, cast: star,
+    namesake: name_after name_for, source: base_on base_upon adapt_from, role: play portray appear_as star_as,
+    position: serve_as work_as appoint appoint_as elect elect_as become, food: feed_on eat,
+    subject: focus_on deal_with concern depict explore centre_on center_on revolve_around be_about,
+    field: study specialize_in specialise_in work_on contribute_to, headquarters: base_in headquarter_in,
+    contents: contain include consist_of comprise, product: produce manufacture sell provide offer market,
+    discovery: discover, invention: invent, publication: publish write author, habitat: inhabit,
+    predecessor: succeed replace, successor: succeed_by replace_by follow_by, feature: feature,
+    destination: move_to return_to emigrate_to immigrate_to relocate_to go_to travel_to come_to,
+    creation: develop introduce propose formulate create devise pioneer design build""")
+# What a noun calls the object of its "of".
+_COMPLEMENTS = english.word_table("""
+    type: species kind type form genus breed, product: manufacturer producer provider maker supplier developer,
+    publication: author, subject: story tale account, source: adaptation remake, distinction: one, award: recipient winner,
+    parent: son daughter child, field: field area""")
+_ROLES_OF_NO_TYPE = ("alias", "award", "nomination", "position")
 _MEASURES = english.word_table("length: long, height: high tall, width: wide, depth: deep, age: old")
+_MAKERS = ("artist", "author", "writer", "composer")
 _EMPLOYMENT = english.word_set("work teach serve join be become appoint")
-
-
-@dataclass(frozen=True)
-class Category:
-    """What a corpus tells about its entities as a whole."""
-
-    about_people: bool
-    about_works: bool
-    nouns: Container[str]
+_HEAD_OF_NAME = re.compile(r"(\w+)(?: (?:of|for|in|at) |$)")
 
 
 class Role(NamedTuple):
@@ -45,163 +51,245 @@ class Role(NamedTuple):
     kind: Kind
     subject: str  # a part of the entity
     verb: str
-    participle: str  # of a passive verb
-    object: str  # the verb's own, if it is a fixed word
+    inflected: str  # the verb as it is written
+    passive: bool
+    object: str  # the verb's own, if that is a fixed word
     preposition: str
     governor: str  # the fixed noun on which the slot's phrase hangs
-    outer_preposition: str  # of the part on which it hangs
-    noun: str  # the fixed word beside it in its phrase
+    previous: str | None  # the marker of the part before, if there is one
+    noun: str  # the fixed word beside the slot in its phrase
     is_modifier: bool
 
+    @property
+    def defines(self) -> bool:
+        return self.verb == "be" and not self.subject and self.preposition == CORE
 
-def describe_slot(role: Role, values: Sequence[Value], category: Category) -> tuple[str, str]:
-    """The slot's name and type."""
-    if role.kind is Kind.DATE:
-        name, type_ = _date_name(role, values, category), "date"
-    elif role.kind in (Kind.QUANTITY, Kind.ORDINAL):
-        name, type_ = _quantity_name(role, values, category), "quantity"
-    elif role.kind is Kind.DEMONYM:
-        name, type_ = _join("" if _defines(role) else role.noun, "nationality"), "place"
-    elif role.kind is Kind.DIRECTION:
-        name, type_ = "direction", "other"
+    def by_verb(self, preposition: str | None) -> str:
+        return _ROLES.get(_join(self.verb, *(preposition or "").split()), "")
+
+
+class Description(NamedTuple):
+    """A vague name only repeats the words before the slot, for want of a better one."""
+
+    name: str
+    type: str
+    is_vague: bool = False
+
+
+def describe_slot(role: Role, values: Sequence[Value], category: Category) -> Description:
+    if role.kind is kinds.DATE:
+        found = Description(_date_name(role, category), "date")
+    elif role.kind in (kinds.QUANTITY, kinds.ORDINAL):
+        name = _quantity_name(role, values)
+        found = Description(name or _join(_event(role, category), "amount"), "quantity", is_vague=not name)
+    elif role.kind is kinds.DEMONYM:
+        found = Description(_join("" if role.defines else role.noun, "nationality"), "place")
+    elif role.kind is kinds.DIRECTION:
+        found = Description("direction", "other")
     elif role.is_modifier:
-        kind = "genre" if category.about_works and _defines(role) else _join(role.noun, "type")
-        name, type_ = kind if role.kind is Kind.PLAIN else _join(role.noun, "name"), "other"
+        found = Description(_modifier_name(role, values, category), "other")
     else:
-        type_ = _type_of_names(role, values) if role.kind is Kind.NAME else "other"
-        name = _head_name(role, values, type_, category)
-        type_ = "other" if name in ("award", "alias", "position") else type_
-    return re.sub(r"\W+", "_", name.replace(".", "")).strip("_").lower() or type_, type_
+        type_ = _type_of_names(role, values) if role.kind is kinds.NAME else "other"
+        name = _name_by_grammar(role, type_, category) or _name_by_values(role, values, type_, category)
+        fallback = _join(
+            role.governor or role.object or _join(role.subject, role.inflected), role.preposition
+        )
+        found = Description(
+            name or fallback, "other" if name in _ROLES_OF_NO_TYPE else type_, is_vague=not name
+        )
+    return found._replace(name=re.sub(r"\W+", "_", found.name.replace(".", "")).strip("_") or found.type)
 
 
 def _join(*words: str) -> str:
     return "_".join(dict.fromkeys(filter(None, words)))
 
 
-def _defines(role: Role) -> bool:
-    return role.verb == "be" and not role.subject and role.preposition == CORE
-
-
-def _derive(verb: str, suffixes: Sequence[str], category: Category) -> str | None:
+def _derive(verb: str, suffixes: Sequence[str], category: Category) -> str:
     """The first noun made from the verb with one of `suffixes` that the corpus itself uses."""
     stems = (verb, verb.removesuffix("e"), verb + verb[-1:], verb.removesuffix("y") + "i")
-    return next((s + suffix for suffix in suffixes for s in stems if s + suffix in category.nouns), None)
+    return next(
+        (stem + suffix for suffix in suffixes for stem in stems if stem + suffix in category.nouns), ""
+    )
 
 
 def _event(role: Role, category: Category) -> str:
     """A noun for what the clause tells of."""
-    if role.object:
+    if role.object or (role.subject and role.verb == "be"):
         return _join(role.subject, role.object)
     verb = role.verb
     noun = _EVENTS.get(verb) or _derive(verb, ("ion", "ation", "ition", "ment", "ance", ""), category)
-    return _join(
-        role.subject, noun or (verb[:-1] + "ion" if verb.endswith("ate") else role.participle or verb)
+    return _join(role.subject, noun or (verb[:-1] + "ion" if verb.endswith("ate") else role.inflected))
+
+
+def _date_name(role: Role, category: Category) -> str:
+    if role.is_modifier:
+        return _join("" if role.defines else role.noun, "year")
+    event = role.governor or _event(role, category)
+    if event == "location" or role.verb in ("become", "appoint", "name"):
+        event = role.object or ("appointment" if category.about_people else "")
+    if role.preposition in ("from", "since", "between"):
+        return _join(event, "start", "date")
+    if role.preposition in ("to", "until", "and", "through"):
+        return _join(event, "end", "date")
+    return _join(event, "date")
+
+
+def _quantity_name(role: Role, values: Sequence[Value]) -> str:
+    if values[0].phrase.head.kind is kinds.DIRECTION:
+        return "distance"
+    if role.is_modifier and role.noun in _MEASURES:
+        return _join(role.subject, _MEASURES[role.noun])
+    if role.is_modifier:
+        return _join(role.noun, "number" if role.kind is kinds.ORDINAL else "count")
+    if role.governor or (role.subject and role.verb == "be" and role.preposition == CORE):
+        return role.governor or role.subject
+    return (
+        "rank"
+        if 2 * sum(value.first.text.startswith(("no", "num", "#")) for value in values) > len(values)
+        else ""
     )
 
 
-def _date_name(role: Role, values: Sequence[Value], category: Category) -> str:
-    if role.is_modifier:
-        return _join("" if _defines(role) else role.noun, "year")
-    event = role.governor or _event(role, category)
-    event = role.subject if role.verb == "be" and not role.object else event
-    if role.preposition in ("from", "since", "between"):
-        return _join(event, "start", "date")
-    return _join(event, "end" if role.preposition in ("to", "until", "and", "through") else "", "date")
-
-
-def _quantity_name(role: Role, values: Sequence[Value], category: Category) -> str:
-    if values[0].phrase.head.kind is Kind.DIRECTION:
-        return "distance"
-    if role.is_modifier:
-        return _MEASURES.get(role.noun) or _join(
-            role.noun, "number" if role.kind is Kind.ORDINAL else "count"
-        )
-    if role.governor or (role.subject and role.verb == "be"):
-        return role.governor or role.subject
-    if sum(value.first.text.startswith(("n", "#")) for value in values) * 2 > len(values):
-        return "rank"
-    return _join(_event(role, category), "amount")
+def _modifier_name(role: Role, values: Sequence[Value], category: Category) -> str:
+    """Genres are many, while a work's type is mostly the same one."""
+    if role.kind is kinds.NAME:
+        return role.noun
+    commonest = max(Counter(value.last.text for value in values).values())
+    is_genre = category.about_works and role.defines and commonest < 0.45 * len(values)
+    return (
+        "genre"
+        if is_genre and category.nouns[role.noun] == max(category.nouns.values())
+        else _join(role.noun, "type")
+    )
 
 
 def _type_of_names(role: Role, values: Sequence[Value]) -> str:
     """spaCy's labels vote, but it calls many an unknown place a person, and the preposition knows better."""
     votes = Counter(_TYPE_OF_LABEL.get(value.last.label, "other") for value in values)
-    preposition = (
-        role.outer_preposition if role.preposition == "of" and role.outer_preposition else role.preposition
-    )
+    preposition = role.previous if role.preposition == "of" else role.preposition
+    if (
+        role.noun
+        and not role.by_verb(None)
+        and role.noun not in _ROLES
+        and votes["place"] < 0.8 * len(values)
+    ):
+        return "work" if 2 * votes["work"] > len(values) else "other"
+    if preposition in ("to", "from") and 3 * votes["place"] >= len(values):
+        return "place"
     if role.governor == "direction" or preposition in ("in", "near", "within", WITHIN):
         votes["place"] += votes.pop("person", 0) + len(values) // 5
-    elif role.preposition == "by":
+    elif preposition == "by":
         votes["person"] += votes.pop("place", 0)
-    if role.noun and _TYPE_OF_LABEL.get(role.noun) is None and votes["place"] < 0.9 * len(values):
-        return "other"
     best = max(sorted(votes), key=votes.__getitem__)
     return best if votes[best] >= 0.4 * len(values) else "other"
 
 
-def _shared_noun(values: Sequence[Value], category: Category) -> str:
-    """A word that many different values have in common, such as "Bank", or that often introduces them."""
-    names = {value.last.text: value for value in values if value.last.kind is Kind.NAME}
-    inside = Counter(
-        word for name in names if " " in name for word in dict.fromkeys(name.split()) if len(word) > 3
-    )
-    before = Counter(w.text for v in names.values() for w in v.phrase.words[-2:-1] if w.tag == "NN")
-    for counts, share in ((inside, 0.35), (before, 0.2)):
-        for word, count in counts.most_common(1):
-            if count >= max(2, share * len(names)):
-                return word
+def _name_by_grammar(role: Role, type_: str, category: Category) -> str:
+    """The name that the verb, or a noun beside the slot, gives it whatever its values are."""
+    preposition = role.preposition
+    if role.noun:
+        return "alias" if role.noun in english.NAMING_NOUNS else _ROLES.get(role.noun, role.noun)
+    if role.governor == "direction" or (preposition == "near" and type_ == "place"):
+        return "nearby_place"
+    name = "" if role.governor or role.object else role.by_verb(preposition)
+    if name and (
+        name not in _ROLES_OF_NO_TYPE or role.kind is kinds.NAME or name == "alias" or category.about_people
+    ):
+        return role.subject if name == "contents" and role.subject else _join(role.subject, name)
+    if (
+        preposition == "of"
+        and role.governor in _COMPLEMENTS
+        and (role.kind is kinds.PLAIN or type_ != "place")
+    ):
+        return _COMPLEMENTS[role.governor]
+    if preposition == "by" and role.kind is kinds.NAME:
+        return _agent_name(role, category)
+    if role.defines:
+        return "occupation" if category.about_people else "type"
+    if role.verb == "be" and role.subject and role.previous is None and preposition == CORE:
+        return _join(role.subject, "description" if role.kind is kinds.PLAIN else "")
+    if category.about_people and type_ == "organisation" and preposition in ("at", "for", CORE):
+        return "employer" if role.verb in _EMPLOYMENT else ""
+    if (
+        category.about_people
+        and role.kind is kinds.PLAIN
+        and preposition == "for"
+        and role.by_verb(None) == "award"
+    ):
+        return "award_reason"
     return ""
 
 
-def _head_name(role: Role, values: Sequence[Value], type_: str, category: Category) -> str:
-    verb, preposition = role.verb, role.preposition
-    link = f"{verb}_{preposition.replace(' ', '_')}"
-    shared = _shared_noun(values, category) if role.kind is Kind.NAME else ""
-    if role.noun:
-        return _ROLES.get(f"{role.noun}_", role.noun)
-    if role.governor == "direction":
-        return "nearby_place"
-    if preposition == "by":
-        agent = _derive(verb, ("or", "er", "r"), category) if role.participle else "creator"
-        return _join(role.subject, agent or f"{role.participle}_by")
-    if preposition == WITHIN:
-        event = _event(role, category)
-        return shared or _join("" if event == "location" or verb == "be" else event, "region")
-    if link in _ROLES and not (role.governor or (role.object and preposition)):
-        return _join(role.subject, _ROLES[link]) if _ROLES[link] not in ("subject", "cast") else _ROLES[link]
-    if _defines(role) and role.kind is Kind.PLAIN:
-        return "occupation" if category.about_people else "type"
-    if verb == "be" and role.subject and preposition == CORE:
-        return role.subject
-    if (
-        category.about_people
-        and type_ == "organisation"
-        and preposition in ("at", "for", CORE)
-        and verb in _EMPLOYMENT
+def _agent_name(role: Role, category: Category) -> str:
+    if (role.previous is not None and role.by_verb(role.previous) == "source") or (
+        role.governor and role.by_verb("on") == "source"
     ):
-        return "employer"
-    noun = role.governor or role.object
+        return "source_author"
+    if role.previous == CORE and role.by_verb(None):
+        return _join(role.object or role.by_verb(None), "by")
+    if role.passive:
+        return _join(role.subject, _derive(role.verb, ("or", "er", "r"), category) or f"{role.inflected}_by")
+    if role.verb == "be" and not role.subject and not role.governor:
+        return max(_MAKERS, key=category.nouns.__getitem__) if category.about_works else "creator"
+    return _join(role.subject, role.object, "by") if role.subject or role.object else ""
+
+
+def _name_by_values(role: Role, values: Sequence[Value], type_: str, category: Category) -> str:
+    preposition, noun = role.preposition, role.governor or role.object
+    shared = _class_of_names(values, category) if role.kind is kinds.NAME else ""
     if type_ == "place":
-        event = "location" if verb == "be" and not role.subject else _event(role, category)
-        if event == "location":
-            return (
-                shared
-                or (
-                    _join(noun, "of") if preposition == "of" and not role.outer_preposition else role.governor
-                )
-                or event
-            )
-        return _join(event, "place")
+        return _place_name(role, shared, category)
+    if preposition == "of" and noun and (role.kind is kinds.NAME or role.previous == CORE):
+        if noun in english.PARTITIVES:
+            return _join(noun, "of") if noun == "part" else ""
+        if role.kind is kinds.PLAIN and noun in english.TITLES:
+            return "field"
+        return shared if shared and not category.about_people else _join(noun, "of")
     if shared:
         return shared
-    if role.kind is Kind.PLAIN and noun and preposition in ("in", "of", "to", "on") and category.about_people:
+    if role.kind is kinds.NAME:
+        return type_ if type_ == "work" else ""
+    if category.about_people and noun and (preposition in ("in", "to", "on") or noun in ("field", "area")):
+        return "field" if role.verb != "be" or role.object in english.TITLES or role.governor else ""
+    return "setting" if preposition == "in" and role.previous is None and not category.about_people else ""
+
+
+def _place_name(role: Role, shared: str, category: Category) -> str:
+    event = _event(role, category).removesuffix("_location")
+    is_location = event == "location" or (role.verb == "be" and not role.subject)
+    if role.preposition == WITHIN or (
+        role.preposition == "in" and role.previous in ("in", "within", "of", WITHIN)
+    ):
+        return (shared or "region") if is_location else _join(event, "region")
+    if role.preposition == "of":
+        return shared or (role.governor if role.previous != CORE else _join(role.governor, "of"))
+    if not is_location:
         return (
-            "field" if preposition != "of" or noun in english.TITLES or noun == "field" else _join(noun, "of")
+            _join(event.removesuffix("_place"), "place")
+            if role.preposition != CORE
+            else _join(role.inflected, "place")
         )
-    if noun:
-        return _join(noun, preposition)
-    if type_ == "work":
-        return "work"
-    if preposition:
-        return _join(role.subject, role.participle or verb, preposition)
-    return _event(role, category) if type_ == "other" else _join(_event(role, category), type_)
+    if role.preposition in ("in", "at", "on", "within"):
+        return shared or "location"
+    return "origin" if role.preposition == "from" else _join(role.object or role.inflected, role.preposition)
+
+
+def _class_of_names(values: Sequence[Value], category: Category) -> str:
+    """A noun that many different names have for their head, such as "Bank", or that often introduces them."""
+    names = {value.last.text: value for value in values}
+    heads = Counter(match[1] for name in names if " " in name and (match := _HEAD_OF_NAME.search(name)))
+    firsts = Counter(name.partition(" ")[0] for name in names if " " in name)
+    before = Counter(word.text for v in names.values() for word in v.phrase.words[-2:-1] if word.tag == "NN")
+    for counts, share in ((heads, 0.3), (firsts, 0.7), (before, 0.2)):
+        for word, count in counts.most_common(1):
+            if count >= max(3, share * len(names)) and word.isalpha():
+                # A plural, as in "Acme Records", is no name for one of them.
+                classifiers = category.classifiers.get(word) if word.endswith("s") else None
+                return (
+                    classifiers.most_common(1)[0][0]
+                    if classifiers
+                    else word.removesuffix("s")
+                    if word.removesuffix("s") in category.nouns
+                    else word
+                )
+    return ""

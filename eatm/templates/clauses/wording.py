@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from eatm.templates.clauses import english
+from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Clause
-from eatm.templates.clauses.frames import Filling, Frame, Segment, key
-from eatm.templates.clauses.words import ENTITY, Kind
+from eatm.templates.clauses.frames import Filling, Frame, Segment
+from eatm.templates.clauses.words import ENT
 
 Example = tuple[Clause, list[Filling]]
+
+
+_PLURALS = {"is": "are", "was": "were", "has": "have"}
 
 
 def commonest(texts: Iterable[str], default: str = "") -> str:
@@ -20,6 +23,11 @@ def commonest(texts: Iterable[str], default: str = "") -> str:
 def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[int, int], str]) -> str:
     """`names` holds the name of each slot by its segment, counted from the subject's, and its element."""
     segments = [*frame.subject, *frame.segments]
+    if frame.subject[0].elements != (ENT,):  # the verb must agree with the subject's number
+        noun = commonest(fillings[0].phrase.head.text for _, fillings in examples)
+        examples = [
+            (clause, fillings) for clause, fillings in examples if fillings[0].phrase.head.text == noun
+        ]
     texts = [
         _segment(
             segment,
@@ -31,7 +39,8 @@ def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[i
     ]
     first = len(frame.subject)
     order = sorted(range(first, len(segments)), key=lambda i: _place(i, first, examples))
-    text = " ".join([*texts[:first], _verb([clause for clause, _ in examples]), *(texts[i] for i in order)])
+    verb = _verb([clause for clause, _ in examples], examples[0][1][0].phrase.head.tag == "NNS")
+    text = " ".join([*texts[:first], verb, *(texts[i] for i in order)])
     return text[0].upper() + text[1:].replace(f" {WITHIN}", WITHIN)
 
 
@@ -44,18 +53,27 @@ def _place(segment: int, first: int, examples: Sequence[Example]) -> tuple[float
     return total / len(examples), segment
 
 
-def _verb(clauses: Sequence[Clause]) -> str:
+def _verb(clauses: Sequence[Clause], is_plural: bool) -> str:
     """Reduced clauses take their tense from full ones, if there are any."""
     verbs = [clause.verb for clause in clauses]
     finite = [verb for verb in verbs if verb.finite and (verb.auxiliaries or not verb.passive)]
-    adverb = commonest(verb.adverb for verb in verbs)
-    adverbs = [adverb] if adverb in ("best", "also") and verbs[0].passive else []
+    lemma = commonest(
+        verb.word.token.lemma.lower() for verb in verbs if verb.word.past <= verb.word.first + 1
+    )
     if verbs[0].passive:
-        dated = any(part.marker in (WHEN, "by") for clause in clauses for part in clause.parts)
-        auxiliary = commonest((" ".join(verb.auxiliaries) for verb in finite), "was" if dated else "is")
-        return " ".join([auxiliary, *adverbs, commonest(verb.word.text for verb in verbs)])
-    simple = english.third_person(verbs[0].word.token.lemma.lower())
-    return commonest((" ".join([*verb.auxiliaries, verb.word.text]) for verb in finite), simple)
+        is_event = any(part.marker in (WHEN, "by") for clause in clauses for part in clause.parts)
+        auxiliary = commonest((" ".join(verb.auxiliaries) for verb in finite), "was" if is_event else "is")
+        adverb = commonest(verb.adverb for verb in verbs)
+        adverbs = [adverb] if adverb in ("best", "also") and " " not in auxiliary else []
+        words = [*auxiliary.split(), *adverbs, commonest(verb.word.text for verb in verbs)]
+    else:
+        present = english.third_person(lemma) if lemma else "is " + verbs[0].word.text
+        forms = (" ".join([*verb.auxiliaries, verb.word.text]) for verb in finite)
+        words = commonest((present if form == lemma else form for form in forms), present).split()
+        if is_plural and words == [present] and lemma != "be":
+            return lemma
+    agreeing = {plural: singular for singular, plural in _PLURALS.items()} if not is_plural else _PLURALS
+    return " ".join([agreeing.get(words[0], words[0]), *words[1:]])
 
 
 def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str], is_subject: bool) -> str:
@@ -63,6 +81,8 @@ def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str
         f"{{{names[i]}}}" if i in names else _literal(str(e), fillings)
         for i, e in enumerate(segment.elements)
     ]
+    if isinstance(segment.elements[-1], str):  # the article must agree with the noun's number
+        fillings = [f for f in fillings if f.phrase.head.text == words[-1].lower()] or fillings
     determiner = _determiner(segment, fillings, is_subject)
     if determiner == "a" and words[0].strip("{")[0].lower() in "aeio":
         determiner = "an"
@@ -76,25 +96,27 @@ def _literal(element: str, fillings: Sequence[Filling]) -> str:
     def spellings() -> Iterator[str]:
         for filling in fillings:
             for word in filling.phrase.words:
-                if key(word) == element:
+                if word.key == element:
                     is_abbreviation = word.past == word.first + 1 and not word.token.word[1:].islower()
                     yield word.token.word if is_abbreviation else word.text
 
-    return ENTITY if element == ENTITY else commonest(spellings())
+    return ENT if element == ENT else commonest(spellings())
 
 
 def _determiner(segment: Segment, fillings: Sequence[Filling], is_subject: bool) -> str:
     """ "His" and "her" give way to an article wherever the corpus allows one."""
     if segment.indefinite:
         return "a"
-    if segment.elements[0] == ENTITY or not any(isinstance(element, str) for element in segment.elements):
+    if segment.elements[0] == ENT or not any(isinstance(element, str) for element in segment.elements):
         return ""
     counts = Counter("a" if f.phrase.determiner == "an" else f.phrase.determiner for f in fillings)
     owned = sum(counts[word] for word in (*english.POSSESSIVES, OWNED))
     article = max(("the", "a", ""), key=counts.__getitem__)
     if is_subject:
         return OWNED if owned > counts[article] else article
-    if counts[article] >= 0.15 * owned or segment.elements[0] == {Kind.QUANTITY}:
-        return article
-    possessive = max(sorted(english.POSSESSIVES), key=counts.__getitem__)
-    return possessive if possessive == "its" or counts[possessive] >= 0.9 * owned else "their"
+    if counts["its"] > counts[article]:
+        return "its"
+    takes_article = fillings[0].phrase.head.tag == "NN" and segment.marker == CORE
+    if takes_article and (counts["a"] >= 0.25 * len(fillings) or owned > counts[article]):
+        return "the" if segment.elements[0] == {kinds.ORDINAL} else "a"
+    return article if counts[article] >= 0.15 * owned else "their"

@@ -1,45 +1,30 @@
 """From tokens to words: a name, a date, a quantity or a mention of the entity becomes one word."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from functools import lru_cache
 
-from eatm.templates.clauses import english
+from eatm.templates.clauses import english, kinds
+from eatm.templates.clauses.kinds import Kind
 from eatm.templates.labelled import Mention
 from eatm.text.parse import Token
 
-ENTITY = "ENT"
+ENT = "ENT"
+NO_TOKEN = Token("", -1, -1, "", "", "", 0, "", "")
 
-_YEAR = re.compile(r"(?:mid-)?(?:1\d|20)\d\d(?:s|[-–/]\d{2,4})?")
-_DAY = re.compile(r"[0-3]?\d(?:st|nd|rd|th)?(?:[-–/][0-3]?\d)?")
-_ORDINAL = re.compile(
-    r"first|second|third|(?:four|fif|six|seven|eigh|nin|ten|twelf|teen|tie)th$|\d+(?:st|nd|rd|th)"
+_OPENERS = (
+    english.HEDGES | {"as"} | {pair.split()[0] for pair in english.LONG_HEDGES | english.LONG_PREPOSITIONS}
 )
-_QUANTITY = re.compile(
-    r"(?:no\. ?|number |\W)?(?:\d[\d.,–-]*|one|two|three|four|five|six|seven|eight|nine|ten)(?: ?\S+)?"
-)
+_HYPHENS = ("-", "–", "/")
 _LONGEST_QUOTED_NAME = 14
 
 
-class Kind(StrEnum):
-    """What a word is, and so what a slot can take."""
-
-    ENTITY = "entity"
-    DATE = "date"
-    QUANTITY = "quantity"
-    ORDINAL = "ordinal"
-    NAME = "name"
-    DEMONYM = "demonym"
-    DIRECTION = "direction"
-    PLAIN = "plain"
-
-
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Word:
     """`text[start:end]` of the document, made of the sentence's `tokens[first:past]`."""
 
     text: str  # lower-cased
+    key: str  # by which a pattern knows it
     kind: Kind
     tag: str
     start: int
@@ -53,6 +38,9 @@ class Word:
     def label(self) -> str:
         """spaCy's entity label. Whatever stands in quotes counts as a work."""
         return "WORK_OF_ART" if self.tag == "QUOTED" else self.token.ner[2:]
+
+
+NO_WORD = Word("", "", kinds.PLAIN, "", -1, -1, -1, -1, NO_TOKEN)
 
 
 def read_words(tokens: Sequence[Token], mentions: Sequence[Mention]) -> list[Word]:
@@ -78,20 +66,36 @@ def read_words(tokens: Sequence[Token], mentions: Sequence[Mention]) -> list[Wor
     return words
 
 
-def kind_of_text(text: str) -> Kind:
-    """The kind of a slot's example, for which there is no parse."""
-    words = text.lower().replace(",", " ").split() or [""]
-    if all(w in english.MONTHS or _YEAR.fullmatch(w) or _DAY.fullmatch(w) for w in words) and not all(
-        map(_DAY.fullmatch, words)
-    ):
-        return Kind.DATE
-    if _ORDINAL.search(text) and len(words) == 1:
-        return Kind.ORDINAL
-    if english.DIRECTION.fullmatch(text):
-        return Kind.DIRECTION
-    if _QUANTITY.fullmatch(text.lower()):
-        return Kind.QUANTITY
-    return Kind.NAME if text[:1].isupper() else Kind.PLAIN
+def split_names(words: Sequence[Word], tokens: Sequence[Token]) -> list[Word]:
+    """The same words, with each token of a name on its own."""
+
+    def piece(position: int) -> Word:
+        token = tokens[position]
+        text, kind = token.word.lower(), kinds.NAME if token.word[0].isupper() else kinds.PLAIN
+        return Word(
+            text, english.stem(text), kind, token.tag, token.start, token.end, position, position + 1, token
+        )
+
+    pieces: list[Word] = []
+    for word in words:
+        is_name = word.kind is kinds.NAME and word.tag != "QUOTED"
+        pieces += map(piece, range(word.first, word.past)) if is_name else [word]
+    return pieces
+
+
+@lru_cache(maxsize=2**14)
+def _ordinary_key(text: str, tag: str) -> str | None:
+    """The key of a token that is surely a plain word by itself, as most are."""
+    is_special = (
+        text in _OPENERS
+        or text == "number"
+        or english.ORDINAL.search(text)
+        or english.DIRECTION.fullmatch(text)
+    )
+    is_ordinary = tag in (",", ".", ":") or (
+        text.isalpha() and text.islower() and tag != "CD" and not is_special
+    )
+    return english.stem(text) or text if is_ordinary else None
 
 
 class _Scanner:
@@ -100,26 +104,40 @@ class _Scanner:
     def __init__(self, tokens: Sequence[Token], mentions: Sequence[Mention]) -> None:
         self.mentions = dict(mentions)
         # Blanks at the end spare every look ahead, and a look back from 0, a test of the bounds.
-        self.tokens = [*tokens, *[Token("", -1, -1, "", "", "", 0, "", "")] * 4]
+        self.tokens = [*tokens, *[NO_TOKEN] * 6]
         self.lower = [token.word.lower() for token in self.tokens]
 
     def word_at(self, first: int) -> Word:
         token, text = self.tokens[first], self.lower[first]
+        if (
+            first not in self.mentions
+            and self.lower[first + 1] not in _HYPHENS
+            and (key := _ordinary_key(token.word, token.tag))
+        ):
+            return Word(text, key, kinds.PLAIN, token.tag, token.start, token.end, first, first + 1, token)
         if first in self.mentions:
             past = self.mentions[first]
-            if token.tag == "PRP$" and past == first + 1:
-                return self._word(first, past, Kind.ENTITY, "PRP$")
+            if (
+                past == first + 1
+                and text in english.POSSESSIVES
+                and (text != "her" or token.dep == "poss" or token.tag == "PRP$")
+            ):
+                return self._word(first, past, kinds.ENTITY, "PRP$")
             return self._word(
-                first, past - (past > first + 1 and self.lower[past - 1] == "'s"), Kind.ENTITY, "NNP"
+                first, past - (past > first + 1 and self.lower[past - 1] == "'s"), kinds.ENTITY, "NNP"
             )
         if text == '"':
             return self._quoted(first)
+        if text in _OPENERS and (word := self._idiom(first)):
+            return word
         if token.word.islower() and token.tag != "CD" and text != "number":
             return self._plain(first)
+
         if (past := self._past_date(first)) > first:
-            return self._word(first, past, Kind.DATE, "CD")
+            return self._word(first, past, kinds.DATE, "CD")
         if (past := self._past_quantity(first)) > first:
-            return self._word(first, past, Kind.QUANTITY, "CD")
+            is_adjective = self.lower[past - 2] == "-" and self.tokens[past - 1].tag != "CD"  # "two-part"
+            return self._word(first, past, *((kinds.PLAIN, "JJ") if is_adjective else (kinds.QUANTITY, "CD")))
         if self._is_capitalised(first):
             return self._capitalised(first)
         return self._plain(first)
@@ -131,17 +149,37 @@ class _Scanner:
         if past > first + 1:
             link = next((t for t in reversed(tokens[first:past]) if not first <= t.head < past), last)
             text += "".join(" " * (not self._touches(i)) + self.lower[i] for i in range(first + 1, past))
-        return Word(text, kind, tag or last.tag, tokens[first].start, last.end, first, past, link)
+        key = ENT if kind is kinds.ENTITY else english.stem(text)
+        return Word(text, key, kind, tag or last.tag, tokens[first].start, last.end, first, past, link)
+
+    def _idiom(self, first: int) -> Word | None:
+        """A preposition of two words, or a quantity with its hedge: "more than 40"."""
+        pair = " ".join(self.lower[first : first + 2])
+        if pair == "as well":
+            is_conjunction = self.lower[first + 2] == "as"
+            return self._word(
+                first, first + 2 + is_conjunction, kinds.PLAIN, "CC" if is_conjunction else "RB"
+            )
+        if pair in english.LONG_PREPOSITIONS:
+            return self._word(first, first + 2, kinds.PLAIN, "IN")
+        number = first + (2 if pair in english.LONG_HEDGES else self.lower[first] in english.HEDGES)
+        if (
+            number > first
+            and self._past_date(number) == number
+            and (past := self._past_quantity(number)) > number
+        ):
+            return self._word(first, past, kinds.QUANTITY, "CD")
+        return None
 
     def _plain(self, first: int) -> Word:
         past = self._past_hyphens(first + 1) if self.lower[first].isalnum() else first + 1
         if english.DIRECTION.fullmatch(self.lower[first]):
             past += self.tokens[past].word in ("east", "west")
             if english.DIRECTION.fullmatch(self.lower[past - 1]):
-                return self._word(first, past, Kind.DIRECTION, "NN")
-        if _ORDINAL.search(self.lower[past - 1]) and self.tokens[past - 1].tag == "JJ":
-            return self._word(first, past, Kind.ORDINAL)
-        word = self._word(first, past, Kind.PLAIN)
+                return self._word(first, past, kinds.DIRECTION, "NN")
+        if english.ORDINAL.search(self.lower[past - 1]) and self.tokens[past - 1].tag == "JJ":
+            return self._word(first, past, kinds.ORDINAL)
+        word = self._word(first, past, kinds.PLAIN)
         if past > first + 1 and not word.tag.startswith(("NN", "VB")):
             word.tag = "JJ"
         return word
@@ -157,11 +195,11 @@ class _Scanner:
             past = first + 1 + inside.index('"', 1)
             if self._touches(past) and not self.tokens[first + 1].word.islower():
                 word = self._word(
-                    first + 1, past - (past > first + 2 and self.lower[past - 1] in ",."), Kind.NAME
+                    first + 1, past - (past > first + 2 and self.lower[past - 1] in ",."), kinds.NAME
                 )
                 word.tag, word.past = "QUOTED", past + 1
                 return word
-        return self._word(first, first + 1, Kind.PLAIN)
+        return self._word(first, first + 1, kinds.PLAIN)
 
     def _capitalised(self, first: int) -> Word:
         tokens, past = self.tokens, self._past_hyphens(first + 1)
@@ -176,15 +214,29 @@ class _Scanner:
             if (demonym or tokens[first].tag == "JJ") and (
                 self._is_capitalised(past - 1) or self.lower[past - 1] == "born"
             ):
-                return self._word(first, past, Kind.DEMONYM, "JJ")
+                return self._word(first, past, kinds.DEMONYM, "JJ")
         if self.lower[end - 1] in english.TITLES:
-            return self._word(first, end, Kind.PLAIN, "NN")
+            return self._word(first, past, kinds.PLAIN, "NN")
         # "a PhD", "her M.Sc.": an abbreviation that takes such a determiner is a common noun.
+        if (
+            end == first + 1
+            and len(self.lower[first]) <= 2
+            and tokens[first - 1].word == "of"
+            and tokens[first].ner != "B-GPE"
+        ):
+            return self._word(first, end, kinds.PLAIN, "SYM")
         if end == first + 1 and self.lower[first - 1] in ("a", "an", "his", "her"):
             letters = tokens[first].word.replace(".", "")
             if len(letters) <= 5 and letters[1:] != letters[1:].lower():
-                return self._word(first, end, Kind.PLAIN, "NN")
-        return self._word(first, end, Kind.NAME, "NNP")
+                return self._word(first, end, kinds.PLAIN, "NN")
+        if (
+            end == first + 1
+            and tokens[first].word.isupper()
+            and tokens[first].tag == "NN"
+            and not tokens[first].ner
+        ):
+            return self._word(first, end, kinds.PLAIN)
+        return self._word(first, end, kinds.NAME, "NNP")
 
     def _touches(self, position: int) -> bool:
         return self.tokens[position].start == self.tokens[position - 1].end
@@ -196,7 +248,7 @@ class _Scanner:
         return position > 0 or token.tag.startswith("NNP") or token.ner == "B-NORP"
 
     def _past_hyphens(self, past: int) -> int:
-        while self.lower[past] in ("-", "–", "/") and self._touches(past) and self._touches(past + 1):
+        while self.lower[past] in _HYPHENS and self._touches(past) and self._touches(past + 1):
             if not self.lower[past + 1][0].isalnum():
                 break
             past += 2
@@ -204,12 +256,17 @@ class _Scanner:
 
     def _past_date(self, first: int) -> int:
         lower, past = self.lower, first
-        past += bool(_DAY.fullmatch(lower[past]))
+        past += bool(english.DAY.fullmatch(lower[past]))
         if lower[past] not in english.MONTHS:
-            is_year = _YEAR.fullmatch(lower[first]) and lower[first + 1] not in english.UNITS
-            return first + bool(is_year and not self.tokens[first].ner.endswith(("CARDINAL", "MONEY")))
+            is_year = english.YEAR.fullmatch(lower[first]) and lower[first + 1] not in english.UNITS
+            if not is_year or self.tokens[first].ner.endswith("MONEY"):
+                return first
+            is_range = (
+                lower[first + 1] in english.DASHES and lower[first + 2].isdigit() and self._touches(first + 2)
+            )
+            return first + (3 if is_range else 1)
         past += 1
-        past += bool(_DAY.fullmatch(lower[past]))
+        past += bool(english.DAY.fullmatch(lower[past]))
         year = past + (lower[past] in (",", "of"))
         if lower[year].isdigit() and len(lower[year]) in (3, 4):
             return year + 1
@@ -234,8 +291,13 @@ class _Scanner:
         while True:
             following = past if self._is_capitalised(past) else self._past_link(first, past)
             if not self._is_capitalised(following) or self._past_date(following) > following + 1:
-                number = self.lower[past].isdigit() and self.tokens[past].ner.startswith("I-")
-                return past + number
+                is_numbered = self.lower[past].isdigit() and not self.tokens[past + 1].tag.startswith(
+                    ("NN", "JJ")
+                )
+                return past + (
+                    (self.tokens[past].ner.startswith("I-") and self.lower[past].isdigit())
+                    or (is_numbered and len(self.lower[past]) < 4)
+                )
             past = self._past_hyphens(following + 1)
 
     def _past_link(self, first: int, past: int) -> int:

@@ -1,0 +1,49 @@
+"""What a corpus tells about its entities and its vocabulary as a whole."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from eatm.templates.clauses import kinds
+from eatm.templates.clauses.clause import COPULA, Clause
+from eatm.templates.clauses.words import ENT
+from eatm.templates.labelled import LabelledSentence
+
+Analysed = tuple[LabelledSentence, list[Clause]]
+
+
+@dataclass(frozen=True)
+class Category:
+    about_people: bool
+    about_works: bool
+    nouns: Counter[str]  # common nouns in the singular
+    classifiers: dict[
+        str, Counter[str]
+    ]  # a name's last word -> the nouns beside such names: "label Acme Records"
+
+
+def survey(sample: Sequence[Analysed]) -> Category:
+    """People are "he" or "she". A work is defined with its year or its maker: "a 1950 play by ..."."""
+    tokens = [token for sentence, _ in sample for token in sentence.sentence.tokens]
+    pronouns = Counter(
+        token.word.lower() for token in tokens if token.tag == "PRP" and token.dep.startswith("nsubj")
+    )
+    credited = []
+    classifiers: dict[str, Counter[str]] = defaultdict(Counter)
+    for _, clauses in sample:
+        first = clauses[0] if clauses else None
+        if first and first.core and first.predicate == COPULA and first.topic == ENT:
+            is_dated = any(word.kind is kinds.DATE for word in first.core.items[0].words)
+            credited.append(
+                is_dated or any(part.marker == "by" for clause in clauses for part in clause.parts)
+            )
+        for pair in (part.items[0].words[-2:] for clause in clauses for part in clause.parts):
+            for name, noun in (pair, pair[::-1]) if len(pair) == 2 else ():
+                if name.kind is kinds.NAME and noun.tag == "NN":
+                    classifiers[name.text.rpartition(" ")[2]][noun.text] += 1
+    return Category(
+        about_people=pronouns["he"] + pronouns["she"] > 2 * pronouns["it"],
+        about_works=3 * sum(credited) > len(credited),
+        nouns=Counter(token.word.lower() for token in tokens if token.tag == "NN"),
+        classifiers=dict(classifiers),
+    )

@@ -1,0 +1,39 @@
+"""The kinds of word, which decide what a slot can take."""
+
+import re
+from enum import StrEnum
+
+from eatm.templates.clauses import english
+
+
+class Kind(StrEnum):
+    ENTITY = "entity"
+    DATE = "date"
+    QUANTITY = "quantity"
+    ORDINAL = "ordinal"
+    NAME = "name"
+    DEMONYM = "demonym"
+    DIRECTION = "direction"
+    PLAIN = "plain"
+
+
+# Python 3.11 finds a module's attribute ten times as fast as an enum's member, and these are read for every word.
+ENTITY, DATE, QUANTITY, ORDINAL, NAME, DEMONYM, DIRECTION, PLAIN = tuple(Kind)
+
+_NUMBER = r"\d[\d.,–-]*|one|two|three|four|five|six|seven|eight|nine|ten"
+_QUANTITY = re.compile(rf"(?:no\. ?|number |\W)?(?:{_NUMBER})(?: ?(?P<unit>\S+))?")
+
+
+def of_text(text: str) -> Kind:
+    """The kind of a slot's example, for which there is no parse."""
+    words = text.lower().replace(",", " ").split() or [""]
+    beside_days = [word for word in words if not english.DAY.fullmatch(word)]
+    if beside_days and all(word in english.MONTHS or english.YEAR.fullmatch(word) for word in beside_days):
+        return DATE
+    if len(words) == 1 and english.ORDINAL.search(words[0]):
+        return ORDINAL
+    if english.DIRECTION.fullmatch(text):
+        return DIRECTION
+    if (match := _QUANTITY.fullmatch(text.lower())) and (not match["unit"] or match["unit"] in english.UNITS):
+        return QUANTITY
+    return NAME if text[:1].isupper() else PLAIN

@@ -1,0 +1,100 @@
+"""Matching a pattern word by word, for the typed ones that are not in the shape of one clause."""
+
+from collections.abc import Iterator, Sequence
+
+from eatm.templates.clauses import english, kinds
+from eatm.templates.clauses.clause import Phrase
+from eatm.templates.clauses.frames import Blank, Element, Value
+from eatm.templates.clauses.words import Word
+
+_LONGEST_VALUE = 12
+_MOST_SKIPPED = 6
+_SKIPPED_TAGS = frozenset(["DT", "PRP$", "POS", ",", "RB", "RBS"])
+_MODIFIER_TAGS = frozenset(["JJ", "NN", "NNP", "CD"])
+_PHRASE_TAGS = _MODIFIER_TAGS | {"NNS", "NNPS", "QUOTED", "JJS", "JJR"}
+
+
+def match_verbatim(elements: Sequence[Element], words: Sequence[Word]) -> list[list[Value]] | None:
+    """The values of each slot where the words first show the elements, or None.
+
+    Articles and adverbs may come between, and so may modifiers after an article. A negation may not.
+    """
+    dead_ends: set[tuple[int, int]] = set()
+
+    def read(element: int, position: int) -> list[list[Value]] | None:
+        if element == len(elements):
+            return []
+        if (element, position) in dead_ends:
+            return None
+        wanted = elements[element]
+        for start in _starts(words, position) if element else range(position, min(position + 1, len(words))):
+            is_last = element + 1 == len(elements)
+            steps = (
+                _fixed(wanted, words, start)
+                if isinstance(wanted, str)
+                else _slot(wanted, words, start, is_last)
+            )
+            for values, past in steps:
+                if (rest := read(element + 1, past)) is not None:
+                    return [values, *rest] if values else rest
+        dead_ends.add((element, position))
+        return None
+
+    starts = (i for i in range(len(words)) if not i or words[i - 1].tag != "IN" or elements[0] != "ENT")
+    return next((found for start in starts if (found := read(0, start)) is not None), None)
+
+
+def _starts(words: Sequence[Word], position: int) -> Iterator[int]:
+    """Where the next element may stand."""
+    after_article = False
+    for start in range(position, min(position + _MOST_SKIPPED + 1, len(words))):
+        word = words[start]
+        yield start
+        if word.text in english.NEGATIONS or word.text in english.DOUBTS:
+            return
+        if not (word.tag in _SKIPPED_TAGS or (after_article and word.tag in _MODIFIER_TAGS)):
+            return
+        after_article |= word.tag in ("DT", "PRP$")
+
+
+def _fixed(key: str, words: Sequence[Word], start: int) -> Iterator[tuple[list[Value], int]]:
+    if words[start].key == key:
+        yield [], start + 1
+
+
+def _slot(
+    blank: Blank, words: Sequence[Word], start: int, is_last: bool
+) -> Iterator[tuple[list[Value], int]]:
+    """The shortest stretch comes first. The last slot takes one whole phrase, or a list of them."""
+    items: list[list[Word]] = [[]]
+    for position in range(start, min(start + _LONGEST_VALUE, len(words))):
+        word = words[position]
+        if word.tag in ("CC", ",") and items[-1]:
+            items.append([])
+        elif word.kind is not kinds.ENTITY and (
+            word.tag in _PHRASE_TAGS or (not is_last and word.tag == "IN" and items[-1])
+        ):
+            items[-1].append(word)
+            following = words[position + 1] if position + 1 < len(words) else word
+            if (
+                not is_last
+                or following is word
+                or not _goes_on(following, words[position + 2 : position + 3])
+            ):
+                if values := [value for item in items if item and (value := _value(blank, item))]:
+                    yield values, position + 1
+        elif not (word.tag == "DT" and word.text != "no" and position > start):
+            return
+
+
+def _goes_on(word: Word, after: Sequence[Word]) -> bool:
+    return word.tag in _PHRASE_TAGS or (
+        word.tag in ("CC", ",") and any(w.tag in _PHRASE_TAGS | {"CC"} for w in after)
+    )
+
+
+def _value(blank: Blank, words: list[Word]) -> Value | None:
+    head = words[-1]
+    if head.tag == "IN" or not (head.kind in blank or (kinds.PLAIN in blank and head.kind is kinds.NAME)):
+        return None
+    return Value(words[0] if kinds.PLAIN in blank else head, head, Phrase("", words))
