@@ -1,0 +1,83 @@
+"""Sentence features by name. `a&b` is a conjunction: an indicator for each pair of the two's values."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+from summarizer.article import Article
+from summarizer.features import content, layout, paper, wording
+from summarizer.features.values import Category, Indicators, Values, conjoin
+
+PAPER_FEATURES = ("F", "T", "S", "L", "I")
+
+# Stored models name their features, so a name keeps its meaning for good.
+CATEGORIES: dict[str, Callable[[Article], Category]] = {
+    "F": paper.frequency,
+    "T": paper.title,
+    "S": paper.syntax,
+    "L": paper.location,
+    "I": paper.indicative,
+    "paragraph": layout.paragraph,
+    "place": layout.place,
+    "cued_paragraph": layout.cued_paragraph,
+    "dangling": wording.dangling,
+    "form": wording.form,
+    "voice": wording.voice,
+    "front_loaded": content.front_loaded,
+}
+FEATURES: dict[str, Callable[[Article], Values]] = {
+    **CATEGORIES,
+    "position": layout.position,
+    "start": layout.start,
+    "end": layout.end,
+    "paragraph_size": layout.paragraph_size,
+    "centrality": content.centrality,
+    "lead": content.lead,
+    "conclusion": content.conclusion,
+    "topic": content.topic,
+    "reach": content.reach,
+    "introduces": content.introduces,
+    "cast": content.cast,
+    "title_share": content.title_share,
+    "length": wording.length,
+    "words": wording.words,
+    "phrases": wording.phrases,
+    "opening": wording.opening,
+    "closing": wording.closing,
+}
+
+
+def is_feature(name: str) -> bool:
+    """In a conjunction, every part but the last is a category."""
+    *first, last = name.split("&")
+    return last in FEATURES and all(part in CATEGORIES for part in first)
+
+
+def with_conjunctions(features: Sequence[str], order: int) -> list[str]:
+    """`features`, and every conjunction of up to `order` of the paper's features among them."""
+    parts = [name for name in PAPER_FEATURES if name in features]
+    joined = ("&".join(group) for size in range(2, order + 1) for group in combinations(parts, size))
+    return list(dict.fromkeys([*features, *joined]))
+
+
+class ArticleFeatures:
+    """The features of an article with at least one sentence, each computed when it is first needed."""
+
+    def __init__(self, article: Article) -> None:
+        self._article = article
+        self._values: dict[str, Values] = {}
+        self._indicators: dict[str, Indicators] = {}
+
+    def values(self, name: str) -> Values:
+        if name not in self._values:
+            self._values[name] = FEATURES[name](self._article)
+        return self._values[name]
+
+    def indicators(self, feature: str) -> Indicators:
+        if feature not in self._indicators:
+            first, _, rest = feature.partition("&")
+            own = self.values(first).indicators()
+            self._indicators[feature] = conjoin(own, self.indicators(rest)) if rest else own
+        return self._indicators[feature]
+
+    def describe(self, feature: str, sentence: int) -> str:
+        return " & ".join(self.values(name).describe(sentence) for name in feature.split("&"))
