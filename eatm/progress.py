@@ -2,13 +2,16 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 logger = logging.getLogger("eatm")
+
+T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -34,3 +37,10 @@ def progress(stage: str, total: int | None) -> Iterator[Callable[[int], None]]:
             logger.info("%s: %s%s", stage, f"{done:,}", f" of {total:,}" if total else "")
 
     yield advance
+
+
+def tracked(stage: str, items: Collection[T]) -> Iterator[T]:
+    with progress(stage, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)

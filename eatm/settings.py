@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
@@ -71,7 +72,7 @@ class InferenceSettings:
     """A chain makes `burn_in` sweeps, then averages `samples` states that lie `lag` sweeps apart."""
 
     name: str = "gibbs"
-    burn_in: int = 400
+    burn_in: int = 300
     samples: int = 20
     lag: int = 5
     kernel: str = "auto"
@@ -116,6 +117,20 @@ class ParsingSettings:
         if self.threads is not None:
             require_integer("threads", self.threads, 1)
 
+    @property
+    def thread_count(self) -> int:
+        import joblib  # it knows of affinity and of a container's quota
+
+        return self.threads or joblib.cpu_count()
+
+    @property
+    def cache_folder(self) -> Path:
+        if self.cache_dir:
+            return Path(self.cache_dir).expanduser()
+        import platformdirs  # a bare GPU host may lack it
+
+        return platformdirs.user_cache_path("eatm")
+
 
 @dataclass(kw_only=True)
 class Settings(ParsingSettings):
@@ -127,11 +142,19 @@ class Settings(ParsingSettings):
     chains: int = 4
     seed: int = 0
     device: str = "auto"
+    deduplicate: bool = True
+    holdout: float = 0.0
+    split_seed: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_integer("chains", self.chains, 1, 2**16)
         require_integer("seed", self.seed, 0, 2**32 - 1)
+        require_integer("split_seed", self.split_seed, 0)
+        if not 0 <= self.holdout < 1:
+            raise EatmError(
+                f"holdout={self.holdout} is no share of the documents. Give 0 or more, and less than 1."
+            )
         require_choice("device", self.device, ("auto", "cpu", "cuda"))
         if self.inference.name == "collapsed" and self.model.name != "paper":
             raise EatmError("inference=collapsed samples the paper's model only. Add model=paper.")
@@ -144,5 +167,6 @@ class Settings(ParsingSettings):
             inference=InferenceSettings(name="collapsed", burn_in=100, samples=10, lag=10),
             patterns=PatternSettings(method="paper", min_support=2),
             chains=1,
+            deduplicate=False,
         )
         return replace(published, **overrides)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,6 +28,21 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder whose files move into `folder` only once all of them are written.
+
+    Other files in `folder` stay as they are.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:
+        yield Path(scratch)
+        for written in sorted(filter(Path.is_file, Path(scratch).rglob("*"))):
+            destination = folder / written.relative_to(scratch)
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            written.replace(destination)
+
+
 def require_writable_folder(folder: Path) -> None:
     """Refuse an unusable `out` before the work starts, without creating it."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -42,7 +58,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
-    write_text(path, json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+    write_text(path, json.dumps(content, ensure_ascii=False, indent=1, default=str) + "\n")
 
 
 def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:

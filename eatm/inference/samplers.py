@@ -1,5 +1,7 @@
 """Which implementation sweeps a batch, and on which device."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Protocol
 
@@ -36,6 +38,21 @@ def choose_engine(inference: InferenceSettings, device: str) -> tuple[str, torch
     if kernel == "auto":
         kernel = "triton" if has_triton else "torch" if on_gpu else "numba"
     return kernel, torch.device("cuda" if on_gpu else "cpu")
+
+
+@contextmanager
+def using_resources(threads: int) -> Iterator[None]:
+    """Hold PyTorch to `threads` for a while, and explain a full GPU."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise EatmError(
+            "The GPU is out of memory. Lower chains or model.aspects, or use device=cpu."
+        ) from error
+    finally:
+        torch.set_num_threads(before)
 
 
 def build_sampler(kernel: str, batch: Batch, threads: int) -> Sampler:

@@ -6,5 +6,6 @@ token's own. They mix several times faster, but are not Gibbs steps: they come o
 the burn-in, and exact sweeps always follow.
 """
 
-WORD_DISCOUNT = 0.5
+WORD_DISCOUNT = 1.0
 PAIR_DISCOUNT = 1.0
+WARMING_SHARE = 1 / 3  # of the burn-in

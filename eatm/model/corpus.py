@@ -1,5 +1,6 @@
 """A corpus as tensors, with the (document, word) pairs at which ψ is kept."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -60,6 +61,12 @@ class Corpus:
         names = "words", "pairs", "sentence_offsets", "document_offsets", "pair_offsets"
         return replace(self, **{name: getattr(self, name).to(device) for name in names})
 
+    def select(self, tokens: Tensor) -> "Corpus":
+        """The tokens marked in a [tokens] mask. Sentences and pairs keep their numbers."""
+        before = torch.nn.functional.pad(tokens.cumsum(0, dtype=torch.int32), (1, 0))
+        offsets = before[self.sentence_offsets]
+        return replace(self, words=self.words[tokens], pairs=self.pairs[tokens], sentence_offsets=offsets)
+
     @property
     def token_count(self) -> int:
         return len(self.words)
@@ -75,6 +82,12 @@ class Corpus:
     @cached_property
     def pair_count(self) -> int:
         return int(self.pair_offsets[-1])
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        parts = self.words, self.sentence_offsets, self.document_offsets
+        digests = [hashlib.sha256(part.cpu().numpy()).hexdigest() for part in parts]
+        return hashlib.sha256(repr((digests, self.vocabulary_size)).encode()).digest()
 
     @cached_property
     def token_sentences(self) -> Tensor:

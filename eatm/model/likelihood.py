@@ -9,6 +9,8 @@ from eatm.model.corpus import Corpus, segment_sums
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
 from eatm.model.parameters import Parameters
 
+Combination = Callable[[Tensor, Tensor], Tensor]
+
 _CELLS_AT_ONCE = {"cpu": 2**20, "cuda": 2**27}
 
 
@@ -22,20 +24,23 @@ def role_weights(corpus: Corpus, parameters: Parameters, aspects: Tensor) -> Ten
     return torch.stack(by_role, dim=1) * parameters.roles
 
 
-def sentence_scores(
-    corpus: Corpus, parameters: Parameters, combine: Callable[[Tensor, Tensor], Tensor] = torch.add
+def word_probabilities(
+    parameters: Parameters, words: Tensor, pairs: Tensor, combine: Combination = torch.add
 ) -> Tensor:
-    """[sentences, A] log p(a sentence's words | z = a): Σₙ log(π_B φᴮ_w + π_D ψᵈ_w + π_A φᵃ_w).
+    """[tokens, A] p(w | z = a) = π_B φᴮ_w + π_D ψᵈ_w + π_A φᵃ_w, from `words` and `pairs` [tokens].
 
-    With `torch.maximum` as `combine`, each y is maximised over instead of summed out.
+    With `torch.maximum` as `combine`, y is maximised over instead of summed out.
     """
-    roles = parameters.roles
+    roles, rows = parameters.roles, parameters.words[words]
+    general = combine(roles[BACKGROUND] * rows[:, -1], roles[DOCUMENT] * parameters.pairs[pairs])
+    return combine(general[:, None], roles[ASPECT] * rows[:, :-1])
+
+
+def sentence_scores(corpus: Corpus, parameters: Parameters, combine: Combination = torch.add) -> Tensor:
+    """[sentences, A] log p(a sentence's words | z = a)."""
     scores = [parameters.words.new_zeros(0, parameters.aspect_count)]
-    chunk_tokens = _CELLS_AT_ONCE[roles.device.type] // parameters.aspect_count
+    chunk_tokens = _CELLS_AT_ONCE[parameters.words.device.type] // parameters.aspect_count
     for tokens, offsets in corpus.sentence_chunks(chunk_tokens):
-        rows = parameters.words[corpus.words[tokens]]
-        general = combine(
-            roles[BACKGROUND] * rows[:, -1], roles[DOCUMENT] * parameters.pairs[corpus.pairs[tokens]]
-        )
-        scores.append(segment_sums(combine(general[:, None], roles[ASPECT] * rows[:, :-1]).log(), offsets))
+        probabilities = word_probabilities(parameters, corpus.words[tokens], corpus.pairs[tokens], combine)
+        scores.append(segment_sums(probabilities.log(), offsets))
     return torch.cat(scores)

@@ -43,6 +43,27 @@ class EncodedCorpus:
             tuple(vocabulary),
         )
 
+    @property
+    def sentence_count(self) -> int:
+        return len(self.sentence_offsets) - 1
+
+    @property
+    def document_count(self) -> int:
+        return len(self.document_offsets) - 1
+
+    def select(self, documents: np.ndarray) -> "EncodedCorpus":
+        """The documents marked in a [documents] mask, with only the words that they use."""
+        sentences = np.repeat(documents, np.diff(self.document_offsets))
+        used, words = np.unique(
+            self.words[np.repeat(sentences, np.diff(self.sentence_offsets))], return_inverse=True
+        )
+        return EncodedCorpus(
+            words.astype(np.int32),
+            offsets_of(np.diff(self.sentence_offsets)[sentences]),
+            offsets_of(np.diff(self.document_offsets)[documents]),
+            tuple(self.vocabulary[word] for word in used),
+        )
+
     def save(self, folder: Path) -> None:
         arrays = {name: array for name, array in vars(self).items() if isinstance(array, np.ndarray)}
         write_arrays(folder / "encoded.safetensors", arrays)

@@ -1,7 +1,8 @@
 """Which of a sentence's tokens the model sees, and as which words."""
 
 from array import array
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,29 +10,48 @@ import numpy as np
 from eatm.text.encoded import EncodedCorpus, offsets_of
 from eatm.text.parse import ParsedDocument, Sentence, Token
 
-UNKNOWN_WORD = "<unknown>"
-_MASKS = {
-    "PERSON": "<person>",
-    "GPE": "<place>",
-    "LOC": "<place>",
-    "NORP": "<nationality>",
-    "DATE": "<date>",
-}
+_NAME, _DATE, _NUMBER = "<name>", "<date>", "<number>"
+_CONTINUATION = ""  # a further token of a masked name or number, which counts once
+# People, places and nationalities tell entities apart, not aspects, however frequent they are.
+_ALWAYS_MASKED = frozenset({"PERSON", "PER", "GPE", "LOC"})
+# Other capitalised words, such as University or Prize, stay if so many documents have them.
+_COMMON_SHARE, _COMMON_DOCUMENTS = 0.03, 3
+_DOCUMENTS_SURVEYED = 2000
 
 
-def is_placeholder(word: str) -> bool:
-    return word.startswith("<") and word.endswith(">")
+def is_masked(word: str) -> bool:
+    return word in (_NAME, _DATE, _NUMBER, _CONTINUATION)
+
+
+def _survey(documents: Sequence[ParsedDocument]) -> Iterator[list[Token]]:
+    """The tokens of evenly spaced documents."""
+    for document in documents[:: len(documents) // _DOCUMENTS_SURVEYED + 1]:
+        yield [token for sentence in document.sentences() for token in sentence.tokens]
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """The paper's words are lower-cased. `masking` takes lemmas, and names and numbers by their kind."""
+    """The paper's words are lower-cased. With `masking` they are lemmas, and names and numbers are masked."""
 
     stop_words: frozenset[str]
-    masking: bool
+    masking: bool = False
+    common_words: frozenset[str] = frozenset()
+
+    @classmethod
+    def for_corpus(
+        cls, documents: Sequence[ParsedDocument], stop_words: frozenset[str], masking: bool
+    ) -> "Encoder":
+        if not masking:
+            return cls(stop_words)
+        lemmas = [{token.lemma.lower() for token in tokens} for tokens in _survey(documents)]
+        frequencies = Counter(lemma for own in lemmas for lemma in own)
+        enough = max(_COMMON_DOCUMENTS, _COMMON_SHARE * len(lemmas))
+        return cls(
+            stop_words, masking, frozenset(lemma for lemma, count in frequencies.items() if count >= enough)
+        )
 
     def words(self, sentence: Sentence) -> list[str | None]:
-        """The modelled word for each token: None for stop words and punctuation."""
+        """For each token its word, None for a stop word or punctuation, or "" if it is masked with another."""
         return [self._word(token) for token in sentence.tokens]
 
     def _word(self, token: Token) -> str | None:
@@ -40,9 +60,24 @@ class Encoder:
             return None
         if not self.masking:
             return word
-        if mask := _MASKS.get(token.ner[2:]):
-            return mask
-        return "<number>" if token.pos == "NUM" else token.lemma.lower()
+        lemma, kind, is_name = token.lemma.lower(), token.ner[2:], token.pos == "PROPN"
+        if token.pos == "NUM" or (is_name and kind == "DATE"):
+            return _CONTINUATION if token.ner.startswith("I") else _DATE if kind == "DATE" else _NUMBER
+        if kind == "NORP" or (is_name and (kind in _ALWAYS_MASKED or lemma not in self.common_words)):
+            return _CONTINUATION if token.dep in ("compound", "flat") else _NAME
+        return lemma
+
+    def forms(self, typed: Sequence[str], documents: Sequence[ParsedDocument]) -> list[str]:
+        """The modelled words for those that a user typed, such as "receive" for "Received"."""
+        wanted = dict.fromkeys(word for phrase in typed for word in str(phrase).lower().split())
+        found = Counter(
+            (token.word.lower(), modelled)
+            for tokens in _survey(documents)
+            for token in tokens
+            if token.word.lower() in wanted and (modelled := self._word(token)) and not is_masked(modelled)
+        )
+        commonest = dict(pair for pair, _ in reversed(found.most_common()))
+        return [commonest.get(word, word) for word in wanted]
 
     def encode(self, documents: Iterable[ParsedDocument]) -> EncodedCorpus:
         """Number the words by falling frequency, which keeps the busy rows of a table together."""

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eatm.text.document import Document
 
@@ -64,6 +64,13 @@ class Preprocessing:
     parser: str
     language: str
     stop_words: frozenset[str]
+
+    def record(self) -> dict[str, Any]:
+        return {"parser": self.parser, "language": self.language, "stop_words": sorted(self.stop_words)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Preprocessing":
+        return cls(record["parser"], record["language"], frozenset(record["stop_words"]))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from eatm.settings import ParsingSettings
 from eatm.text.cache import ParseCache
 from eatm.text.document import Document
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing
-from eatm.text.pipelines import Pipeline, cache_folder, find_pipeline
+from eatm.text.pipelines import Pipeline, find_pipeline
 from eatm.text.stop_words import stop_words
 
 _CHARACTERS_PER_TASK = 40_000
@@ -24,8 +24,8 @@ class Parser:
 
     def __init__(self, settings: ParsingSettings) -> None:
         self._pipeline = find_pipeline(settings)
-        self._cache = ParseCache(cache_folder(settings), self._pipeline.identity)
-        self._threads = settings.threads or joblib.cpu_count()
+        self._cache = ParseCache(settings.cache_folder, self._pipeline.identity)
+        self._threads = settings.thread_count
 
     @property
     def preprocessing(self) -> Preprocessing:

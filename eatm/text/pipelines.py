@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from importlib import metadata, util
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from eatm.errors import EatmError
@@ -32,12 +31,6 @@ class Pipeline:
     identity: str
 
 
-def cache_folder(settings: ParsingSettings) -> Path:
-    return (
-        Path(settings.cache_dir).expanduser() if settings.cache_dir else platformdirs.user_cache_path("eatm")
-    )
-
-
 def find_pipeline(settings: ParsingSettings) -> Pipeline:
     """Take the folder or installed package that `parser.model` names, or else the copy in the cache."""
     name = settings.parser.model
@@ -48,7 +41,7 @@ def find_pipeline(settings: ParsingSettings) -> Pipeline:
         raise EatmError(
             f"parser.model={name} is no spaCy pipeline. Give a name such as en_core_web_sm, or a pipeline's folder."
         )
-    cached = cache_folder(settings) / "pipelines" / f"{name}-{_spacy_series()}"
+    cached = settings.cache_folder / "pipelines" / f"{name}-{_spacy_series()}"
     if not cached.is_dir():
         remedy = (
             f"Install {name}, give its folder as parser.model, or use the out of `eatm prepare` as input."

@@ -1,0 +1,24 @@
+# @package _global_
+# What all commands share: eatm writes only into `out`, and does its own logging.
+defaults:
+  - override /hydra/hydra_logging: none
+  - override /hydra/job_logging: none
+  - _self_
+
+hydra:
+  output_subdir: null
+  run:
+    dir: .
+  sweep:
+    dir: ${out}
+    subdir: .
+  help:
+    template: |
+      eatm ${hydra.job.name}: ${hydra.help.header}
+
+      Choices, given as group=option:
+
+      $APP_CONFIG_GROUPS
+      Keys with their values, given as key=value or section.key=value (??? is required):
+
+      $CONFIG

@@ -1,0 +1,2 @@
+# The blocked sampler, on the CPU or a GPU.
+name: gibbs

@@ -1,0 +1,2 @@
+# Transitions between aspects, separate priors, and masked names and numbers.
+name: extended

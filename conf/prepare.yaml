@@ -1,0 +1,5 @@
+defaults:
+  - prepare_schema
+  - common
+  - model: extended
+  - _self_

@@ -1,0 +1,87 @@
+"""Logs, warnings and errors as a user reads them, on standard error."""
+
+import errno
+import logging
+import os
+import re
+import sys
+import warnings
+from typing import Any
+
+from eatm.errors import EatmError, EatmWarning
+
+logger = logging.getLogger("eatm")
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def _printable(message: str) -> str:
+    """Messages quote users' text, which must not steer the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], message)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        return prefix + _printable(record.getMessage())
+
+
+def route_messages() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    logger.handlers, logger.propagate = [handler], False
+    logger.setLevel(logging.INFO)
+
+    def show(message: Warning | str, category: type[Warning], *_place: Any, **_options: Any) -> None:
+        logger.warning(
+            "%s", message if issubclass(category, EatmWarning) else f"{category.__name__}: {message}"
+        )
+
+    warnings.showwarning = show
+
+
+def exit_if_explained(error: BaseException, command: str) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        print("Interrupted. The same command resumes the work.", file=sys.stderr)
+        sys.exit(130)
+    if isinstance(error, BrokenPipeError):
+        # The reader, such as `head`, has had enough. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    if message := explain(error, command):
+        sys.exit(f"error: {message}")
+
+
+def explain(error: BaseException, command: str) -> str | None:
+    """A line or two on an error that the user can mend, or None if the fault is ours."""
+    from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+    from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
+
+    see_help = f"`eatm {command.replace('_', '-')} --help` lists the keys."
+    cause = error.__cause__ if isinstance(error, HydraException) and error.__cause__ else error
+    summary = str(cause).partition("\n")[0].rstrip(".")
+    match cause:
+        case EatmError():
+            message = str(cause)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            message = "The disk is full. Free some space, or give an out and a cache_dir elsewhere. Earlier results are intact."
+        case OSError(filename=str() | bytes() as path, strerror=str() as reason):
+            message = f"{path!s}: {reason}. Check the path and its permissions."
+        case MemoryError():
+            message = "Out of memory. Lower chains or model.aspects, or give fewer documents."
+        case ConfigAttributeError() | ConfigKeyError():
+            message = f"There is no key {cause.full_key}. {see_help}"
+        case OmegaConfBaseException():
+            message = f"{cause.full_key}: {summary}. {see_help}"
+        case MissingConfigException(options=[_, *_] as options):
+            choice = "=".join((cause.missing_cfg_file or "").rsplit("/", 1))
+            message = f"{choice} is not known. Choose one of: {', '.join(options)}."
+        case _ if isinstance(error, OverrideParseException):
+            message = f"Cannot read {error.override!r}. Write key=value, and quote a value with unusual characters: key=\"'a b'\"."
+        case _ if isinstance(error, HydraException) and summary.startswith("Ambiguous value"):
+            message = f"{summary}. Add -m to sweep over several values."
+        case _ if isinstance(error, HydraException):
+            message = f"{summary}. {see_help}"
+        case _:
+            return None
+    return _printable(message)

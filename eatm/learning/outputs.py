@@ -1,0 +1,25 @@
+"""The files in a run's `out`."""
+
+from pathlib import Path
+
+from eatm.learning.labeller import Labeller
+from eatm.progress import tracked
+from eatm.report.run import LearnedRun
+from eatm.storage import staging, write_json, write_json_lines
+from eatm.templates.template import Template
+from eatm.templates.yaml_file import write_template
+
+TEMPLATE_FILE, MODEL_FOLDER = "template.yaml", "model"
+
+
+def write_run(folder: Path, labeller: Labeller, template: Template, run: LearnedRun | None) -> None:
+    """Write the template and the model, and given the `run` that learned them, all that it found."""
+    with staging(folder) as stage:
+        write_template(template, stage / TEMPLATE_FILE)
+        labeller.save(stage / MODEL_FOLDER)
+        if run:
+            sentences = (
+                one for document in tracked("Writing", run.documents) for one in document.sentences()
+            )
+            write_json_lines(stage / "sentences.jsonl", (sentence.record() for sentence in sentences))
+            write_json(stage / "metrics.json", run.metrics)
