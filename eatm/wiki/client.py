@@ -4,13 +4,13 @@ import json
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib import metadata
 from time import monotonic, sleep
 from typing import Any
 
 import requests
 import urllib3
 
+from eatm import __version__
 from eatm.errors import EatmError
 from eatm.wiki.settings import FetchSettings
 
@@ -43,7 +43,7 @@ class Client:
         self._session = requests.Session()
         contact = f" ({settings.contact})" if settings.contact else ""
         self._session.headers["User-Agent"] = (
-            f"eatm/{metadata.version('eatm')}{contact} python-requests/{requests.__version__}"
+            f"eatm/{__version__}{contact} python-requests/{requests.__version__}"
         )
 
     def close(self) -> None:

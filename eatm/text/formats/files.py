@@ -63,7 +63,7 @@ def files_in(folder: Path) -> Iterator[Path]:
             path = Path(parent, name)
             if _suffix(path) in _SUFFIXES:
                 yield path
-            else:
+            elif name != "multirun.yaml":  # Hydra's record, beside the files of `eatm fetch -m`
                 skipped.append(name)
     if skipped:
         message = f"Files of unknown format in {folder} were left out: {listed(skipped)}."

@@ -1,0 +1,4 @@
+defaults:
+  - fetch_schema
+  - common
+  - _self_
