@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 class Config(Settings):
     input: str = str(SAMPLE)
     out: str = "runs/${name_of:${input}}"
+    overwrite: bool = False
 
 
 def run(config: Config) -> float:

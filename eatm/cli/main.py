@@ -18,6 +18,8 @@ COMMANDS = {
     "summarize": "pick an article's key sentences",
     "train-summarizer": "train the MaxEnt summarizer on your own summaries",
     "evaluate": "measure against baselines, as the papers do",
+    "compare": "turn a sweep into a table and plots",
+    "grid": "run a whole sweep of `learn` as batches on one device",
     "fetch": "collect a Wikipedia category's introductions",
 }
 
