@@ -5,7 +5,7 @@ from dataclasses import replace
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.attachment import LOOK_AHEAD, OpenClause, hangs_on
 from eatm.templates.clauses.chunks import Chunk, Links, read_chunks
-from eatm.templates.clauses.clause import COPULA, CORE, UNKNOWN, Clause, Part, Phrase, Verb
+from eatm.templates.clauses.clause import COPULA, CORE, OWNED, UNKNOWN, Clause, Part, Phrase, Verb
 from eatm.templates.clauses.lifespans import lifespan_clauses
 from eatm.templates.clauses.words import read_words
 from eatm.templates.labelled import LabelledSentence
@@ -16,6 +16,26 @@ _NO_LINKS = Links()
 def read_clauses(sentence: LabelledSentence) -> list[Clause]:
     """The clauses that the sentence asserts, and whose subject is known."""
     return _Reader(read_chunks(read_words(sentence.sentence.tokens, sentence.mentions))).read()
+
+
+def _in_passive(clause: Clause) -> Clause | None:
+    """ "Ann Lee wrote the score" also says that the score was written by Ann Lee."""
+    agent, core, verb = clause.subject, clause.core, clause.verb
+    if (
+        core is None
+        or verb.passive
+        or verb.word.token.lemma in english.LIGHT_VERBS
+        or core.children[:1]
+        and core.head.kind is kinds.ENTITY
+    ):
+        return None
+    is_named = agent.head.kind is kinds.NAME and agent.head.tag != "QUOTED"
+    if not (is_named or agent.head.tag == "PRP") or not (
+        core.head.kind is kinds.ENTITY or core.items[0].determiner in ("the", OWNED)
+    ):
+        return None
+    by = [Part("by", agent.items[0])] if is_named else []
+    return Clause(core, replace(verb, passive=True, finite=False, auxiliaries=[]), by + clause.parts[1:])
 
 
 class _Reader:
@@ -37,9 +57,7 @@ class _Reader:
         links, first = _NO_LINKS, None
         for position, chunk in enumerate(self.chunks):
             if isinstance(chunk, Links):
-                links = chunk
-                if links.stop:
-                    self.current = OpenClause()
+                links, self.current = chunk, self.current.read_links(chunk)
                 continue
             if isinstance(chunk, Verb):
                 self._read_verb(chunk, links, position)
@@ -53,9 +71,10 @@ class _Reader:
             links = _NO_LINKS
         if first:
             first.parts += [part for part in self.fronted if part.head.kind is kinds.DATE]
-        return [
+        clauses = [
             clause for clause in self.clauses if clause.subject is not UNKNOWN and not clause.verb.negated
         ]
+        return clauses + [passive for clause in clauses if (passive := _in_passive(clause))]
 
     def _go_on(self, following: OpenClause) -> None:
         if following is not self.current and following.clause:

@@ -13,6 +13,7 @@ from eatm.templates.clauses.clause import (
     BOUND,
     COPULA,
     CORE,
+    GAP,
     UNKNOWN,
     WITHIN,
     Clause,
@@ -64,6 +65,12 @@ class OpenClause:
         else:
             self.attach(Part(CORE if phrase.head.kind is kinds.DATE else ASIDE, phrase), links)
         return self
+
+    def read_links(self, links: Links) -> "OpenClause":
+        """Returns itself, unless the links end the clause."""
+        if self.path and links.words[0].text == "of" and len(links.words) > 1:
+            self.path[-1].children.append(Part(GAP, UNKNOWN.items[0]))
+        return OpenClause() if links.stop else self
 
     def attach(self, part: Part, links: Links) -> None:
         if self.path and self._continues_latest(part, links):
@@ -229,6 +236,8 @@ class OpenClause:
             or (latest.marker == "from" and part.marker in ("to", "until"))
         ):
             return True
+        if latest.head.kind is kinds.QUANTITY and part.marker == "in" and part.head.kind is kinds.PLAIN:
+            return not part.items[0].determiner  # "2 m in height"
         if clause is None or not links.words:
             return False
         core, preposition = clause.core, links.words[-1]

@@ -16,6 +16,7 @@ Analysed = tuple[LabelledSentence, list[Clause]]
 class Category:
     about_people: bool
     about_works: bool
+
     nouns: Counter[str]  # common nouns in the singular
     classifiers: dict[
         str, Counter[str]
@@ -29,6 +30,7 @@ def survey(sample: Sequence[Analysed]) -> Category:
         token.word.lower() for token in tokens if token.tag == "PRP" and token.dep.startswith("nsubj")
     )
     credited = []
+
     classifiers: dict[str, Counter[str]] = defaultdict(Counter)
     for _, clauses in sample:
         first = clauses[0] if clauses else None

@@ -80,7 +80,7 @@ def _mend_tags(words: list[Word]) -> None:
         if word.kind is not kinds.PLAIN:
             continue
         if word.text in english.NAMING_NOUNS and before.tag == "JJ":
-            word.tag = "NN"
+            word.tag = "NNS" if word.text.endswith("s") else "NN"
         elif word.tag == "NNS" or (word.tag == "NN" and not has_verb):
             after_subject = before.kind is kinds.ENTITY and before.tag != "PRP$" and after.tag not in _FINITE
             if after_subject or (
@@ -171,6 +171,8 @@ def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> 
         return word.kind is not kinds.PLAIN or word.text[0].isalnum()
     before_noun = after.tag in _NOMINAL or after.tag in _ADJECTIVAL
     if word.tag in _ADJECTIVAL:
+        if members and after.text == "to" and word.kind is kinds.PLAIN:
+            return False
         return (
             before_noun or last.tag not in _NOMINAL or last.kind is kinds.QUANTITY or after.tag in ("CC", ",")
         )
@@ -178,13 +180,14 @@ def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> 
         if last.text in english.NAMING_NOUNS:
             return before_noun
         opens = last.tag not in _NOMINAL or last.kind is kinds.DATE
-        return (before_noun or after.tag == "VBN") and (
-            (determined and opens) or word.token.dep in _MODIFYING
+        return (before_noun or after.tag in ("VBN", ",")) and ((determined and opens) or word.token.dep in _MODIFYING
         )
     if word.tag in _ADVERBIAL:
         return determined and last.tag not in _NOMINAL and (before_noun or after.tag == "VBN")
+    if word.tag in ("CC", ",") and determined and last.tag in ("JJ", "VBN") and after.tag in ("RB", "VBN", "VBG"):
+        return True
     if word.tag in ("CC", ",") and members and before_noun:
-        if last.tag in _ADJECTIVAL:
+        if last.tag in _ADJECTIVAL or last.tag == "VBN":
             return determined or last.token.dep in _MODIFYING
         return word.tag == "CC" and last.kind is kinds.PLAIN and last.token.dep in _MODIFYING
     return False

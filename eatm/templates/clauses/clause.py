@@ -13,13 +13,15 @@ WHEN = "(when)"  # "in", "on" or nothing before a date
 WITHIN = ","  # the wider place after a comma
 ASIDE = "(aside)"  # an apposition, or a phrase that nothing links
 
+GAP = "(gap)"  # "of" without its object, where markup was dropped from the text
+
 # A part with one of these markers means nothing without the part before it.
-BOUND = frozenset(["of", WITHIN, "and"])
+BOUND = frozenset(["of", WITHIN, "and", GAP])
 
 Predicate = tuple[str, bool]  # a verb's stem, and whether it is passive
 COPULA: Predicate = ("be", False)
 
-_DEFINITE = english.POSSESSIVES | {"the", OWNED, ""}
+_DEFINITE = english.POSSESSIVES | {"the", "each", OWNED, ""}
 
 
 @dataclass(slots=True, eq=False)

@@ -14,7 +14,7 @@ DEPTH = 3  # of phrases that hang on one another
 # Shares of the phrases in a context, or with a head.
 TYPICAL = 0.6
 COMMON = 0.35
-FREQUENT = 0.25
+FREQUENT = 0.3
 PROMINENT = 0.12
 
 
@@ -40,6 +40,14 @@ class Context:
 
     def share(self, noun: str) -> float:
         return len(self.heads[noun].phrases) / self.size if noun in self.heads else 0
+
+    @cached_property
+    def has_nationalities(self) -> bool:
+        phrases = (phrase for peers in self.heads.values() for phrase in peers.phrases)
+        return (
+            sum(any(w.kind is kinds.DEMONYM for w in phrase.words) for phrase in phrases)
+            >= FREQUENT * self.size
+        )
 
     @cached_property
     def has_set_phrase(self) -> bool:

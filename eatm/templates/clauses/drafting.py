@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eatm.templates.clauses import kinds
 from eatm.templates.clauses.clause import CORE, Clause
-from eatm.templates.clauses.frames import Filling, Frame, Segment, Value, fill
+from eatm.templates.clauses.frames import QUOTES, Filling, Frame, Segment, Value, fill
 from eatm.templates.clauses.generalising import Instance
 from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.notation import slot_names
@@ -20,6 +20,7 @@ _EXAMPLE_VALUES = 4
 # Weights in the ranking.
 _WITHOUT_SLOTS = 0.5
 _WITH_VAGUE_SLOT = 0.3
+_CATCH_ALL = 0.01
 
 
 class Draft(NamedTuple):
@@ -55,19 +56,31 @@ class Drafter:
             return None
         slots: dict[str, Slot] = {}
         names: dict[tuple[int, int], str] = {}
-        weight = 1.0
+        weight = _CATCH_ALL if frame.is_catch_all else 1.0
+        if frame.predicate[1] and not any(c.verb.word.tag == "VBN" for c, _ in examples):
+            return None  # only the active voice was seen, so the participle is not known
         for place in _places(frame, examples, self._category):
             name, type_, is_vague = self._describe(place)
+            if place.position[0] == 0:
+                name, type_, is_vague = (
+                    place.role.subject,
+                    "work" if place.role.kind is kinds.NAME else "other",
+                    False,
+                )
             values = self._example_values(place)
             # One vague slot may be a verb's complement. Among others, it is a phrase that strayed there.
-            if name in slots or not values or (is_vague and slots):
+            if (
+                name in slots
+                or not values
+                or (is_vague and (len(slots) > bool(frame.subject[0].article) or type_ == "quantity"))
+            ):
                 return None
             weight *= _WITH_VAGUE_SLOT if is_vague else 1
             slots[name], names[place.position] = Slot(name, type_, values), name
         if not slots and not _is_stock_phrase(frame, examples):
             return None
         text = write_pattern(frame, examples, names)
-        if text in self._written or (weight < 1 and len(examples) < 2 * self._min_support):
+        if text in self._written or ((weight < 1 or not slots) and len(examples) < 2 * self._min_support):
             return None
         self._written.add(text)
         pattern = Pattern("", text, 0, tuple(slots[str(name)] for name in slot_names(text)))
@@ -124,6 +137,8 @@ def _noun(segment: Segment, filling: Filling, category: Category) -> str:
                 if (lemma in category.nouns or word.tag == "VBG") and word.past == word.first + 1
                 else word.text
             )
+    if segment.article in ("the", QUOTES):
+        return "part" if segment.article == "the" else "work"
     return "direction" if filling.phrase.head.kind is kinds.DIRECTION else ""
 
 
@@ -151,6 +166,7 @@ def _places(frame: Frame, examples: Sequence[Example], category: Category) -> It
                 governor="" if parent is None else nouns[parent],
                 previous=segments[before].marker if before >= first else None,
                 noun=nouns[index],
+                is_bare=not segment.article,
                 is_modifier=position < len(segment.elements) - 1,
             )
             values = [(clause, value) for clause, own in examples for value in own[index].values[number]]

@@ -19,12 +19,13 @@ PREPOSITIONS = word_set("""
     below beneath beside between beyond by despite down during except for from in including inside into like
     near of off on onto opposite out outside over per since through throughout till to toward towards under
     until up upon via with within without""")
+PARTICLES = word_set("up out down off along")
 LOCATIVES = word_set("in at near within from to into across throughout outside around on")
 POSSESSIVES = word_set("his her its their")
 DETERMINERS = word_set("a an the this these") | POSSESSIVES
 RELATIVES = word_set("who which that")
 NEGATIONS = word_set("not n't never neither nor no")
-BE = word_set("be is are was were been being am")
+BE = word_set("be is 's are was were been being am")
 AUXILIARIES = BE | word_set("has have had having do does did can will would may")
 DOUBTS = word_set("might could should allegedly falsely wrongly mistakenly erroneously almost nearly")
 ADVERBS = word_set("also best well better now then later often first still once sometimes most perhaps")
@@ -64,10 +65,12 @@ DAY = re.compile(r"[0-3]?\d(?:st|nd|rd|th)?(?:[-–/][0-3]?\d)?")
 ORDINAL = re.compile(
     r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|twelf|teen|tie)th|\d(?:st|nd|rd|th))$"
 )
+RANK = re.compile(r"^(?:most .*|only|sole|last|final|.{3,}[^rw]est|best|newest|lowest)$")
+DEMONYM = re.compile(r"(?:an|ish|ese|ch|i|ic|ss|ek|sh)$")
 DIRECTION = re.compile(r"(?:(?:north|south|east|west)[- ]?){1,3}")
 
 _IRREGULAR = word_table("""
-    be: is are was were been being am, have: has had, do: does did done, go: goes went gone, become: became,
+    be: is 's are was were been being am, have: has had, do: does did done, go: goes went gone, become: became,
     begin: began begun, break: broke broken, bring: brought, build: built, buy: bought, choose: chose chosen,
     come: came, draw: drew drawn, drive: drove driven, eat: ate eaten, fall: fell fallen, feed: fed,
     fight: fought, find: found, fly: flew flown, get: got, give: gave given, grow: grew grown, hold: held,

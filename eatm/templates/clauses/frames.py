@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from eatm.templates.clauses import english, kinds
-from eatm.templates.clauses.clause import ASIDE, BOUND, CORE, Clause, Part, Phrase, Predicate
+from eatm.templates.clauses.clause import ASIDE, BOUND, CORE, GAP, Clause, Part, Phrase, Predicate
 from eatm.templates.clauses.kinds import Kind
-from eatm.templates.clauses.words import Word
+from eatm.templates.clauses.words import ENT, Word
 
 Blank = frozenset[Kind]  # a slot, as the kinds of word that it takes
 Element = str | Blank  # a fixed word is given by its `key`
@@ -15,22 +15,31 @@ Element = str | Blank  # a fixed word is given by its `key`
 BLANKS: dict[Kind, Blank] = {kind: frozenset([kind]) for kind in Kind}
 OPEN = BLANKS[kinds.PLAIN]  # at the head of a phrase, it takes names too
 
+QUOTES = '"'
+
 _LONGEST_VALUE = 16  # in tokens
 _ITEMS_TRIED = 4
+_EMPTY_VERBS = (english.stem("be"), english.stem("have"))
 
 
 class Segment(NamedTuple):
-    """What a frame asks of one part. `indefinite` marks the slot of "is a {kind}"."""
+    """What a frame asks of one part. The `article` before a slot narrows it: "is a {kind}", "The {part} has"."""
 
     marker: str
     elements: tuple[Element, ...]
-    indefinite: bool = False
+    article: str = ""
 
 
 class Frame(NamedTuple):
     subject: tuple[Segment, ...]
     predicate: Predicate
     segments: tuple[Segment, ...]
+
+    @property
+    def is_catch_all(self) -> bool:
+        """Whether it takes what the others leave: "The {part} has {feature}", "ENT is {description}"."""
+        is_bare = self.segments[:1] == (Segment(CORE, (OPEN,)),) and self.subject[0].elements == (ENT,)
+        return bool(self.subject[0].article) or (is_bare and self.predicate[0] in _EMPTY_VERBS)
 
     def features(self) -> frozenset[str]:
         """Markers and fixed words. Only a clause that has them all can fill the frame."""
@@ -62,6 +71,8 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     The clause may say more than the frame, and in another order, but it may not have another object.
     It may lack a modifier that has a slot, which then has no values, as long as some other slot has.
     """
+    if frame.subject[0].article and frame.subject[0].article != subject_article(clause):
+        return None
     has_object = bool(frame.segments) and frame.segments[0].marker == CORE
     if clause.core and not has_object and clause.verb.word.text != "born":
         return None
@@ -76,11 +87,18 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     owners = (part.head for part in subject[0].phrase.children if part.marker == "of")
     if (
         len(subject) == 1
-        and not subject[0].values
+        and frame.subject[0].article != QUOTES
         and any(owner.kind is not kinds.ENTITY for owner in owners)
     ):
         return None
     return subject + rest
+
+
+def subject_article(clause: Clause) -> str:
+    """What marks a subject as something of the entity's: an article before a noun, or quotes around a title."""
+    if clause.subject.head.kind is kinds.NAME:
+        return QUOTES if clause.subject.head.tag == "QUOTED" else ""
+    return "the" if clause.topic not in (None, ENT) else ""
 
 
 def _fill_segments(
@@ -175,7 +193,7 @@ def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str |
     head, before = phrase.head, segment.elements[:-1]
     is_open = kinds.PLAIN in blank
     if head.tag == "PRP" or not (
-        head.kind in blank or (is_open and head.kind is kinds.NAME and not segment.indefinite)
+        head.kind in blank or (is_open and head.kind is kinds.NAME and segment.article != "a")
     ):
         return None
     if phrase.is_verbal and not before:
@@ -188,18 +206,18 @@ def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str |
         return Value(head, head, phrase)
 
     is_hollow = head.text in english.NAMING_NOUNS or (head.text in english.PARTITIVES and not phrase.children)
-    if is_hollow or (head.tag.startswith("JJ") and segment.marker != CORE):
+    if is_hollow or (head.tag.startswith("JJ") and (segment.marker != CORE or phrase.determiner)):
         return None
     # The value takes in what hangs on the phrase, unless the frame goes on to ask for that.
     hanging = {child.marker for child in phrase.children} - {following}
-    if segment.indefinite and (
+    if segment.article == "a" and (
         "of" in hanging or head.tag != "NN" or phrase.determiner not in ("a", "an", "")
     ):
         return None
     words = phrase.words[len(phrase.naming_words()) :]
     if before and isinstance(before[-1], str):
         words = words[next((i + 1 for i, word in enumerate(words[:-1]) if word.key == before[-1]), 0) :]
-    elif before or segment.indefinite:
+    elif before or segment.article == "a":
         return next((Value(run[0], head, phrase) for run in _runs(words, OPEN)[-1:]), None)
     return Value(words[0], _last_word(phrase) if len(hanging) == len(phrase.children) else head, phrase)
 
@@ -207,7 +225,7 @@ def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str |
 def _last_word(phrase: Phrase) -> Word:
     """The end of a phrase with all that hangs on it, as far as a value may reach."""
     limit = phrase.words[0].first + _LONGEST_VALUE
-    while phrase.children and phrase.children[0].marker != ASIDE:
+    while phrase.children and phrase.children[0].marker not in (ASIDE, GAP):
         within_reach = [item for item in phrase.children[0].items if item.head.past <= limit]
         if not within_reach:
             break

@@ -1,23 +1,37 @@
 """The frames that a clause might be an instance of. What varies in the corpus becomes a slot."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import combinations, product
+from operator import add
 from typing import NamedTuple
 
 from eatm.templates.clauses import english, kinds
-from eatm.templates.clauses.clause import ASIDE, COPULA, CORE, WHEN, WITHIN, Clause, Part, Phrase, Predicate
+from eatm.templates.clauses.clause import (
+    ASIDE,
+    COPULA,
+    CORE,
+    GAP,
+    WHEN,
+    WITHIN,
+    Clause,
+    Part,
+    Phrase,
+    Predicate,
+)
 from eatm.templates.clauses.contexts import COMMON, DEPTH, PROMINENT, TYPICAL, Context, Peers
-from eatm.templates.clauses.frames import BLANKS, OPEN, Element, Frame, Segment
+from eatm.templates.clauses.frames import BLANKS, OPEN, Element, Frame, Segment, subject_article
 from eatm.templates.clauses.words import ENT, Word
 
 _LIGHT_VERBS = frozenset(map(english.stem, english.LIGHT_VERBS))
+_INCOMPLETE_VERBS = frozenset(map(english.stem, "be have make take hold give become receive".split()))
 _PARTS_READ = 6
 _MOST_ADJUNCTS = 3
-_MOST_SEGMENTS = 5
+_MOST_SEGMENTS = 6
 # "The leaves are {description}" says so little that it takes so many times the usual support.
 _DESCRIPTION_FACTOR = 8
+_SUBJECT_FACTOR = 3  # likewise for "The {part} ..."
 
 
 class Option(NamedTuple):
@@ -26,11 +40,10 @@ class Option(NamedTuple):
     segments: tuple[Segment, ...] = ()
     slots: tuple[Word, ...] = ()
     literals: tuple[Word, ...] = ()
+    regions: tuple[Word, ...] = ()  # the wider places after commas
 
     def then(self, other: "Option") -> "Option":
-        return Option(
-            self.segments + other.segments, self.slots + other.slots, self.literals + other.literals
-        )
+        return Option(*map(add, self, other))
 
 
 class Instance(NamedTuple):
@@ -70,16 +83,27 @@ class Generaliser:
         self._min_support, self._about_people = min_support, about_people
         # By topic, predicate and marker. The subject has no marker.
         self._contexts: dict[tuple[str | None, Predicate, str | None], Context] = defaultdict(Context)
+        self._uses = Counter((clause.topic, clause.predicate) for clause in clauses)
         for clause in clauses:
-            topic = clause.topic
-            self._contexts[topic, clause.predicate, None].add(clause.subject.items[0], depth=0)
-            for part in clause.parts[:_PARTS_READ]:
-                self._contexts[topic, clause.predicate, part.marker].add(part.items[0])
+            for topic in self._topics(clause):
+                self._contexts[topic, clause.predicate, None].add(clause.subject.items[0], depth=0)
+                for part in clause.parts[:_PARTS_READ]:
+                    self._contexts[topic, clause.predicate, part.marker].add(part.items[0])
+
+    def _topics(self, clause: Clause) -> list[str]:
+        """A subject that is rare with its verb also counts under its article, where it becomes a slot."""
+        topic, article = clause.topic, subject_article(clause)
+        is_rare = topic is None or self._uses[topic, clause.predicate] < _SUBJECT_FACTOR * self._min_support
+        return [*([topic] if topic else []), *([f"({article})"] if article and is_rare else [])]
 
     def frames(self, clause: Clause) -> Iterator[tuple[Frame, Instance]]:
         """Every frame keeps the subject and the object. Of the other parts it keeps a few."""
-        topic, predicate = clause.topic, clause.predicate
-        subject = self._subject(clause, self._contexts[topic, predicate, None])
+        for topic in self._topics(clause):
+            yield from self._frames(clause, topic)
+
+    def _frames(self, clause: Clause, topic: str) -> Iterator[tuple[Frame, Instance]]:
+        predicate = clause.predicate
+        subject = self._subject(clause, topic)
         if subject is None or self._lacks_auxiliary(clause):
             return
         options = [
@@ -93,12 +117,12 @@ class Generaliser:
             for chosen in combinations(optional, size):
                 for choice in product(*required, *chosen):
                     joined = reduce(Option.then, choice) if choice else Option()
-                    if _is_sound(joined.segments, predicate):
-                        frame = Frame(subject, predicate, joined.segments)
+                    frame = Frame(subject, predicate, joined.segments)
+                    if _is_sound(frame):
                         yield frame, Instance(clause, joined, whole=size == adjuncts)
 
-    def _subject(self, clause: Clause, context: Context) -> tuple[Segment, ...] | None:
-        phrase = clause.subject.items[0]
+    def _subject(self, clause: Clause, topic: str) -> tuple[Segment, ...] | None:
+        phrase, context = clause.subject.items[0], self._contexts[topic, clause.predicate, None]
         if context.size < self._min_support:
             return None
         if phrase.head.kind is kinds.ENTITY:
@@ -107,6 +131,11 @@ class Generaliser:
         is_another = self._contexts[ENT, COPULA, CORE].share(phrase.head.key) >= PROMINENT
         if is_another or len(clause.subject.items) > 1 or phrase.head.text in english.PARTITIVES:
             return None
+        if topic != clause.topic:
+            is_varied = context.size >= _SUBJECT_FACTOR * self._min_support
+            return (
+                (Segment(CORE, (BLANKS[phrase.head.kind],), subject_article(clause)),) if is_varied else None
+            )
         literals = [element for element in context.peers(phrase).shape(phrase) if isinstance(element, str)]
         subject = Segment(CORE, (*literals, phrase.head.key))
         owner = next((part.head for part in phrase.children if part.marker == "of"), None)
@@ -128,7 +157,7 @@ class Generaliser:
         clause, part, _, context = spot
         phrase, head = spot.phrase, part.head
         if (
-            part.marker == ASIDE
+            not _is_wording(part.marker)
             or context.size < self._min_support
             or phrase.words[0].tag in ("PRP", "VB", "VBN")
         ):
@@ -165,10 +194,20 @@ class Generaliser:
         ):
             return [option.then(tail) for tail in tails]
         has_region = child and child.marker == WITHIN and part.marker != WITHIN
-        return [*(option.then(tail) for tail in tails if has_region), option]
+        return [
+            *(option.then(Option(tail.segments, regions=tail.slots)) for tail in tails if has_region),
+            option,
+        ]
 
     def _open_options(self, spot: _Spot, child: Part | None) -> list[Option]:
         phrase = spot.phrase
+        if spot.defines and spot.context.has_set_phrase and not self._about_people:
+            return (
+                [spot.slot(OPEN)]
+                if spot.context.share(phrase.head.key) < PROMINENT
+                and phrase.head.text not in english.PARTITIVES
+                else []
+            )
         if not spot.defines:
             is_hollow = phrase.head.text in english.PARTITIVES and child is None
             return [spot.slot(OPEN)] if not is_hollow and self._is_telling(spot) else []
@@ -179,13 +218,13 @@ class Generaliser:
         ):
             return []
         # "is a {nationality} {occupation}", and the same without the nationality.
-        demonyms = [word for word in phrase.words if word.kind is kinds.DEMONYM][:1]
-        rich = Option(
-            (Segment(CORE, (BLANKS[kinds.DEMONYM], OPEN), indefinite=True),), (*demonyms, phrase.head)
-        )
-        return [rich] * bool(demonyms or self._about_people) + [
-            Option((Segment(CORE, (OPEN,), indefinite=True),), (phrase.head,))
-        ]
+        plain = tuple(word for word in phrase.words if word.kind is kinds.PLAIN)
+        options = [Option((Segment(CORE, (OPEN,), article="a"),), plain[-1:], plain[:-1])]
+        if spot.context.has_nationalities:
+            demonyms = [word for word in phrase.words if word.kind is kinds.DEMONYM][:1]
+            segment = Segment(CORE, (BLANKS[kinds.DEMONYM], OPEN), article="a")
+            options.append(Option((segment,), (*demonyms, phrase.head), plain[:-1]))
+        return options
 
     def _is_telling(self, spot: _Spot) -> bool:
         """Whether a slot for any noun phrase would say something here, as it does in "feeds on {food}"."""
@@ -193,7 +232,8 @@ class Generaliser:
         names, is_adjective = context.names / context.size, part.head.tag.startswith("JJ")
         if parent:
             is_complement = parent.head.kind is kinds.PLAIN and part.marker in ("of", "in", "to", "on")
-            return is_complement and names < COMMON and not is_adjective
+            is_counted = spot.phrase.words[0].kind is kinds.QUANTITY
+            return is_complement and names < COMMON and not (is_adjective or is_counted)
         if context.has_set_phrase or (is_adjective and (clause.predicate, part.marker) != (COPULA, CORE)):
             return False
         if part is not clause.parts[0]:
@@ -208,31 +248,27 @@ class Generaliser:
             self._about_people and clause.predicate[0] == english.stem("become")
         ):
             return True
-        return clause.topic != ENT and context.size >= _DESCRIPTION_FACTOR * self._min_support
+        return (
+            clause.topic != ENT or (clause.predicate[0] == english.stem("have") and not self._about_people)
+        ) and context.size >= _DESCRIPTION_FACTOR * self._min_support
 
     def _literal_options(self, spot: _Spot, peers: Peers) -> list[Option]:
         """The head stays, with its typical modifiers. Other modifiers become slots, or are left out."""
         phrase, head = spot.phrase, spot.part.head
         is_filler = head.text in english.PARTITIVES and head.text not in ("one", "part")
-        if phrase.is_verbal or is_filler or (spot.defines and head.tag == "NNS"):
+        if (
+            phrase.is_verbal
+            or is_filler
+            or (head.tag.startswith("JJ") and spot.part.marker != CORE)
+            or (spot.defines and head.tag == "NNS")
+        ):
             return []
         own = peers.shape(phrase)
         blanks = {element for element in own if not isinstance(element, str)}
         if spot.defines:
             # The matcher fills those slots of a definition that a sentence has, so one shape serves for many.
-            unwanted = {BLANKS[kinds.QUANTITY], BLANKS[kinds.NAME]}
-            if self._about_people or (phrase.determiner == "the" and BLANKS[kinds.ORDINAL] not in own):
-                own_unwanted = unwanted | {OPEN}
-            else:
-                own_unwanted = unwanted
-            shapes = [
-                [
-                    e
-                    for e in peers.richest_shape
-                    if e not in unwanted and not (self._about_people and e == OPEN)
-                ],
-                [e for e in own if e not in own_unwanted],
-            ]
+            unwanted = {BLANKS[kinds.QUANTITY], BLANKS[kinds.NAME], *([OPEN] if self._about_people else [])}
+            shapes = [[e for e in shape if e not in unwanted] for shape in (peers.richest_shape, own)]
         elif BLANKS[kinds.QUANTITY] in blanks and head.tag != "NN":
             shapes = [[e for e in own if e not in blanks or e == BLANKS[kinds.QUANTITY]]]
         elif peers.stands_bare:
@@ -265,21 +301,32 @@ def _closed_option(spot: _Spot, peers: Peers) -> Option | None:
         return spot.slot(modifiers[0].key, blank) if len(modifiers) == 1 else None
     if modifiers and (modifiers[-1].kind, head.kind) == (kinds.QUANTITY, kinds.DIRECTION):
         return spot.slot(BLANKS[kinds.QUANTITY], blank)._replace(slots=(modifiers[-1], head))
-    if modifiers and modifiers[-1].tag == "NN" and head.kind is kinds.NAME and phrase.determiner:
-        is_wording = modifiers[-1].text in peers.classifiers or (len(modifiers), phrase.determiner) == (
-            1,
-            "the",
-        )
+    if modifiers and modifiers[-1].tag == "NN" and head.kind is kinds.NAME:
+        is_introduced = phrase.determiner == "the" or spot.part.marker == "in"
+        is_wording = is_introduced and (len(modifiers) == 1 or modifiers[-1].text in peers.classifiers)
         if is_wording and spot.part.marker != "by":
             return spot.slot(modifiers[-1].key, blank)
     return spot.slot(blank)
 
 
-def _is_sound(segments: Sequence[Segment], predicate: Predicate) -> bool:
-    if not 0 < len(segments) <= _MOST_SEGMENTS or (predicate == COPULA and segments[0].marker == WHEN):
+def _is_wording(marker: str) -> bool:
+    """Two prepositions in a row have mostly lost a word between them, but not so in "grew up in"."""
+    first, _, second = marker.partition(" ")
+    return marker not in (ASIDE, GAP) and (
+        not second or first in english.PARTICLES or marker in english.LONG_PREPOSITIONS or marker == "as of"
+    )
+
+
+def _is_sound(frame: Frame) -> bool:
+    _, predicate, segments = frame
+    if frame.is_catch_all and len(segments) > 1 and (len(segments) > 2 or segments[0].elements == (OPEN,)):
+        return False
+    if not 0 < len(segments) <= _MOST_SEGMENTS or (
+        predicate[0] in _INCOMPLETE_VERBS and not predicate[1] and segments[0].marker in (WHEN, "to", "since")
+    ):
         return False
     # "Is an {occupation}" is too loose a start for anything but a place or a maker.
-    return not segments[0].indefinite or all(
+    return segments[0].article != "a" or all(
         segment.marker in ("at", "by") and segment.elements == (BLANKS[kinds.NAME],)
         for segment in segments[1:]
     )

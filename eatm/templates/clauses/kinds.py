@@ -30,7 +30,9 @@ def of_text(text: str) -> Kind:
     beside_days = [word for word in words if not english.DAY.fullmatch(word)]
     if beside_days and all(word in english.MONTHS or english.YEAR.fullmatch(word) for word in beside_days):
         return DATE
-    if len(words) == 1 and english.ORDINAL.search(words[0]):
+    if text.islower() and (
+        english.ORDINAL.search(words[0]) and len(words) == 1 or (len(words) <= 2 and english.RANK.match(text))
+    ):
         return ORDINAL
     if english.DIRECTION.fullmatch(text):
         return DIRECTION

@@ -11,6 +11,7 @@ from itertools import islice
 from eatm.templates.clauses.analysis import read_clauses
 from eatm.templates.clauses.category import Analysed, survey
 from eatm.templates.clauses.drafting import Draft, Drafter
+from eatm.templates.clauses.frames import subject_article
 from eatm.templates.clauses.generalising import Generaliser
 from eatm.templates.clauses.matching import PatternMatcher
 from eatm.templates.clauses.selection import choose_frames
@@ -19,7 +20,7 @@ from eatm.templates.template import Aspect, Pattern, Template
 
 _SAMPLED_SENTENCES = 20_000
 _SUPPORT_IN_SAMPLE = 5  # sampling keeps at least about so many instances of the rarest pattern that is wanted
-_MOST_PATTERNS = 150
+_MOST_PATTERNS = 180
 _FEW_PATTERNS = 45
 _EXAMPLE_SENTENCES = 3
 _REPEAT_DISCOUNT = 0.35
@@ -47,7 +48,7 @@ def clause_patterns(
     Without `min_support`, the threshold grows with the corpus and only the most useful patterns are kept.
     """
     sentences = sum(len(document.aspects) for document in documents)
-    threshold = min_support or max(3, round(math.sqrt(sentences) / 20))
+    threshold = min_support or max(3, round(math.sqrt(sentences) / 28))
     stride = round(sentences / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
     sample = list(_analyse(documents[::stride]))
@@ -71,7 +72,10 @@ def _analyse(documents: Sequence[LabelledDocument]) -> Iterator[Analysed]:
 
 def _find_patterns(sample: Sequence[Analysed], min_support: int, most: int | None) -> list[Draft]:
     texts = {
-        clause: sentence.document.text for sentence, clauses in sample for clause in clauses if clause.topic
+        clause: sentence.document.text
+        for sentence, clauses in sample
+        for clause in clauses
+        if clause.topic or subject_article(clause)
     }
     category = survey(sample)
     generaliser = Generaliser(list(texts), min_support, category.about_people)

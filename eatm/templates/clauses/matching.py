@@ -16,7 +16,7 @@ from eatm.templates.clauses.notation import (
     slots_in_order,
 )
 from eatm.templates.clauses.verbatim import match_verbatim
-from eatm.templates.clauses.words import read_words, split_names
+from eatm.templates.clauses.words import Word, read_words, split_names
 from eatm.templates.labelled import LabelledSentence
 from eatm.templates.template import Fact, Pattern, Slot, Template
 
@@ -45,6 +45,7 @@ class Match(NamedTuple):
     rule: Rule
     clause: Clause | None
     values: list[list[Value]]
+    heads: Sequence[Word] = ()  # of the phrases that answer a fixed word
 
     def precedence(self) -> tuple[int, int, int]:
         """Of two that want the same words, the more specific comes first."""
@@ -109,7 +110,8 @@ class PatternMatcher:
             features = clause.features() if entries else set()
             for needed, frame, rule in entries:
                 if needed <= features and (fillings := fill(frame, clause)) is not None:
-                    yield Match(rule, clause, [values for filling in fillings for values in filling.values])
+                    values = [values for filling in fillings for values in filling.values]
+                    yield Match(rule, clause, values, [filling.phrase.head for filling in fillings])
 
     def _match_verbatim(self, sentence: LabelledSentence) -> Iterator[Match]:
         if not self._verbatim:
@@ -130,7 +132,10 @@ def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fac
     """Within a clause, a word goes to one slot only. "Written and directed by" is two clauses."""
     document = sentence.document
     taken: set[tuple[Clause | str | None, int]] = set()
-    for rule, clause, values in matches:
+    for rule, clause, values, heads in matches:
+        subject = heads[0] if heads else None
+        if subject and values and values[0] and values[0][0].first.first <= subject.first and (clause, subject.first) in taken:
+            continue  # "The {part} is ..." has lost to "The wingspan is ..."
         for slot, own_values in zip(rule.slots, values, strict=True):
             name = slot.name or slot.type
             for first, last, _ in own_values:
@@ -139,3 +144,4 @@ def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fac
                     taken |= claims
                     value = document.text[first.start : last.end]
                     yield Fact(document.id, rule.aspect, rule.pattern.id, name, slot.type, value, first.start)
+        taken.update((clause, head.first) for head in (heads if rule.fixed_words > 2 or len(values) > 1 else heads[:1]))

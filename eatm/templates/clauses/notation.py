@@ -7,7 +7,7 @@ from itertools import groupby
 from eatm.errors import EatmError
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Predicate
-from eatm.templates.clauses.frames import Blank, Element, Frame, Segment
+from eatm.templates.clauses.frames import QUOTES, Blank, Element, Frame, Segment
 from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.words import ENT
 from eatm.templates.template import SLOT_TYPES, Slot
@@ -98,6 +98,11 @@ def read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
         for predicate, past in _predicates(pieces, position):
             subject, segments = _segments(pieces[:position]), _segments(pieces[past:])
             if subject and segments is not None and subject[0].marker == CORE:
+                if not isinstance(subject[0].elements[-1], str):
+                    article = (
+                        QUOTES if text.startswith(QUOTES) else "the" if pieces[0] in ("The", "the") else ""
+                    )
+                    subject = (subject[0]._replace(article=article), *subject[1:])
                 yield Frame(subject, predicate, segments)
         if pieces[position - 1] == ENT and pieces[position] not in english.PREPOSITIONS:
             return
@@ -133,8 +138,8 @@ def _segments(pieces: Sequence[Element]) -> tuple[Segment, ...] | None:
             return None
         if marker in ("in", "on") and elements[-1] == {kinds.DATE}:
             marker = WHEN
-        indefinite = words[0] in ("a", "an") and not isinstance(elements[-1], str)
-        segments.append(Segment(marker, elements, indefinite))
+        is_indefinite = words[0] in ("a", "an") and not isinstance(elements[-1], str)
+        segments.append(Segment(marker, elements, "a" if is_indefinite else ""))
         marker = CORE
     return tuple(segments) if marker == CORE else None
 

@@ -8,7 +8,11 @@ from typing import TypeVar
 from eatm.templates.clauses.frames import Frame
 from eatm.templates.clauses.generalising import Instance
 
-_LITERAL_WORTH = 0.4  # beside a slot's 1
+# What a word is worth beside the 1 of a slot's value. A region is worth so little that the general frame comes first.
+_LITERAL_WORTH = 0.4
+_REGION_WORTH = 0.1
+_CLAUSE_WORTH = 1.0  # for a clause that no frame has accounted for yet
+_CLAUSE = -1  # stands for it among the starts of its words
 # A frame must be all that some of its clauses say, or it lacks something: "was named in {date}".
 _WHOLE_SHARE = 0.1
 _WHOLE_SHARE_WITHOUT_SLOTS = 0.6
@@ -43,13 +47,16 @@ def choose_frames(
         _, size, number = heapq.heappop(queue)
         frame, own = candidates[number]
         gain, helped = _gain(own, covered)
-        if helped < max(min_support, _NOVEL_SHARE * len(own)):
+        if helped < max(min_support, _NOVEL_SHARE * len(own) * (len(own[0].option.slots) > 1 or size > 1)):
             continue
         if queue and gain < -queue[0][0]:
             heapq.heappush(queue, (-gain, size, number))
         elif (accepted := accept(frame, own)) is not None:
             for clause, option, _ in own:
-                covered.update((id(clause), word.start) for word in option.slots + option.literals)
+                covered.add((id(clause), _CLAUSE))
+                covered.update(
+                    (id(clause), word.start) for word in option.slots + option.literals + option.regions
+                )
             yield accepted, gain
 
 
@@ -68,5 +75,8 @@ def _gain(instances: Sequence[Instance], covered: set[tuple[int, int]]) -> tuple
             gain += (identity, word.start) not in covered
         for word in option.literals:
             gain += _LITERAL_WORTH * ((identity, word.start) not in covered)
+        for word in option.regions:
+            gain += _REGION_WORTH * ((identity, word.start) not in covered)
         helped += gain > before
+        gain += _CLAUSE_WORTH * (gain > before and (identity, _CLAUSE) not in covered)
     return gain, helped

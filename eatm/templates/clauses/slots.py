@@ -22,15 +22,15 @@ _EVENTS = english.word_table("""
     flight: fly, description: describe, acquisition: acquire, headquarters: base headquarter, filming: shoot film""")
 # What a verb calls its object ("marry"), or the object of one of its prepositions ("marry_to").
 _ROLES = english.word_table("""
-    alias: know_as know_by call refer_to_as title nickname, known_for: know_for note_for remember_for,
-    spouse: marry marry_to, award: win award receive share earn, nomination: nominate_for, cast: star,
-    namesake: name_after name_for, source: base_on base_upon adapt_from, role: play portray appear_as star_as,
+    alias: know_as know_by call refer_to_as title nickname, known_for: know_for note_for remember_for famous_for notable_for,
+    spouse: marry marry_to married_to, award: win award receive share earn, nomination: nominate_for, cast: star,
+    namesake: name_after name_for, source: base_on base_upon adapt_from, role: play portray appear_as star_as role_as role_of,
     position: serve_as work_as appoint appoint_as elect elect_as become, food: feed_on eat,
     subject: focus_on deal_with concern depict explore centre_on center_on revolve_around be_about,
     field: study specialize_in specialise_in work_on contribute_to, headquarters: base_in headquarter_in,
     contents: contain include consist_of comprise, product: produce manufacture sell provide offer market,
     discovery: discover, invention: invent, publication: publish write author, habitat: inhabit,
-    predecessor: succeed replace, successor: succeed_by replace_by follow_by, feature: feature,
+    predecessor: succeed replace, successor: succeed_by replace_by follow_by, feature: feature have,
     destination: move_to return_to emigrate_to immigrate_to relocate_to go_to travel_to come_to,
     creation: develop introduce propose formulate create devise pioneer design build""")
 # What a noun calls the object of its "of".
@@ -40,6 +40,9 @@ _COMPLEMENTS = english.word_table("""
     parent: son daughter child, field: field area""")
 _ROLES_OF_NO_TYPE = ("alias", "award", "nomination", "position")
 _MEASURES = english.word_table("length: long, height: high tall, width: wide, depth: deep, age: old")
+_MEASURE = re.compile(r"(?:th|ght|span|tion|tude|ity|area|size)$")
+_DWELLING = english.word_set("be find grow live occur locate situate lie set stand")
+_AREAS = english.word_set("country state province region district county municipality parish city town village island")
 _MAKERS = ("artist", "author", "writer", "composer")
 _EMPLOYMENT = english.word_set("work teach serve join be become appoint")
 _HEAD_OF_NAME = re.compile(r"(\w+)(?: (?:of|for|in|at) |$)")
@@ -59,6 +62,7 @@ class Role(NamedTuple):
     previous: str | None  # the marker of the part before, if there is one
     noun: str  # the fixed word beside the slot in its phrase
     is_modifier: bool
+    is_bare: bool  # without an article
 
     @property
     def defines(self) -> bool:
@@ -80,7 +84,7 @@ def describe_slot(role: Role, values: Sequence[Value], category: Category) -> De
     if role.kind is kinds.DATE:
         found = Description(_date_name(role, category), "date")
     elif role.kind in (kinds.QUANTITY, kinds.ORDINAL):
-        name = _quantity_name(role, values)
+        name = _quantity_name(role, values, category)
         found = Description(name or _join(_event(role, category), "amount"), "quantity", is_vague=not name)
     elif role.kind is kinds.DEMONYM:
         found = Description(_join("" if role.defines else role.noun, "nationality"), "place")
@@ -134,20 +138,29 @@ def _date_name(role: Role, category: Category) -> str:
     return _join(event, "date")
 
 
-def _quantity_name(role: Role, values: Sequence[Value]) -> str:
-    if values[0].phrase.head.kind is kinds.DIRECTION:
+def _quantity_name(role: Role, values: Sequence[Value], category: Category) -> str:
+    def mostly(shape: str) -> bool:
+        return 2 * sum(bool(re.search(shape, value.last.text)) for value in values) > len(values)
+
+    is_length = mostly(r"(?:\b[ckm]?m|met(?:er|re)s|mi|miles|ft|feet|inches)$")
+    if role.kind is kinds.ORDINAL:
+        return _join(role.noun, "number" if mostly(english.ORDINAL.pattern) else "rank")
+    if values[0].phrase.head.kind is kinds.DIRECTION or (
+        is_length and _EVENTS.get(role.verb) == "location" and not (role.subject or role.governor)
+    ):
         return "distance"
     if role.is_modifier and role.noun in _MEASURES:
         return _join(role.subject, _MEASURES[role.noun])
+    measure = role.governor or (role.subject if role.verb == "be" and role.preposition == CORE else "")
+    if _MEASURE.search(measure) or (measure and not role.is_modifier and not is_length):
+        return measure
     if role.is_modifier:
-        return _join(role.noun, "number" if role.kind is kinds.ORDINAL else "count")
-    if role.governor or (role.subject and role.verb == "be" and role.preposition == CORE):
-        return role.governor or role.subject
-    return (
-        "rank"
-        if 2 * sum(value.first.text.startswith(("no", "num", "#")) for value in values) > len(values)
-        else ""
-    )
+        return _join(role.noun, "count")
+    if is_length:
+        return _join(measure, "size")
+    if mostly(r"[$€£¥]"):
+        return _join(role.subject, role.inflected, "amount")
+    return "rank" if mostly(r"^(?:no\b|number|#)") else ""
 
 
 def _modifier_name(role: Role, values: Sequence[Value], category: Category) -> str:
@@ -191,7 +204,10 @@ def _name_by_grammar(role: Role, type_: str, category: Category) -> str:
         return "alias" if role.noun in english.NAMING_NOUNS else _ROLES.get(role.noun, role.noun)
     if role.governor == "direction" or (preposition == "near" and type_ == "place"):
         return "nearby_place"
-    name = "" if role.governor or role.object else role.by_verb(preposition)
+    noun = role.governor or role.object
+    name = _ROLES.get(_join(noun, preposition), "") if noun else role.by_verb(preposition)
+    if name == "destination" and role.kind is not kinds.NAME:
+        return ""
     if name and (
         name not in _ROLES_OF_NO_TYPE or role.kind is kinds.NAME or name == "alias" or category.about_people
     ):
@@ -205,7 +221,7 @@ def _name_by_grammar(role: Role, type_: str, category: Category) -> str:
     if preposition == "by" and role.kind is kinds.NAME:
         return _agent_name(role, category)
     if role.defines:
-        return "occupation" if category.about_people else "type"
+        return "occupation" if category.about_people else "description" if role.is_bare else "type"
     if role.verb == "be" and role.subject and role.previous is None and preposition == CORE:
         return _join(role.subject, "description" if role.kind is kinds.PLAIN else "")
     if category.about_people and type_ == "organisation" and preposition in ("at", "for", CORE):
@@ -251,7 +267,11 @@ def _name_by_values(role: Role, values: Sequence[Value], type_: str, category: C
         return type_ if type_ == "work" else ""
     if category.about_people and noun and (preposition in ("in", "to", "on") or noun in ("field", "area")):
         return "field" if role.verb != "be" or role.object in english.TITLES or role.governor else ""
-    return "setting" if preposition == "in" and role.previous is None and not category.about_people else ""
+    return (
+        "setting"
+        if preposition in ("in", "on", "at") and role.previous is None and role.verb in _DWELLING
+        else ""
+    )
 
 
 def _place_name(role: Role, shared: str, category: Category) -> str:
@@ -262,7 +282,7 @@ def _place_name(role: Role, shared: str, category: Category) -> str:
     ):
         return (shared or "region") if is_location else _join(event, "region")
     if role.preposition == "of":
-        return shared or (role.governor if role.previous != CORE else _join(role.governor, "of"))
+        return shared or (role.governor if role.governor in _AREAS and role.previous != CORE else _join(role.governor or role.verb, "of"))
     if not is_location:
         return (
             _join(event.removesuffix("_place"), "place")
@@ -287,9 +307,7 @@ def _class_of_names(values: Sequence[Value], category: Category) -> str:
                 classifiers = category.classifiers.get(word) if word.endswith("s") else None
                 return (
                     classifiers.most_common(1)[0][0]
-                    if classifiers
-                    else word.removesuffix("s")
-                    if word.removesuffix("s") in category.nouns
+                    if classifiers and max(classifiers.values()) >= 5 else word.removesuffix("s") if word.removesuffix("s") in category.nouns
                     else word
                 )
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Clause
-from eatm.templates.clauses.frames import Filling, Frame, Segment
+from eatm.templates.clauses.frames import QUOTES, Filling, Frame, Segment
 from eatm.templates.clauses.words import ENT
 
 Example = tuple[Clause, list[Filling]]
@@ -23,7 +23,9 @@ def commonest(texts: Iterable[str], default: str = "") -> str:
 def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[int, int], str]) -> str:
     """`names` holds the name of each slot by its segment, counted from the subject's, and its element."""
     segments = [*frame.subject, *frame.segments]
-    if frame.subject[0].elements != (ENT,):  # the verb must agree with the subject's number
+    if (
+        frame.subject[0].elements != (ENT,) and not frame.subject[0].article
+    ):  # the verb must agree with the subject's number
         noun = commonest(fillings[0].phrase.head.text for _, fillings in examples)
         examples = [
             (clause, fillings) for clause, fillings in examples if fillings[0].phrase.head.text == noun
@@ -39,7 +41,10 @@ def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[i
     ]
     first = len(frame.subject)
     order = sorted(range(first, len(segments)), key=lambda i: _place(i, first, examples))
-    verb = _verb([clause for clause, _ in examples], examples[0][1][0].phrase.head.tag == "NNS")
+    verb = _verb(
+        [clause for clause, _ in examples],
+        examples[0][1][0].phrase.head.tag == "NNS" and not frame.subject[0].article,
+    )
     text = " ".join([*texts[:first], verb, *(texts[i] for i in order)])
     return text[0].upper() + text[1:].replace(f" {WITHIN}", WITHIN)
 
@@ -65,7 +70,11 @@ def _verb(clauses: Sequence[Clause], is_plural: bool) -> str:
         auxiliary = commonest((" ".join(verb.auxiliaries) for verb in finite), "was" if is_event else "is")
         adverb = commonest(verb.adverb for verb in verbs)
         adverbs = [adverb] if adverb in ("best", "also") and " " not in auxiliary else []
-        words = [*auxiliary.split(), *adverbs, commonest(verb.word.text for verb in verbs)]
+        words = [
+            *auxiliary.split(),
+            *adverbs,
+            commonest((verb.word.text for verb in verbs if verb.word.tag == "VBN"), verbs[0].word.text),
+        ]
     else:
         present = english.third_person(lemma) if lemma else "is " + verbs[0].word.text
         forms = (" ".join([*verb.auxiliaries, verb.word.text]) for verb in finite)
@@ -83,6 +92,8 @@ def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str
     ]
     if isinstance(segment.elements[-1], str):  # the article must agree with the noun's number
         fillings = [f for f in fillings if f.phrase.head.text == words[-1].lower()] or fillings
+    if segment.article == QUOTES:
+        return QUOTES + words[0] + QUOTES
     determiner = _determiner(segment, fillings, is_subject)
     if determiner == "a" and words[0].strip("{")[0].lower() in "aeio":
         determiner = "an"
@@ -105,8 +116,8 @@ def _literal(element: str, fillings: Sequence[Filling]) -> str:
 
 def _determiner(segment: Segment, fillings: Sequence[Filling], is_subject: bool) -> str:
     """ "His" and "her" give way to an article wherever the corpus allows one."""
-    if segment.indefinite:
-        return "a"
+    if segment.article:
+        return segment.article if segment.article != QUOTES else ""
     if segment.elements[0] == ENT or not any(isinstance(element, str) for element in segment.elements):
         return ""
     counts = Counter("a" if f.phrase.determiner == "an" else f.phrase.determiner for f in fillings)

@@ -88,7 +88,8 @@ def _ordinary_key(text: str, tag: str) -> str | None:
     """The key of a token that is surely a plain word by itself, as most are."""
     is_special = (
         text in _OPENERS
-        or text == "number"
+        or text in ("number", "most")
+        or english.RANK.match(text)
         or english.ORDINAL.search(text)
         or english.DIRECTION.fullmatch(text)
     )
@@ -135,7 +136,8 @@ class _Scanner:
 
         if (past := self._past_date(first)) > first:
             return self._word(first, past, kinds.DATE, "CD")
-        if (past := self._past_quantity(first)) > first:
+        is_in_name = first > 0 and token.word.istitle() and self._is_capitalised(first + 1)
+        if not is_in_name and (past := self._past_quantity(first)) > first:
             is_adjective = self.lower[past - 2] == "-" and self.tokens[past - 1].tag != "CD"  # "two-part"
             return self._word(first, past, *((kinds.PLAIN, "JJ") if is_adjective else (kinds.QUANTITY, "CD")))
         if self._is_capitalised(first):
@@ -177,7 +179,10 @@ class _Scanner:
             past += self.tokens[past].word in ("east", "west")
             if english.DIRECTION.fullmatch(self.lower[past - 1]):
                 return self._word(first, past, kinds.DIRECTION, "NN")
-        if english.ORDINAL.search(self.lower[past - 1]) and self.tokens[past - 1].tag == "JJ":
+        if self.lower[first] == "most" and self.tokens[past].tag == "JJ":
+            return self._word(first, self._past_hyphens(past + 1), kinds.ORDINAL, "JJ")
+        last, tag = self.lower[past - 1], self.tokens[past - 1].tag
+        if tag in ("JJ", "JJS") and (english.ORDINAL.search(last) or english.RANK.match(last)):
             return self._word(first, past, kinds.ORDINAL)
         word = self._word(first, past, kinds.PLAIN)
         if past > first + 1 and not word.tag.startswith(("NN", "VB")):
@@ -211,7 +216,7 @@ class _Scanner:
             if english.DIRECTION.fullmatch(self.lower[first]) and tokens[past].ner.endswith("NORP"):
                 past += 1
             demonym = tokens[first].ner.endswith("NORP") or tokens[past - 1].ner.endswith("NORP")
-            if (demonym or tokens[first].tag == "JJ") and (
+            if (demonym or (tokens[first].tag == "JJ" and english.DEMONYM.search(self.lower[first]))) and (
                 self._is_capitalised(past - 1) or self.lower[past - 1] == "born"
             ):
                 return self._word(first, past, kinds.DEMONYM, "JJ")
@@ -309,7 +314,7 @@ class _Scanner:
         left, right = tokens[past - 1].ner[2:], tokens[following].ner
         same_entity = right.startswith("I-") and tokens[past].ner.startswith("I-")
         match link:
-            case "&" | "de" | "van" | "von" | "der" | "da" | "di" | "del" | "du" | "la" | "le":
+            case "&" | "do" | "dos" | "nad" | "am" | "de" | "van" | "von" | "der" | "da" | "di" | "del" | "du" | "la" | "le":
                 joins = True
             case "of":
                 joins = same_entity or not right or (past == first + 1 and left != "PERSON")
