@@ -148,7 +148,7 @@ class Settings(ParsingSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_integer("chains", self.chains, 1, 2**16)
+        require_integer("chains", self.chains, 1, 2**16 - 1)
         require_integer("seed", self.seed, 0, 2**32 - 1)
         require_integer("split_seed", self.split_seed, 0)
         if not 0 <= self.holdout < 1:

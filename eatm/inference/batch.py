@@ -34,7 +34,6 @@ class Batch:
         aspects: [Σ sentences] and sources: [Σ tokens], as in `Assignment`.
         aspect_counts: [runs, 1 or A + 1, A], role_counts: [runs, 3], word_counts: [Σ V, A + 1] and
             pair_counts: [Σ pairs], as in `Counts`.
-        priors: each run's current ones.
     """
 
     def __init__(

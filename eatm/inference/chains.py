@@ -1,7 +1,7 @@
 """Running a batch of chains from their start to their averaged estimates."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from typing import NamedTuple
 from eatm.inference.batch import Batch
 from eatm.inference.samplers import Sampler
 from eatm.inference.warm_up import WARMING_SHARE
-from eatm.model.evidence import families
+from eatm.model.evidence import log_joints
 from eatm.model.parameters import Parameters
 from eatm.model.priors import Priors
-from eatm.settings import PRIOR_RANGE, InferenceSettings
+from eatm.settings import InferenceSettings
 
 _SWEEPS_BETWEEN_READINGS = 20
 
@@ -60,15 +60,10 @@ def sample_chains(
     batch: Batch,
     sampler: Sampler,
     settings: InferenceSettings,
-    learned: Collection[str] = (),
     tallies: list[Tally] | None = None,
     after_stretch: Callable[[list[Tally]], None] = lambda _: None,
 ) -> list[Chain]:
-    """Sample each run, from the start or from where `tallies` and the batch's state left off.
-
-    The `learned` priors are fitted between the warm-up and the last quarter of the burn-in. From
-    then on they stand still, so the samples come from an exact Gibbs chain.
-    """
+    """Sample each run, from the start or from where `tallies` and the batch's state left off."""
     tallies = tallies or [Tally() for _ in batch.runs]
     done = tallies[0].trace[-1].sweep if tallies[0].trace else 0
     warm_up = int(settings.burn_in * WARMING_SHARE)
@@ -76,9 +71,8 @@ def sample_chains(
         if sweeps.stop <= done:
             continue
         sampler.sweep(sweeps, warming=sweeps.stop <= warm_up)
-        learning = learned if warm_up < sweeps.stop <= settings.burn_in * 3 / 4 else ()
-        for index, tally in enumerate(tallies):
-            tally.trace.append(_read(batch, index, sweeps.stop, learning))
+        for index, (tally, reading) in enumerate(zip(tallies, _read(batch, sweeps.stop), strict=True)):
+            tally.trace.append(reading)
             if sweeps.stop > settings.burn_in:
                 estimate = Parameters.posterior_mean(
                     batch.corpora[index], batch.counts(index), batch.priors[index]
@@ -97,11 +91,7 @@ def sample_chains(
     ]
 
 
-def _read(batch: Batch, index: int, sweep: int, learning: Collection[str]) -> Reading:
-    corpus, counts, priors = batch.corpora[index], batch.counts(index), batch.priors[index]._asdict()
-    governed = families(corpus, counts)
-    for name in learning:
-        priors[name] = min(max(governed[name].improve(priors[name]), PRIOR_RANGE[0]), PRIOR_RANGE[1])
-    batch.priors[index] = Priors(**priors)
-    log_joint = sum(family.log_evidence(priors[name]) for name, family in governed.items())
-    return Reading(sweep, *(amount / corpus.token_count for amount in (log_joint, *counts.roles.tolist())))
+def _read(batch: Batch, sweep: int) -> Iterator[Reading]:
+    joints = log_joints(batch.corpora, list(map(batch.counts, range(len(batch.runs)))), batch.priors)
+    for corpus, joint, roles in zip(batch.corpora, joints.tolist(), batch.role_counts.tolist(), strict=True):
+        yield Reading(sweep, *(amount / corpus.token_count for amount in (joint, *roles)))

@@ -14,7 +14,6 @@ from eatm.inference.batch import Batch
 from eatm.inference.chains import Reading, Tally
 from eatm.model.counts import Assignment
 from eatm.model.parameters import Parameters
-from eatm.model.priors import Priors
 from eatm.storage import read_arrays, write_arrays
 
 logger = logging.getLogger(__name__)
@@ -58,7 +57,6 @@ class Checkpoint:
 
         for index in range(len(batch.runs)):
             batch.assign(index, Assignment(tensor(f"{index}.z"), tensor(f"{index}.sources")))
-            batch.priors[index] = Priors(*stored[f"{index}.priors"].tolist())
             trace = [Reading(int(sweep), *rest) for sweep, *rest in stored[f"{index}.trace"].tolist()]
             total = [tensor(f"{index}.{name}") for name in _PARAMETERS if f"{index}.{name}" in stored]
             tallies.append(Tally(trace, Parameters(*total) if total else None))
@@ -77,10 +75,7 @@ class Checkpoint:
                 **(vars(tally.total) if tally.total else {}),
             }
             arrays |= {f"{index}.{name}": tensor.cpu().numpy() for name, tensor in tensors.items()}
-            arrays |= {
-                f"{index}.priors": np.array(self._batch.priors[index]),
-                f"{index}.trace": np.array(tally.trace),
-            }
+            arrays[f"{index}.trace"] = np.array(tally.trace)
         write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
         self._saved_at = time.monotonic()
 

@@ -56,9 +56,7 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
         batch = Batch(
             [run for problem in problems for run in problem.runs()], aspect_count, variant.transitions, device
         )
-        checkpoint = Checkpoint(
-            settings.cache_folder / "checkpoints", batch, (kernel, settings.inference, variant.learned)
-        )
+        checkpoint = Checkpoint(settings.cache_folder / "checkpoints", batch, (kernel, settings.inference))
         shown = 0
 
         def after_stretch(tallies: list[Tally]) -> None:
@@ -68,11 +66,7 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
             shown = tallies[0].trace[-1].sweep
 
         sampler = build_sampler(kernel, batch, settings.thread_count)
-        chains = iter(
-            sample_chains(
-                batch, sampler, settings.inference, variant.learned, checkpoint.restore(), after_stretch
-            )
-        )
+        chains = iter(sample_chains(batch, sampler, settings.inference, checkpoint.restore(), after_stretch))
         checkpoint.discard()
     return [[next(chains) for _ in range(problem.settings.chains)] for problem in problems]
 

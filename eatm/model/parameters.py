@@ -13,8 +13,9 @@ from eatm.model.priors import Priors
 
 def word_priors(priors: Priors, like: Tensor) -> Tensor:
     """[A + 1] β for each column of a [V, A + 1] table."""
-    values = [priors.aspect_words] * (like.shape[1] - 1) + [priors.background_words]
-    return torch.tensor(values, device=like.device)
+    values = torch.full(like.shape[1:], float(priors.aspect_words), device=like.device)
+    values[-1:].fill_(priors.background_words)
+    return values
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,6 @@ class TritonSampler:
         return {name: given[name] for name in launch.kernel.arg_names}
 
     def sweep(self, sweeps: range, warming: bool = False) -> None:
-        self._arguments["priors"].copy_(torch.tensor(self._batch.priors))
         for sweep in sweeps:
             self._arguments.update(sweep=sweep, warming=int(warming))
             for launch in self.launches:
