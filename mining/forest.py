@@ -1,7 +1,7 @@
 """The input as flat arrays, with copies of a tree counted once and infrequent edges cut."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable, Sequence
 
 from mining.matching import embed
 from mining.trees import NO_NODE, Subtree, Tree, in_preorder, link_siblings
@@ -12,15 +12,18 @@ class Forest:
 
     `child_bits[node]` tells a node's label from the others seen under its parent's label, and
     `parent_bits[node]` tells its parent's label from the others seen above its own.
+
+    Sets of the wanted groups of labels are bits too: `groups` by label, `groups_below` for a node with
+    its descendants, and `groups_after` for the nodes that follow one in its tree.
     """
 
-    def __init__(self, trees: Iterable[Tree], min_support: int) -> None:
+    def __init__(self, trees: Iterable[Tree], min_support: int, containing: Sequence[Container]) -> None:
         numbers: dict[Hashable, int] = {}
         copies: dict[Tree[int], list[int]] = {}
         self._input_nodes: list[int] = []
         for index, tree in enumerate(trees):
             (labels, parents), order = in_preorder(tree)
-            shape = Tree(tuple(numbers.setdefault(label, len(numbers)) for label in labels), parents)
+            shape = Tree(tuple([numbers.setdefault(label, len(numbers)) for label in labels]), parents)
             if shape not in copies:
                 self._input_nodes += order
             copies.setdefault(shape, []).append(index)
@@ -42,6 +45,7 @@ class Forest:
         self.parent_bits = [0] * len(self.labels)
         self._index_edges(min_support)
         self.first_child, self.next_sibling = link_siblings(self.parents)
+        self._index_groups(containing)
 
     def _index_edges(self, min_support: int) -> None:
         edges = defaultdict(list)
@@ -60,6 +64,20 @@ class Forest:
             seen_above[lower] += 1
             for node in nodes:
                 self.child_bits[node], self.parent_bits[node] = child_bit, parent_bit
+
+    def _index_groups(self, containing: Sequence[Container]) -> None:
+        self.all_groups = (1 << len(containing)) - 1
+        self.groups = [
+            sum(1 << bit for bit, group in enumerate(containing) if label in group)
+            for label in self._input_labels
+        ]
+        self.groups_below = [self.groups[label] for label in self.labels]
+        self.groups_after = [0] * len(self.labels)
+        for node in range(len(self.labels) - 1, 0, -1):
+            if self.parents[node] != NO_NODE:
+                self.groups_below[self.parents[node]] |= self.groups_below[node]
+            if self.shape_of[node - 1] == self.shape_of[node]:
+                self.groups_after[node - 1] = self.groups_after[node] | self.groups[self.labels[node]]
 
     def shapes_at(self, nodes: Iterable[int]) -> set[int]:
         return set(map(self.shape_of.__getitem__, nodes))

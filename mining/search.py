@@ -12,7 +12,7 @@ never listed, as like-labelled siblings have exponentially many; their sets are 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from functools import reduce
 from operator import and_
 from typing import Literal, NamedTuple, get_args
@@ -31,18 +31,24 @@ _STEPS_PER_REPORTED_NODE = 4
 
 
 def mine(
-    trees: Iterable[Tree[Label]], min_support: int, kind: Kind = "closed", budget: int = DEFAULT_BUDGET
+    trees: Iterable[Tree[Label]],
+    min_support: int,
+    kind: Kind = "closed",
+    *,
+    containing: Sequence[Container[Label]] = (),
+    budget: int = DEFAULT_BUDGET,
 ) -> Result[Label]:
     """The induced ordered subtrees that occur in at least `min_support` trees, commonest and largest first.
 
     A closed subtree has no larger one with the same support, and a maximal one no larger frequent one.
+    Only those with a label from each group in `containing` are sought, which is faster than filtering.
     The search stops after about `budget` steps, and the result then says so.
     """
     if kind not in get_args(Kind):
         raise ValueError(f"kind={kind!r} is not known. Choose one of: {', '.join(get_args(Kind))}.")
     if min_support < 1:
         raise ValueError(f"min_support={min_support} is out of range. Give at least 1.")
-    return _Search(Forest(trees, min_support), min_support, kind, budget).run()
+    return _Search(Forest(trees, min_support, containing), min_support, kind, budget).run()
 
 
 class _Branch(NamedTuple):
@@ -54,6 +60,7 @@ class _Branch(NamedTuple):
     highest_open: int  # no node of the rightmost path above this one can take a frequent child
     occurrences: Occurrences
     shapes: set[int]
+    missing: int  # the groups of labels that it has yet to contain
 
 
 class _BudgetSpent(Exception):
@@ -73,11 +80,13 @@ class _Search:
         self.parents: list[int] = []
 
     def run(self) -> Result:
+        forest = self.forest
         roots: dict[int, Occurrences] = defaultdict(dict)
-        for node, label in enumerate(self.forest.labels):
-            roots[label][node] = self.forest.parent_bits[node]
+        for node, label in enumerate(forest.labels):
+            if forest.groups_below[node] == forest.all_groups:
+                roots[label][node] = forest.parent_bits[node]
         pending = [
-            _Branch(label, NO_NODE, 1, 0, occurrences, shapes)
+            _Branch(label, NO_NODE, 1, 0, occurrences, shapes, forest.all_groups & ~forest.groups[label])
             for label, occurrences, shapes in reversed(self._frequent(roots))
             if self._is_promising(occurrences)
         ]
@@ -110,15 +119,22 @@ class _Search:
                 highest_open = branch.highest_open
                 break
             if node == branch.highest_open:
-                if self._is_wanted(frontier, is_extensible=bool(extensions)):
+                if not branch.missing and self._is_wanted(frontier, is_extensible=bool(extensions)):
                     self._report(branch)
                 break
             node = self.parents[node]
-        return [
-            _Branch(label, parent, branch.size + 1, highest_open, occurrences, shapes)
-            for parent, label, occurrences, shapes in reversed(extensions)
-            if self._is_promising(occurrences)
-        ]
+        branches = []
+        for parent, label, occurrences, shapes in reversed(extensions):
+            if missing := branch.missing & ~self.forest.groups[label]:
+                later = self.forest.groups_after
+                occurrences = {end: bits for end, bits in occurrences.items() if not missing & ~later[end]}
+                shapes = self.forest.shapes_at(occurrences)
+                if self.forest.support(shapes) < self.min_support:
+                    continue
+            if self._is_promising(occurrences):
+                size = branch.size + 1
+                branches.append(_Branch(label, parent, size, highest_open, occurrences, shapes, missing))
+        return branches
 
     def _sweep(self, frontier: Occurrences, below: bool) -> tuple[dict[int, Occurrences], Occurrences]:
         """Pass over the children of the frontier's nodes if `below`, or else over their later siblings.

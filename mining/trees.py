@@ -63,4 +63,6 @@ def in_preorder(tree: Tree[Label]) -> tuple[Tree[Label], list[int]]:
     if len(order) != size:
         raise ValueError("A tree has a cycle or several roots. Give exactly one node the parent -1.")
     rank = {node: index for index, node in enumerate(order)} | {NO_NODE: NO_NODE}
-    return Tree(tuple(labels[node] for node in order), tuple(rank[parents[node]] for node in order)), order
+    return Tree(
+        tuple([labels[node] for node in order]), tuple([rank[parents[node]] for node in order])
+    ), order

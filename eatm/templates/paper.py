@@ -1,5 +1,6 @@
 """Sentence patterns as Li, Jiang and Wang (2010) make them: section 4, steps 2 to 5."""
 
+import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ from eatm.templates.template import Pattern, Slot
 from mining import Subtree, Tree, match, mine
 
 _BUDGET = 20_000_000  # of the miner's steps, for each aspect
+_has_letter_or_digit = re.compile(r"[^\W_]").search
 _EXAMPLES = 5
 _SENTENCES_SHOWN = 3
 _SENTENCES_READ_FOR_SLOTS = 10
@@ -48,17 +50,20 @@ class _SentenceTree:
 
 def paper_patterns(documents: Sequence[LabelledDocument], min_support: int) -> dict[int, list[Pattern]]:
     """The maximal patterns of each aspect that has sentences, the commonest and then the longest first."""
-    by_aspect = defaultdict(list)
+    by_aspect: dict[int, list[_SentenceTree]] = defaultdict(list)
     for document in documents:
         for sentence in document.sentences():
-            by_aspect[sentence.aspect].append(_labelled_tree(sentence))
+            usable = by_aspect[sentence.aspect]
+            if sentence.mentions and "aspect" in sentence.roles:
+                usable.append(_labelled_tree(sentence))
     patterns, unfinished = {}, []
     for aspect, sentences in sorted(by_aspect.items()):
-        usable = [sentence for sentence in sentences if _has_entity_and_aspect_word(sentence.tree)]
-        # Whatever contains a usable pattern is usable too, so the two prunings of step 4 commute.
-        mined = mine((sentence.tree for sentence in usable), min_support, "maximal", _BUDGET)
-        kept = (subtree for subtree in mined.subtrees if _has_entity_and_aspect_word(subtree.pattern))
-        patterns[aspect] = _sentence_patterns(aspect, kept, usable)
+        labels = {label for sentence in sentences for label in sentence.tree.labels}
+        needed = [{label for label in labels if label.role == role} for role in ("entity", "aspect")]
+        # Whatever contains a pattern with both has both too, so the two prunings of step 4 commute.
+        trees = [sentence.tree for sentence in sentences]
+        mined = mine(trees, min_support, "maximal", containing=needed, budget=_BUDGET)
+        patterns[aspect] = _sentence_patterns(aspect, mined.subtrees, sentences)
         if not mined.complete:
             unfinished.append(str(aspect))
     if unfinished:
@@ -71,15 +76,11 @@ def paper_patterns(documents: Sequence[LabelledDocument], min_support: int) -> d
     return patterns
 
 
-def _has_entity_and_aspect_word(tree: Tree[_Label]) -> bool:
-    return {"entity", "aspect"} <= {label.role for label in tree.labels}
-
-
 def _labelled_tree(labelled: LabelledSentence) -> _SentenceTree:
     """Step 2. Each mention becomes one node, and punctuation none."""
     tokens = labelled.sentence.tokens
     depths = _depths([token.head for token in tokens])
-    stands_for = {index: index for index, token in enumerate(tokens) if any(map(str.isalnum, token.word))}
+    stands_for = {index: index for index, token in enumerate(tokens) if _has_letter_or_digit(token.word)}
     entities = set()
     for mention in labelled.mentions:
         # Merging into the highest token makes no cycle, even where the parser has torn a name apart.

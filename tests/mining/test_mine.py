@@ -74,9 +74,18 @@ def forests(draw):
     return draw(st.permutations(trees + copies))
 
 
-def assert_equals_brute_force(trees, min_support):
-    for kind, expected in brute_force(trees, min_support).items():
-        result = mine(trees, min_support, kind)
+def labels_of(pattern):
+    return {pattern[0]}.union(*map(labels_of, pattern[1]))
+
+
+def assert_equals_brute_force(trees, min_support, containing=()):
+    for kind, unfiltered in brute_force(trees, min_support).items():
+        expected = {
+            pattern: found
+            for pattern, found in unfiltered.items()
+            if all(labels_of(pattern) & group for group in containing)
+        }
+        result = mine(trees, min_support, kind, containing=containing)
         assert result.complete
         assert {nested(found.pattern): found.trees for found in result.subtrees} == expected
         assert len(result.subtrees) == len(expected)
@@ -88,6 +97,16 @@ def assert_equals_brute_force(trees, min_support):
 @given(forests(), st.integers(1, 3))
 def test_every_kind_equals_brute_force(trees, min_support):
     assert_equals_brute_force(trees, min_support)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(
+    forests(),
+    st.integers(1, 3),
+    st.lists(st.sets(st.sampled_from("abc"), min_size=1), min_size=1, max_size=2),
+)
+def test_asking_for_labels_equals_filtering(trees, min_support, containing):
+    assert_equals_brute_force(trees, min_support, containing)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
