@@ -1,10 +1,103 @@
-"""A template in the terminal."""
+"""Runs on standard output: styled and wrapped in a terminal, plain lines in a pipe."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from eatm.report.applied import AppliedRun
 from eatm.report.run import LearnedRun
+from eatm.report.spans import pattern_spans
+from eatm.report.wording import counted, percent, printable
+
+_PATTERNS_SHOWN = 5
+_SLOTS_SHOWN = 12
+_UNMATCHED_SHOWN = 5
+_MARGIN = 7
+_STYLES = {"entity": "bold", "slot": "cyan", None: ""}
+
+Row = tuple[Text, Text]  # a figure in the margin, and its line
+_BLANK: Row = Text(), Text()
 
 
 def print_run(run: LearnedRun) -> None:
-    for aspect in run.template.aspects:
-        print(f"\n{aspect.id} {aspect.name}: {', '.join(aspect.words)}")
-        for pattern in aspect.patterns[:5]:
-            print(f"{pattern.support:6}  {pattern.text}")
+    """Each aspect with its share of the sentences, its words, and its best patterns with their support."""
+    _print(_learned_rows(run))
+
+
+def print_applied(run: AppliedRun) -> None:
+    """How much matched, the slots that were filled most, and the commonest sentences that did not match."""
+    _print(_applied_rows(run))
+
+
+def _learned_rows(run: LearnedRun) -> Iterator[Row]:
+    aspects, shares = run.template.aspects, run.aspect_shares()
+    yield _heading(
+        run.title,
+        counted(len(run.documents), "document"),
+        counted(len(aspects), "aspect"),
+        counted(sum(len(aspect.patterns) for aspect in aspects), "pattern"),
+    )
+    for aspect in aspects:
+        yield _BLANK
+        yield _heading(aspect.name, f"{percent(shares[aspect.id])} of sentences", margin=f"[{aspect.id}]")
+        yield Text(), _text(", ".join(aspect.words), "italic")
+        for pattern in aspect.patterns[:_PATTERNS_SHOWN]:
+            spans = pattern_spans(_one_line(pattern.text))
+            line = Text.assemble(*((span.text, _STYLES[span.kind]) for span in spans))
+            yield _text(f"{pattern.support:,}", "dim"), line
+        yield from _remainder(len(aspect.patterns) - _PATTERNS_SHOWN, "more pattern")
+
+
+def _applied_rows(run: AppliedRun) -> Iterator[Row]:
+    yield _heading(
+        run.title,
+        counted(run.documents, "document"),
+        counted(run.facts, "fact"),
+        f"{percent(run.matched_share)} of {counted(run.sentences, 'sentence')} matched",
+    )
+    if filled := {name: share for name, share in run.slot_shares().items() if share}:
+        yield _BLANK
+        yield _heading("Slots", "share of the documents that fill each")
+        for name, share in islice(filled.items(), _SLOTS_SHOWN):
+            yield _text(percent(share), "dim"), _text(name, _STYLES["slot"])
+        yield from _remainder(len(filled) - _SLOTS_SHOWN, "more slot")
+    if run.unmatched:
+        yield _BLANK
+        yield _heading("Unmatched sentences", "commonest first")
+        for sentence, count in run.unmatched[:_UNMATCHED_SHOWN]:
+            yield _text(f"{count:,}", "dim"), _text(sentence)
+
+
+def _heading(name: str, *notes: str, margin: str = "") -> Row:
+    return _text(margin, "bold"), Text.assemble(_text(name, "bold"), "  ", _text(", ".join(notes), "dim"))
+
+
+def _remainder(count: int, noun: str) -> Iterator[Row]:
+    if count > 0:
+        yield Text(), _text(f"and {counted(count, noun)}", "dim")
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _text(text: str, style: str = "") -> Text:
+    """Rich reads neither markup nor emoji codes in a `Text`."""
+    return Text(_one_line(text), style)
+
+
+def _print(rows: Iterable[Row]) -> None:
+    console = Console(force_jupyter=False)
+    if not console.is_terminal:
+        for margin, line in rows:
+            print(f"{margin.plain:>{_MARGIN}}  {line.plain}".rstrip())
+        return
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(justify="right", min_width=_MARGIN - 2, no_wrap=True)
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    console.print(grid)

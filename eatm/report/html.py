@@ -1,0 +1,142 @@
+"""Self-contained pages for runs, and a fragment for notebooks."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from eatm.report import plots, spans
+from eatm.report.applied import MAX_INFOBOXES, AppliedRun
+from eatm.report.run import LearnedRun, Metric
+from eatm.report.wording import counted, percent, printable
+from eatm.templates.template import Fact, Template
+from eatm.text.document import Document
+
+# What a page holds at most, so that it stays quick whatever the input. It says what it leaves out.
+MAX_DOCUMENTS = 200
+MAX_SENTENCES = 60  # of a document
+MAX_CHARACTERS = 5000  # of the text beside an infobox
+MAX_PATTERNS = 300  # of an aspect
+MAX_NOTEBOOK_PATTERNS = 25  # of an aspect
+
+_COLOURS = 10  # classes in template.css
+_SPACING = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+
+Item = TypeVar("Item")
+
+
+def render_run(run: LearnedRun) -> str:
+    """report.html for `learn`."""
+    return _render(
+        "learned.html",
+        run.template,
+        run=run,
+        shares=run.aspect_shares(),
+        sentence_count=sum(len(document.aspects) for document in run.documents),
+        documents=_evenly_spaced(run.documents, MAX_DOCUMENTS),
+        plots=plots.convergence_plots(run),
+        max_patterns=MAX_PATTERNS,
+        max_sentences=MAX_SENTENCES,
+        max_chains=plots.MAX_CHAINS,
+    )
+
+
+def render_applied(run: AppliedRun) -> str:
+    """report.html for `apply`."""
+    return _render(
+        "applied.html",
+        run.template,
+        run=run,
+        infoboxes=run.infoboxes[:MAX_INFOBOXES],
+        max_characters=MAX_CHARACTERS,
+    )
+
+
+def render_template(template: Template) -> str:
+    """A fragment without scripts, whose styles touch nothing outside it."""
+    return _render("notebook.html", template, max_patterns=MAX_NOTEBOOK_PATTERNS)
+
+
+def _render(page: str, template: Template, **context: Any) -> str:
+    aspects = template.aspects
+    return (
+        _environment()
+        .get_template(page)
+        .render(
+            aspects=aspects,
+            names={aspect.id: aspect.name for aspect in aspects},
+            colours={aspect.id: f"c{place % _COLOURS}" for place, aspect in enumerate(aspects)},
+            pattern_count=sum(len(aspect.patterns) for aspect in aspects),
+            **context,
+        )
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("eatm.report", "pages"),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["asset"] = _asset
+    environment.filters.update(
+        counted=counted,
+        percent=percent,
+        figure=_figure,
+        heading=_heading,
+        digest=_digest,
+        by_slot=_by_slot,
+        pattern_spans=spans.pattern_spans,
+        role_spans=spans.role_spans,
+        fact_spans=spans.fact_spans,
+    )
+    return environment
+
+
+def _as_text(value: object) -> object:
+    """Autoescaping deals with markup, and this with control characters."""
+    if not isinstance(value, str) or isinstance(value, Markup) or value.isprintable():
+        return value
+    return printable(_SPACING.sub("\n", value).replace("\t", " "))
+
+
+def _asset(name: str) -> Markup:
+    return Markup((files("eatm.report") / "pages" / name).read_text(encoding="utf-8"))
+
+
+def _digest(script: str) -> Markup:
+    """By which the page's security policy allows our script, and no other."""
+    return Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode())
+
+
+def _evenly_spaced(items: Sequence[Item], most: int) -> list[Item]:
+    count = min(len(items), most)
+    return [items[index * len(items) // count] for index in range(count)]
+
+
+def _heading(document: Document) -> str:
+    return document.title or f"Document {document.id}"
+
+
+def _figure(value: Metric) -> str:
+    if value is None or isinstance(value, str | bool):
+        return "–" if value is None else str(value)
+    return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}").replace("-", "−", int(value < 0))
+
+
+def _by_slot(facts: Iterable[Fact]) -> dict[str, list[Fact]]:
+    """An infobox's rows in reading order, each value once."""
+    rows: dict[str, dict[str, Fact]] = {}
+    for fact in sorted(facts, key=lambda fact: fact.start):
+        rows.setdefault(fact.slot, {}).setdefault(fact.value, fact)
+    return {slot: list(values.values()) for slot, values in rows.items()}
