@@ -70,9 +70,16 @@ class TemplateLearner:
         self._require_fitted()
         return self._run.metrics if self._run else {}
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Write what `eatm learn` writes; after `load`, the template and the model alone."""
-        write_run(Path(folder).expanduser(), *self._require_fitted(), self._run)
+        write_run(Path(folder).expanduser(), *self._require_fitted(), self._run, overwrite)
+
+    def show(self) -> None:
+        """Print what `eatm learn` prints."""
+        from eatm.report.terminal import print_run
+
+        if self._run:
+            print_run(self._run)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], **overrides: Any) -> Self:
