@@ -1,0 +1,4 @@
+defaults:
+  - summarize_schema
+  - common
+  - _self_

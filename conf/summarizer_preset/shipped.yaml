@@ -1,0 +1,11 @@
+# @package _global_
+# How the shipped model is trained. It must suit any genre, so it learns no words and has a tight prior.
+features: [F, T, S, L, I, front_loaded&start, voice&start, voice&position, voice&length, voice&L, end,
+  paragraph&place, centrality, lead, topic, reach, introduces, cast, title_share, dangling, form]
+balance: true
+variance: 0.001
+credit: >-
+  Trained on Wikipedia biographies and their leads (Wikipedia's editors, CC BY-SA 3.0, by way of
+  github.com/sronen/pnlp-final-project); on the openly licensed part of GUM and its annotators' abstracts
+  (Zeldes, github.com/amir-zeldes/gum, CC BY and CC BY-SA); and on SQuALITY's plot summaries (Wang et al.,
+  github.com/nyu-mll/SQuALITY, CC BY 4.0) of stories from Project Gutenberg.

@@ -1,0 +1,83 @@
+"""`eatm summarize`"""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from textwrap import shorten
+
+from omegaconf import MISSING
+
+from eatm.cli.messages import _printable
+from eatm.settings import ColumnSettings
+from eatm.storage import require_writable_folder, write_json_lines
+from eatm.summaries import Summarizer
+from eatm.summaries.settings import LengthSettings
+from eatm.summaries.summary import Summary
+from eatm.text.reading import read_documents
+
+logger = logging.getLogger(__name__)
+
+_WIDEST_VALUE = 50
+
+
+@dataclass(kw_only=True)
+class Config(LengthSettings):
+    input: str = MISSING
+    out: str = ""  # without it, the summaries are only printed
+    title: str | None = None  # for documents that have none
+    summarizer: str | None = None  # None is the shipped model
+    explain: bool = False
+    avoid_repeats: bool | None = None  # None is as the summarizer was trained
+    columns: ColumnSettings = field(default_factory=ColumnSettings)
+    template: str | None = None
+    # For the parser, which only a template needs.
+    threads: int | None = None
+    cache_dir: str | None = None
+    offline: bool = False
+
+
+def run(config: Config) -> None:
+    out = Path(config.out).expanduser()
+    if config.out:
+        require_writable_folder(out)
+    overrides = {} if config.avoid_repeats is None else {"avoid_repeats": config.avoid_repeats}
+    summarizer, template = Summarizer.load(config.summarizer, **overrides), None
+    if config.template:
+        from eatm.learner import TemplateLearner
+
+        template = TemplateLearner.load(
+            config.template, threads=config.threads, cache_dir=config.cache_dir, offline=config.offline
+        )
+
+    documents = read_documents(config.input, config.columns)
+    summaries = summarizer.transform(
+        (replace(document, title=document.title or config.title) for document in documents),
+        max_sentences=config.max_sentences,
+        max_words=config.max_words,
+        ratio=config.ratio,
+        template=template,
+        explain=config.explain,
+    )
+    if config.out:
+        write_json_lines(out / "summaries.jsonl", (summary.record() for summary in summaries))
+        logger.info("Wrote %s", out / "summaries.jsonl")
+    for number, summary in enumerate(summaries):
+        if len(summaries) > 1:
+            print(_printable(("\n" if number else "") + f"# {_one_line(str(summary.doc))}"))
+        for line in _lines(summary):
+            print(_printable(line))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _lines(summary: Summary) -> Iterator[str]:
+    for sentence in summary.arranged():
+        yield _one_line(sentence.text)
+        if sentence.explanation:
+            yield f"    probability {sentence.score:.3f}, from these log odds:"
+            for reason in sentence.explanation:
+                value = shorten(reason.value, _WIDEST_VALUE, placeholder=" ...")
+                yield f"    {reason.weight:+7.3f}  {reason.feature:20} {value}".rstrip()

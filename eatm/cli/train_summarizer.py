@@ -1,0 +1,33 @@
+"""`eatm train-summarizer`"""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from omegaconf import MISSING
+
+from eatm.storage import require_writable_folder
+from eatm.summaries import Summarizer, SummarySettings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class Config(SummarySettings):
+    input: str = MISSING
+    out: str = "runs/${name_of:${input}}-summarizer"
+    preset: Any = None  # unused: see conf/template_preset_aside.yaml
+
+
+def run(config: Config) -> None:
+    out = Path(config.out).expanduser()
+    require_writable_folder(out)
+    summarizer = Summarizer(config).fit(config.input)
+    summarizer.save(out)
+    sizes = summarizer.metrics_
+    print(
+        f"Learned {sizes['indicators']:,} weights from {sizes['documents']:,} documents, "
+        f"with {sizes['gold_sentences']:,} of their {sizes['sentences']:,} sentences in a summary."
+    )
+    logger.info("Wrote %s", out)

@@ -1,0 +1,59 @@
+"""A document's gold columns, as labels for its sentences and as texts to score a summary against."""
+
+import numpy as np
+
+from eatm.errors import EatmError
+from eatm.summaries.sentences import SplitDocument
+from eatm.text.document import Document
+from summarizer.oracle import greedy_oracle
+
+
+def _gold(document: Document) -> tuple[list[str], str]:
+    extract, summary = document.fields.get("extract"), document.fields.get("summary")
+    if extract is None and not summary:
+        raise EatmError(
+            f"Document {document.id!r} has no gold summary. "
+            "Give it `extract`, a list of its sentences, or `summary`, an abstract."
+        )
+    if extract is not None and not (
+        isinstance(extract, list | tuple) and all(isinstance(sentence, str) for sentence in extract)
+    ):
+        raise EatmError(f"The `extract` of document {document.id!r} is no list of sentences. Give it as one.")
+    if summary and not isinstance(summary, str):
+        raise EatmError(f"The `summary` of document {document.id!r} is no text. Give it as one string.")
+    return [sentence.strip() for sentence in extract or () if sentence.strip()], summary or ""
+
+
+def reference(document: Document) -> str:
+    """What ROUGE compares with: the gold that `labels` follows."""
+    extract, summary = _gold(document)
+    return " ".join(extract) or summary
+
+
+def labels(split: SplitDocument) -> np.ndarray:
+    """[sentences] whether each is in the `extract`, or else in the oracle's choice for the `summary`."""
+    extract, summary = _gold(split.document)
+    chosen = np.zeros(len(split.spans), dtype=bool)
+    if not extract:
+        chosen[greedy_oracle(split.article, summary)] = True
+        return chosen
+    starts, ends = np.array(split.spans, dtype=np.int64).reshape(-1, 2).T
+    position = 0
+    for number, sentence in enumerate(extract, 1):
+        start = _locate(split, sentence, position)
+        if start < 0:
+            raise EatmError(
+                f"Sentence {number} of the `extract` of document {split.document.id!r} is not in its text. "
+                "Copy it exactly, or give the wording as `summary`."
+            )
+        position = start + len(sentence)
+        # The gold may be split otherwise: a sentence counts if it shares half of the shorter of the two.
+        shared = np.minimum(ends, position) - np.maximum(starts, start)
+        chosen |= 2 * shared >= np.minimum(ends - starts, len(sentence))
+    return chosen
+
+
+def _locate(split: SplitDocument, sentence: str, position: int) -> int:
+    """Prefer the next occurrence: an extract mostly comes in reading order, and a text may repeat itself."""
+    start = split.document.text.find(sentence, position)
+    return start if start >= 0 else split.document.text.find(sentence)

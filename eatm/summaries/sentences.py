@@ -1,0 +1,114 @@
+"""From a document to its sentences, without a parse."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import sentencex
+import Stemmer
+
+from eatm.summaries.settings import SummarySettings
+from eatm.text.cleaning import clean
+from eatm.text.document import Document
+from eatm.text.stop_words import stop_words
+from summarizer.article import Article
+from summarizer.language import Language
+
+Span = tuple[int, int]
+
+_LONGEST_SENTENCE = 120  # words; a longer stretch lacks its full stops
+_WIDEST_WRAP = 300  # characters
+
+_LINE = re.compile(r"\S.*")
+_PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
+_UNTIDY = re.compile(r"[\[‘’‚“”„\u0300-\u036f]"), re.compile(r"\.[A-Z][a-z]"), re.compile("  ")
+# sentencex takes bullets, and the end of "(Lee, 2018) ", for list items, and then misses full stops.
+_LIST_MARK = re.compile(r"\w\)")
+_SENTENCE_END = re.compile(r"[.?!…。？！][\W_]*$")
+_PIECE = re.compile(r"\S+(?: \S+){9,38}?(?<=[,;:.?!])(?= )|\S+(?: \S+){0,29}")
+
+
+@dataclass(frozen=True)
+class SplitDocument:
+    """`article.sentences[i]` is the mended form of the document's text at `spans[i]`."""
+
+    document: Document
+    spans: list[Span]
+    article: Article
+
+    def text(self, sentence: int) -> str:
+        return self.document.text[slice(*self.spans[sentence])]
+
+    def sizes(self) -> np.ndarray:
+        """[sentences] words as a user counts them: whatever stands between spaces."""
+        return np.array([len(self.document.text[start:end].split()) for start, end in self.spans])
+
+
+def english(settings: SummarySettings) -> Language:
+    return Language(stop_words("en"), _stems, settings.cues.strengthening, settings.cues.weakening)
+
+
+def _stems(words: list[str]) -> list[str]:
+    # A stemmer must not be shared between threads, and an article's words come once each: no cache.
+    return Stemmer.Stemmer("english", 0).stemWords(words)
+
+
+def split_document(document: Document, language: Language) -> SplitDocument:
+    """Stretches without a letter or digit, such as rules of dashes, are no sentences."""
+    text, title = document.text, document.title or ""
+    paragraphs = _paragraphs(text)
+    if document.sentences is None:
+        found = [sentence for paragraph in paragraphs for sentence in _sentences(text, *paragraph)]
+    else:
+        found = [(span, mend(text, *span)[0].strip()) for span in document.given_spans()]
+    found = [(span, sentence) for span, sentence in found if any(map(str.isalnum, sentence))]
+    starts = [start for start, _ in paragraphs]
+    article = Article(
+        [sentence for _, sentence in found],
+        [bisect_right(starts, end - 1) for (_, end), _ in found],
+        mend(title, 0, len(title))[0],
+        language,
+    )
+    return SplitDocument(document, [span for span, _ in found], article)
+
+
+def mend(text: str, start: int, end: int) -> tuple[str, Sequence[int], Sequence[int]]:
+    """What `clean` gives. Most paragraphs need no repair, and finding that out is far quicker."""
+    part = text[start:end]
+    if part.isprintable() and not any(pattern.search(part) for pattern in _UNTIDY):
+        return part, range(start, end), range(start + 1, end + 1)
+    cleaned = clean(text, start, end)
+    return cleaned.text, cleaned.starts, cleaned.ends
+
+
+def _paragraphs(text: str) -> list[Span]:
+    """Blank lines divide. In a text without any, so do line breaks, if a line is too long to be wrapped."""
+    paragraphs = [paragraph.span() for paragraph in _PARAGRAPH.finditer(text)]
+    if len(paragraphs) == 1:
+        lines = [line.span() for line in _LINE.finditer(text)]
+        if any(end - start > _WIDEST_WRAP for start, end in lines):
+            return lines
+    return paragraphs
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[Span, str]]:
+    paragraph, starts, ends = mend(text, start, end)
+    for sentence in _sentence_spans(paragraph):
+        pieces = [sentence]
+        if paragraph.count(" ", *sentence) >= _LONGEST_SENTENCE:
+            pieces = [piece.span() for piece in _PIECE.finditer(paragraph, *sentence)]
+        for first, last in pieces:
+            yield (starts[first], ends[last - 1]), paragraph[first:last]
+
+
+def _sentence_spans(paragraph: str) -> Iterator[Span]:
+    disguised = _LIST_MARK.sub("_)", paragraph) if ")" in paragraph else paragraph
+    boundaries = sentencex.get_sentence_boundaries("en", disguised.replace("•", "_"))
+    ends = [boundary["end_index"] for boundary in boundaries[:-1]]
+    ends = [end for end in ends if _SENTENCE_END.search(paragraph, max(end - 8, 0), end)]
+    for start, end in zip([0, *ends], [*ends, len(paragraph)], strict=True):
+        sentence = paragraph[start:end]
+        if sentence.strip():
+            yield end - len(sentence.lstrip()), start + len(sentence.rstrip())
