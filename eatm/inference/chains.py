@@ -35,6 +35,7 @@ class Chain:
     priors: Priors
     trace: tuple[Reading, ...]
     samples: int
+    elbo: float | None = None  # for each token, from variational inference
 
     @property
     def log_joint(self) -> float:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from eatm.errors import EatmError
+from eatm.inference.convergence import arviz_groups
 from eatm.learning.labeller import Labeller
 from eatm.progress import tracked
 from eatm.report.run import LearnedRun
@@ -33,5 +34,6 @@ def write_run(
             )
             write_json_lines(stage / "sentences.jsonl", (sentence.record() for sentence in sentences))
             write_json(stage / "metrics.json", run.metrics)
+            write_json(stage / "traces.json", arviz_groups(run.traces, run.burn_in))
         if not overwrite:
             require_unedited(folder)

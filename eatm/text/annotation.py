@@ -10,9 +10,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from eatm.errors import EatmError
-from eatm.text.cleaning import CleanText, clean, paragraph_spans
+from eatm.text.cleaning import CleanText, clean
 from eatm.text.document import Document
 from eatm.text.parse import Sentence, Token, pack
+from eatm.text.passages import passage_spans, sentence_starts
 
 # Small batches keep the parser's activations in the processor's cache.
 _PASSAGES_PER_BATCH = 32
@@ -31,9 +32,9 @@ def language_stop_words(language: str) -> set[str]:
 
 
 def annotate(folder: Path, documents: Sequence[Document]) -> list[bytes]:
-    """Parse with the pipeline in `folder`. A passage, parsed alone, is a paragraph or a given sentence."""
+    """Parse with the pipeline in `folder`."""
     pipeline = load_pipeline(folder)
-    spans = [paragraph_spans(d.text) if d.sentences is None else d.given_spans() for d in documents]
+    spans = list(map(passage_spans, documents))
     passages = [
         _tokenize(pipeline, clean(document.text, *span), one_sentence=document.sentences is not None)
         for document, own_spans in zip(documents, spans, strict=True)
@@ -59,11 +60,12 @@ def _tokenize(
 ) -> tuple[Doc, list[tuple[int, int]]]:
     """The passage without its whitespace tokens, and each token's span in the user's text."""
     tokens = [token for token in pipeline.tokenizer(passage.text) if not token.is_space]
+    words = [token.text for token in tokens]
     doc = Doc(
         pipeline.vocab,
-        words=[token.text for token in tokens],
+        words=words,
         spaces=[bool(token.whitespace_) for token in tokens],
-        sent_starts=[index == 0 for index in range(len(tokens))] if one_sentence else None,
+        sent_starts=[index == 0 for index in range(len(words))] if one_sentence else sentence_starts(words),
     )
     for copy, token in zip(doc, tokens, strict=True):
         copy.norm_ = token.norm_  # the tokenizer's exceptions, such as "n't", which the parser was trained on
