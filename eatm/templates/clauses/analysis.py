@@ -178,7 +178,7 @@ class _Reader:
         if sibling and not verb.finite and not verb.auxiliaries:
             first = sibling.verb
             verb.negated |= first.negated
-            if first.finite and not first.passive and (first.auxiliaries or verb.word.text.endswith("ed")):
+            if first.finite and not first.passive and verb.word.text != "born" and (first.auxiliaries or verb.word.text.endswith("ed")):
                 verb.passive, verb.finite, verb.auxiliaries = False, True, first.auxiliaries
         verb.negated |= not self.is_asserted
         clause = self._open(

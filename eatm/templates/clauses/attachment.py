@@ -158,9 +158,7 @@ class OpenClause:
             verb = self.clause.verb
             verb.negated |= phrase.determiner in english.NEGATIONS
             # A participle after "and" that has an object is a past tense that the tagger mistook.
-            if (
-                not verb.auxiliaries
-                and verb.word.token.dep == "conj"
+            if (not verb.auxiliaries and verb.word.text != "born" and verb.word.token.dep == "conj"
                 and phrase.head.kind in (kinds.NAME, kinds.PLAIN)
             ):
                 verb.passive, verb.finite = False, True
@@ -238,6 +236,8 @@ class OpenClause:
             return True
         if latest.head.kind is kinds.QUANTITY and part.marker == "in" and part.head.kind is kinds.PLAIN:
             return not part.items[0].determiner  # "2 m in height"
+        if part.marker == "at" and part.head.kind is kinds.NAME and clause:
+            return self.path[0].marker == ASIDE or any(own.items[0].is_verbal for own in self.path)
         if clause is None or not links.words:
             return False
         core, preposition = clause.core, links.words[-1]

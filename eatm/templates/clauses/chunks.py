@@ -32,7 +32,11 @@ class Links:
     def add(self, word: Word) -> None:
         self.words.append(word)
         if word.text in english.PREPOSITIONS or word.text in english.LONG_PREPOSITIONS:
-            self.preposition = f"{self.preposition} {word.text}".lstrip()
+            # Where markup was dropped, as in "released in on 5 May", the last one has the object.
+            before = (
+                self.preposition if self.preposition in english.PARTICLES or word.text in ("of", "to") else ""
+            )
+            self.preposition = f"{before} {word.text}".lstrip()
         elif word.text in english.RELATIVES:
             self.relative = True
         elif word.tag == ",":
@@ -103,7 +107,7 @@ def _verb_at(words: list[Word], first: int) -> tuple[Verb, int] | None:
     position = past = first
     while True:
         word = words[position]
-        if word.tag in _ADVERBIAL or word.text in ("not", "neither"):
+        if word.tag in _ADVERBIAL or word.text in ("not", "neither") or (verbs and word.text == "since"):
             adverbs.append(word.text)
         elif word.tag in _VERBAL and word.text not in english.PREPOSITIONS:
             verbs.append(word)
@@ -126,6 +130,7 @@ def _verb_at(words: list[Word], first: int) -> tuple[Verb, int] | None:
     helpers = [word.text for word in auxiliaries]
     participle = main.tag in ("VBN", "VBD") and main.text not in english.BE
     passive = participle and (helpers[-1] in english.BE if helpers else main.tag == "VBN")
+    passive |= main.text == "born"
     negated = any(text in english.NEGATIONS or text in english.DOUBTS for text in (*adverbs, *helpers))
     adverb = adverbs[-1] if adverbs and past > position else ""
     return Verb(main, helpers, adverb, verbs[0].tag in _FINITE, passive, negated), past
@@ -180,11 +185,17 @@ def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> 
         if last.text in english.NAMING_NOUNS:
             return before_noun
         opens = last.tag not in _NOMINAL or last.kind is kinds.DATE
-        return (before_noun or after.tag in ("VBN", ",")) and ((determined and opens) or word.token.dep in _MODIFYING
+        return (before_noun or after.tag in ("VBN", ",")) and (
+            (determined and opens) or word.token.dep in _MODIFYING
         )
     if word.tag in _ADVERBIAL:
         return determined and last.tag not in _NOMINAL and (before_noun or after.tag == "VBN")
-    if word.tag in ("CC", ",") and determined and last.tag in ("JJ", "VBN") and after.tag in ("RB", "VBN", "VBG"):
+    if (
+        word.tag in ("CC", ",")
+        and determined
+        and last.tag in ("JJ", "VBN")
+        and after.tag in ("RB", "VBN", "VBG")
+    ):
         return True
     if word.tag in ("CC", ",") and members and before_noun:
         if last.tag in _ADJECTIVAL or last.tag == "VBN":

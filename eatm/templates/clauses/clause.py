@@ -41,6 +41,10 @@ class Phrase:
         """As in "for playing the lead"."""
         return not self.determiner and self.words[0].tag in ("VB", "VBG")
 
+    @property
+    def is_owned(self) -> bool:
+        return self.determiner == OWNED or self.determiner in english.POSSESSIVES
+
     def naming_words(self) -> list[Word]:
         """The words that introduce a name, as in "the trade name aspirin"."""
         for position, word in enumerate(self.words[:-1]):

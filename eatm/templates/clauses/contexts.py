@@ -65,7 +65,9 @@ class Peers:
     def shape(self, phrase: Phrase) -> dict[Element, Word]:
         """A phrase's modifiers as elements. Typical ones belong to the wording: "administrative district"."""
         return {
-            word.key if word.text in self._typical else BLANKS[word.kind]: word for word in _modifiers(phrase)
+            word.key if word.text in self._typical else BLANKS[word.kind]: word
+            for word in _modifiers(phrase)
+            if word.text in self._typical or word.text not in english.VAGUE
         }
 
     @cached_property
@@ -114,5 +116,5 @@ class Peers:
 
 def _modifiers(phrase: Phrase) -> list[Word]:
     return [
-        word for word in phrase.words[:-1] if word.tag not in ("CC", ",") and word.text not in english.VAGUE
+        word for word in phrase.words[:-1] if word.tag not in ("CC", ",")
     ]

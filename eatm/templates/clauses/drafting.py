@@ -21,6 +21,7 @@ _EXAMPLE_VALUES = 4
 _WITHOUT_SLOTS = 0.5
 _WITH_VAGUE_SLOT = 0.3
 _CATCH_ALL = 0.01
+_CATCH_ALL_SUPPORT = 2
 
 
 class Draft(NamedTuple):
@@ -51,13 +52,13 @@ class Drafter:
 
     def draft(self, frame: Frame, instances: Sequence[Instance]) -> Draft | None:
         """None if the frame makes no pattern that an editor would keep."""
-        examples = _examples(frame, instances, max(_EXAMPLES_READ, self._min_support))
-        if len(examples) < self._min_support:
+        examples = _examples(frame, instances, max(_EXAMPLES_READ, 3 * self._min_support))
+        if len(examples) < self._min_support * (_CATCH_ALL_SUPPORT if frame.is_catch_all else 1):
             return None
         slots: dict[str, Slot] = {}
         names: dict[tuple[int, int], str] = {}
         weight = _CATCH_ALL if frame.is_catch_all else 1.0
-        if frame.predicate[1] and not any(c.verb.word.tag == "VBN" for c, _ in examples):
+        if frame.predicate[1] and sum(c.verb.word.tag == "VBN" for c, _ in examples) < min(2, self._min_support):
             return None  # only the active voice was seen, so the participle is not known
         for place in _places(frame, examples, self._category):
             name, type_, is_vague = self._describe(place)

@@ -20,6 +20,7 @@ PREPOSITIONS = word_set("""
     near of off on onto opposite out outside over per since through throughout till to toward towards under
     until up upon via with within without""")
 PARTICLES = word_set("up out down off along")
+TEMPORALS = word_set("from to until since between and of by after before during around through") | {"as of"}
 LOCATIVES = word_set("in at near within from to into across throughout outside around on")
 POSSESSIVES = word_set("his her its their")
 DETERMINERS = word_set("a an the this these") | POSSESSIVES
@@ -30,7 +31,7 @@ AUXILIARIES = BE | word_set("has have had having do does did can will would may"
 DOUBTS = word_set("might could should allegedly falsely wrongly mistakenly erroneously almost nearly")
 ADVERBS = word_set("also best well better now then later often first still once sometimes most perhaps")
 HEDGES = word_set("about approximately around roughly nearly almost over some circa c. ca.")
-LONG_HEDGES = frozenset(["more than", "less than", "fewer than", "up to", "at least"])
+LONG_HEDGES = frozenset(["more than", "less than", "fewer than", "up to", "at least", "close to"])
 # Two words that act as one preposition.
 LONG_PREPOSITIONS = frozenset(
     ["according to", "due to", "prior to", "such as", "because of", "together with", "close to"]
@@ -87,6 +88,9 @@ def stem(word: str) -> str:
     word = _IRREGULAR.get(word) or _ENDING.sub("", word.replace(".", ""))
     word = re.sub(r"(.)\1$", r"\1", word)
     return word if len(word) < 3 else re.sub("y$", "i", word.removesuffix("e"))
+
+
+LIGHT_STEMS = frozenset(map(stem, LIGHT_VERBS))
 
 
 def is_adverb(word: str) -> bool:

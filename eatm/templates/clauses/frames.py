@@ -19,7 +19,6 @@ QUOTES = '"'
 
 _LONGEST_VALUE = 16  # in tokens
 _ITEMS_TRIED = 4
-_EMPTY_VERBS = (english.stem("be"), english.stem("have"))
 
 
 class Segment(NamedTuple):
@@ -39,7 +38,7 @@ class Frame(NamedTuple):
     def is_catch_all(self) -> bool:
         """Whether it takes what the others leave: "The {part} has {feature}", "ENT is {description}"."""
         is_bare = self.segments[:1] == (Segment(CORE, (OPEN,)),) and self.subject[0].elements == (ENT,)
-        return bool(self.subject[0].article) or (is_bare and self.predicate[0] in _EMPTY_VERBS)
+        return bool(self.subject[0].article) or (is_bare and self.predicate[0] in english.LIGHT_STEMS)
 
     def features(self) -> frozenset[str]:
         """Markers and fixed words. Only a clause that has them all can fill the frame."""

@@ -24,14 +24,14 @@ from eatm.templates.clauses.contexts import COMMON, DEPTH, PROMINENT, TYPICAL, C
 from eatm.templates.clauses.frames import BLANKS, OPEN, Element, Frame, Segment, subject_article
 from eatm.templates.clauses.words import ENT, Word
 
-_LIGHT_VERBS = frozenset(map(english.stem, english.LIGHT_VERBS))
-_INCOMPLETE_VERBS = frozenset(map(english.stem, "be have make take hold give become receive".split()))
+
+_INCOMPLETE_VERBS = frozenset(map(english.stem, "be have make take hold give become receive remain".split()))
 _PARTS_READ = 6
 _MOST_ADJUNCTS = 3
 _MOST_SEGMENTS = 6
 # "The leaves are {description}" says so little that it takes so many times the usual support.
-_DESCRIPTION_FACTOR = 8
-_SUBJECT_FACTOR = 3  # likewise for "The {part} ..."
+_DESCRIPTION_FACTOR = 5
+_SUBJECT_FACTOR = 2  # likewise for "The {part} ..."
 
 
 class Option(NamedTuple):
@@ -106,6 +106,13 @@ class Generaliser:
         subject = self._subject(clause, topic)
         if subject is None or self._lacks_auxiliary(clause):
             return
+        if (
+            not (clause.core or predicate[1])
+            and self._needs_object(topic, predicate)
+            and clause.parts[:1]
+            and clause.parts[0].head.kind is kinds.DATE
+        ):
+            return
         options = [
             self._options(_Spot(clause, part, None, self._contexts[topic, predicate, part.marker]))
             for part in clause.parts[:_PARTS_READ]
@@ -131,6 +138,8 @@ class Generaliser:
         is_another = self._contexts[ENT, COPULA, CORE].share(phrase.head.key) >= PROMINENT
         if is_another or len(clause.subject.items) > 1 or phrase.head.text in english.PARTITIVES:
             return None
+        if self._about_people and not (topic == clause.topic and phrase.is_owned):
+            return None  # "her research" is a part of a person, while "the firm" is none
         if topic != clause.topic:
             is_varied = context.size >= _SUBJECT_FACTOR * self._min_support
             return (
@@ -142,6 +151,12 @@ class Generaliser:
         if owner is None or owner.kind is kinds.ENTITY:
             return (subject,)
         return (subject, Segment("of", (owner.key,))) if owner.kind is kinds.PLAIN else None
+
+    def _needs_object(self, topic: str, predicate: Predicate) -> bool:
+        return (
+            self._contexts[topic, predicate, CORE].size
+            >= TYPICAL * self._contexts[topic, predicate, None].size
+        )
 
     def _lacks_auxiliary(self, clause: Clause) -> bool:
         """Whether an active clause is more likely a passive one: "it released in May"."""
@@ -244,13 +259,14 @@ class Generaliser:
         # Named places and others ("in woodland") go to different slots.
         if names >= (TYPICAL if part.marker in ("in", "on") else COMMON):
             return False
-        if clause.predicate[0] not in _LIGHT_VERBS or (
-            self._about_people and clause.predicate[0] == english.stem("become")
+        if clause.predicate[0] not in english.LIGHT_STEMS or (
+            part.marker != CORE and clause.predicate != COPULA and clause.verb.passive
         ):
             return True
-        return (
-            clause.topic != ENT or (clause.predicate[0] == english.stem("have") and not self._about_people)
-        ) and context.size >= _DESCRIPTION_FACTOR * self._min_support
+        is_wanted = (
+            clause.topic != ENT or not self._about_people or clause.predicate[0] == english.stem("become")
+        )
+        return is_wanted and context.size >= _DESCRIPTION_FACTOR * self._min_support
 
     def _literal_options(self, spot: _Spot, peers: Peers) -> list[Option]:
         """The head stays, with its typical modifiers. Other modifiers become slots, or are left out."""
@@ -297,6 +313,8 @@ def _closed_option(spot: _Spot, peers: Peers) -> Option | None:
     blank = BLANKS[head.kind]
     if head.kind in (kinds.ENTITY, kinds.ORDINAL) or (spot.defines and head.kind is not kinds.DIRECTION):
         return None
+    if head.kind is kinds.DATE and spot.part.marker != WHEN and spot.part.marker not in english.TEMPORALS:
+        return None
     if phrase.is_verbal:
         return spot.slot(modifiers[0].key, blank) if len(modifiers) == 1 else None
     if modifiers and (modifiers[-1].kind, head.kind) == (kinds.QUANTITY, kinds.DIRECTION):
@@ -322,7 +340,7 @@ def _is_sound(frame: Frame) -> bool:
     if frame.is_catch_all and len(segments) > 1 and (len(segments) > 2 or segments[0].elements == (OPEN,)):
         return False
     if not 0 < len(segments) <= _MOST_SEGMENTS or (
-        predicate[0] in _INCOMPLETE_VERBS and not predicate[1] and segments[0].marker in (WHEN, "to", "since")
+        predicate[0] in _INCOMPLETE_VERBS and not predicate[1] and segments[0].marker in (WHEN, "to", "since", "until")
     ):
         return False
     # "Is an {occupation}" is too loose a start for anything but a place or a maker.

@@ -134,7 +134,13 @@ def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fac
     taken: set[tuple[Clause | str | None, int]] = set()
     for rule, clause, values, heads in matches:
         subject = heads[0] if heads else None
-        if subject and values and values[0] and values[0][0].first.first <= subject.first and (clause, subject.first) in taken:
+        if (
+            subject
+            and values
+            and values[0]
+            and values[0][0].first.first <= subject.first
+            and (clause, subject.first) in taken
+        ):
             continue  # "The {part} is ..." has lost to "The wingspan is ..."
         for slot, own_values in zip(rule.slots, values, strict=True):
             name = slot.name or slot.type
@@ -144,4 +150,6 @@ def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fac
                     taken |= claims
                     value = document.text[first.start : last.end]
                     yield Fact(document.id, rule.aspect, rule.pattern.id, name, slot.type, value, first.start)
-        taken.update((clause, head.first) for head in (heads if rule.fixed_words > 2 or len(values) > 1 else heads[:1]))
+        taken.update(
+            (clause, head.first) for head in (heads if rule.fixed_words > 2 or len(values) > 1 else heads[:1])
+        )

@@ -11,7 +11,7 @@ from eatm.templates.clauses.generalising import Instance
 # What a word is worth beside the 1 of a slot's value. A region is worth so little that the general frame comes first.
 _LITERAL_WORTH = 0.4
 _REGION_WORTH = 0.1
-_CLAUSE_WORTH = 1.0  # for a clause that no frame has accounted for yet
+_CLAUSE_WORTH = 2.0  # for a clause that no frame has accounted for yet
 _CLAUSE = -1  # stands for it among the starts of its words
 # A frame must be all that some of its clauses say, or it lacks something: "was named in {date}".
 _WHOLE_SHARE = 0.1

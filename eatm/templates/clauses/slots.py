@@ -26,8 +26,10 @@ _ROLES = english.word_table("""
     spouse: marry marry_to married_to, award: win award receive share earn, nomination: nominate_for, cast: star,
     namesake: name_after name_for, source: base_on base_upon adapt_from, role: play portray appear_as star_as role_as role_of,
     position: serve_as work_as appoint appoint_as elect elect_as become, food: feed_on eat,
-    subject: focus_on deal_with concern depict explore centre_on center_on revolve_around be_about,
-    field: study specialize_in specialise_in work_on contribute_to, headquarters: base_in headquarter_in,
+    subject: work_on focus_on deal_with concern depict explore centre_on center_on revolve_around be_about,
+    field: study specialize_in specialise_in,
+    contribution: contribute_to contribution_to, residence: live_in reside_in settle_in, hometown: raise_in grow_up_in,
+    holding: own operate, headquarters: base_in headquarter_in,
     contents: contain include consist_of comprise, product: produce manufacture sell provide offer market,
     discovery: discover, invention: invent, publication: publish write author, habitat: inhabit,
     predecessor: succeed replace, successor: succeed_by replace_by follow_by, feature: feature have,
@@ -37,12 +39,14 @@ _ROLES = english.word_table("""
 _COMPLEMENTS = english.word_table("""
     type: species kind type form genus breed, product: manufacturer producer provider maker supplier developer,
     publication: author, subject: story tale account, source: adaptation remake, distinction: one, award: recipient winner,
-    parent: son daughter child, field: field area""")
+    parent: son daughter child, field: field area professor lecturer bachelor master doctor""")
 _ROLES_OF_NO_TYPE = ("alias", "award", "nomination", "position")
 _MEASURES = english.word_table("length: long, height: high tall, width: wide, depth: deep, age: old")
 _MEASURE = re.compile(r"(?:th|ght|span|tion|tude|ity|area|size)$")
 _DWELLING = english.word_set("be find grow live occur locate situate lie set stand")
-_AREAS = english.word_set("country state province region district county municipality parish city town village island")
+_AREAS = english.word_set(
+    "country state province region district county municipality parish city town village island canton commune constituency department territory"
+)
 _MAKERS = ("artist", "author", "writer", "composer")
 _EMPLOYMENT = english.word_set("work teach serve join be become appoint")
 _HEAD_OF_NAME = re.compile(r"(\w+)(?: (?:of|for|in|at) |$)")
@@ -98,6 +102,8 @@ def describe_slot(role: Role, values: Sequence[Value], category: Category) -> De
         fallback = _join(
             role.governor or role.object or _join(role.subject, role.inflected), role.preposition
         )
+        if fallback == _join(role.subject, role.inflected):  # a verb alone is no name for its object
+            fallback = _join(fallback, "as" if role.passive else "item" if type_ == "other" else type_)
         found = Description(
             name or fallback, "other" if name in _ROLES_OF_NO_TYPE else type_, is_vague=not name
         )
@@ -118,7 +124,9 @@ def _derive(verb: str, suffixes: Sequence[str], category: Category) -> str:
 
 def _event(role: Role, category: Category) -> str:
     """A noun for what the clause tells of."""
-    if role.object or (role.subject and role.verb == "be"):
+    if (role.object and _EVENTS.get(role.verb, "award") in ("award", "location", "start")) or (
+        role.subject and role.verb == "be"
+    ):
         return _join(role.subject, role.object)
     verb = role.verb
     noun = _EVENTS.get(verb) or _derive(verb, ("ion", "ation", "ition", "ment", "ance", ""), category)
@@ -206,6 +214,10 @@ def _name_by_grammar(role: Role, type_: str, category: Category) -> str:
         return "nearby_place"
     noun = role.governor or role.object
     name = _ROLES.get(_join(noun, preposition), "") if noun else role.by_verb(preposition)
+    if role.governor and role.kind is kinds.PLAIN and role.previous == "for":  # "known for the theory of ..."
+        return "award_reason" if role.by_verb(None) == "award" else role.by_verb("for")
+    if (name == "alias" and not role.passive) or (name == "role" and type_ != "person" and not noun):
+        return ""
     if name == "destination" and role.kind is not kinds.NAME:
         return ""
     if name and (
@@ -260,13 +272,13 @@ def _name_by_values(role: Role, values: Sequence[Value], type_: str, category: C
             return _join(noun, "of") if noun == "part" else ""
         if role.kind is kinds.PLAIN and noun in english.TITLES:
             return "field"
-        return shared if shared and not category.about_people else _join(noun, "of")
+        return shared if shared and not category.about_people else _join(noun, "of") * (role.kind is kinds.NAME)
     if shared:
         return shared
     if role.kind is kinds.NAME:
         return type_ if type_ == "work" else ""
     if category.about_people and noun and (preposition in ("in", "to", "on") or noun in ("field", "area")):
-        return "field" if role.verb != "be" or role.object in english.TITLES or role.governor else ""
+        return "field" if 2 * sum(not value.phrase.determiner for value in values) > len(values) else ""
     return (
         "setting"
         if preposition in ("in", "on", "at") and role.previous is None and role.verb in _DWELLING
@@ -281,8 +293,12 @@ def _place_name(role: Role, shared: str, category: Category) -> str:
         role.preposition == "in" and role.previous in ("in", "within", "of", WITHIN)
     ):
         return (shared or "region") if is_location else _join(event, "region")
+    if role.preposition in ("between", "and"):
+        return "neighbour" if role.preposition == "between" else "other_neighbour"
     if role.preposition == "of":
-        return shared or (role.governor if role.governor in _AREAS and role.previous != CORE else _join(role.governor or role.verb, "of"))
+        if role.previous != CORE and role.governor in _AREAS:
+            return shared or role.governor
+        return shared or ("location" if role.previous in ("in", "on", "at") else _join(role.governor or role.verb, "of"))
     if not is_location:
         return (
             _join(event.removesuffix("_place"), "place")
@@ -300,14 +316,20 @@ def _class_of_names(values: Sequence[Value], category: Category) -> str:
     heads = Counter(match[1] for name in names if " " in name and (match := _HEAD_OF_NAME.search(name)))
     firsts = Counter(name.partition(" ")[0] for name in names if " " in name)
     before = Counter(word.text for v in names.values() for word in v.phrase.words[-2:-1] if word.tag == "NN")
-    for counts, share in ((heads, 0.3), (firsts, 0.7), (before, 0.2)):
+    # Elsewhere in the corpus, names that end alike may come with a noun: "the label Acme Records".
+    elsewhere = Counter(noun for name in names for noun in category.classifiers.get(name.rpartition(" ")[2], ()))
+    for counts, share in ((heads, 0.3), (firsts, 0.7), (before, 0.2), (elsewhere, 0.2)):
         for word, count in counts.most_common(1):
-            if count >= max(3, share * len(names)) and word.isalpha():
-                # A plural, as in "Acme Records", is no name for one of them.
-                classifiers = category.classifiers.get(word) if word.endswith("s") else None
-                return (
-                    classifiers.most_common(1)[0][0]
-                    if classifiers and max(classifiers.values()) >= 5 else word.removesuffix("s") if word.removesuffix("s") in category.nouns
-                    else word
-                )
+            if count >= max(3, share * len(names)) and word.isalpha() and (noun := _singular(word, category)):
+                return noun
     return ""
+
+
+def _singular(word: str, category: Category) -> str:
+    """A plural, as in "Acme Records", is no name for one of them."""
+    if not word.endswith("s") or word.endswith(("ss", "us")):
+        return word
+    for noun, count in category.classifiers.get(word, Counter()).most_common(1):
+        if count >= 5:
+            return noun
+    return word[:-1] if word[:-1] in category.nouns else ""

@@ -86,6 +86,8 @@ def _verb(clauses: Sequence[Clause], is_plural: bool) -> str:
 
 
 def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str], is_subject: bool) -> str:
+    if segment.elements[0] == {kinds.QUANTITY}:  # a count takes the plural
+        fillings = [filling for filling in fillings if filling.phrase.head.tag == "NNS"] or fillings
     words = [
         f"{{{names[i]}}}" if i in names else _literal(str(e), fillings)
         for i, e in enumerate(segment.elements)

@@ -48,7 +48,8 @@ def read_words(tokens: Sequence[Token], mentions: Sequence[Mention]) -> list[Wor
     scanner = _Scanner(tokens, mentions)
     words: list[Word] = []
     aside: list[Word] = []
-    position = depth = 0
+    is_in_brackets = len(tokens) > 2 and tokens[0].word == "(" and ")" in (tokens[-1].word, tokens[-2].word)
+    position, depth = int(is_in_brackets), 0
     while position < len(tokens):
         text = scanner.lower[position]
         if text in ("(", "[") and position not in scanner.mentions:
@@ -131,11 +132,13 @@ class _Scanner:
             return self._quoted(first)
         if text in _OPENERS and (word := self._idiom(first)):
             return word
-        if token.word.islower() and token.tag != "CD" and text != "number":
+        if token.word[0].islower() and token.tag != "CD" and text != "number":
             return self._plain(first)
 
         if (past := self._past_date(first)) > first:
             return self._word(first, past, kinds.DATE, "CD")
+        if text.isdigit() and self.lower[first - 1] == "at" and self._is_capitalised(first + 1):  # an address
+            return self._word(first, self._past_name(first + 1), kinds.NAME, "NNP")
         is_in_name = first > 0 and token.word.istitle() and self._is_capitalised(first + 1)
         if not is_in_name and (past := self._past_quantity(first)) > first:
             is_adjective = self.lower[past - 2] == "-" and self.tokens[past - 1].tag != "CD"  # "two-part"
@@ -162,8 +165,6 @@ class _Scanner:
             return self._word(
                 first, first + 2 + is_conjunction, kinds.PLAIN, "CC" if is_conjunction else "RB"
             )
-        if pair in english.LONG_PREPOSITIONS:
-            return self._word(first, first + 2, kinds.PLAIN, "IN")
         number = first + (2 if pair in english.LONG_HEDGES else self.lower[first] in english.HEDGES)
         if (
             number > first
@@ -171,7 +172,7 @@ class _Scanner:
             and (past := self._past_quantity(number)) > number
         ):
             return self._word(first, past, kinds.QUANTITY, "CD")
-        return None
+        return self._word(first, first + 2, kinds.PLAIN, "IN") if pair in english.LONG_PREPOSITIONS else None
 
     def _plain(self, first: int) -> Word:
         past = self._past_hyphens(first + 1) if self.lower[first].isalnum() else first + 1
@@ -264,7 +265,8 @@ class _Scanner:
         past += bool(english.DAY.fullmatch(lower[past]))
         if lower[past] not in english.MONTHS:
             is_year = english.YEAR.fullmatch(lower[first]) and lower[first + 1] not in english.UNITS
-            if not is_year or self.tokens[first].ner.endswith("MONEY"):
+            is_count = self.tokens[first + 1].tag == "NNS" and self.tokens[first].dep == "nummod" and self.tokens[first - 1].tag not in ("DT", "PRP$") and lower[first - 1] != "in"
+            if not is_year or is_count or self.tokens[first].ner.endswith("MONEY"):
                 return first
             is_range = (
                 lower[first + 1] in english.DASHES and lower[first + 2].isdigit() and self._touches(first + 2)
@@ -314,7 +316,23 @@ class _Scanner:
         left, right = tokens[past - 1].ner[2:], tokens[following].ner
         same_entity = right.startswith("I-") and tokens[past].ner.startswith("I-")
         match link:
-            case "&" | "do" | "dos" | "nad" | "am" | "de" | "van" | "von" | "der" | "da" | "di" | "del" | "du" | "la" | "le":
+            case (
+                "&"
+                | "do"
+                | "dos"
+                | "nad"
+                | "am"
+                | "de"
+                | "van"
+                | "von"
+                | "der"
+                | "da"
+                | "di"
+                | "del"
+                | "du"
+                | "la"
+                | "le"
+            ):
                 joins = True
             case "of":
                 joins = same_entity or not right or (past == first + 1 and left != "PERSON")

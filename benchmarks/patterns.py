@@ -1,0 +1,55 @@
+"""How many patterns a category yields, how many of each aspect's top ten have a slot, and how fast.
+
+python benchmarks/patterns.py DATA_FOLDER [CATEGORY ...] [--documents 400] [--show]
+
+Whether a pattern is grammatical and meaningful takes a reader: --show prints each aspect's top ten.
+"""
+
+import argparse
+import time
+from itertools import islice
+from pathlib import Path
+
+from eatm import TemplateLearner
+from eatm.settings import PatternSettings
+from eatm.templates.clauses import clause_patterns
+from eatm.text.reading import read_documents
+
+TOP = 10
+
+
+def measure(path: Path, limit: int | None, show: bool) -> None:
+    documents = list(islice(read_documents(path), limit))
+    learner = TemplateLearner(chains=1, threads=1, patterns=PatternSettings(enabled=False)).fit(documents)
+    labelled = list(learner.transform(documents))
+    started = time.process_time()
+    found = clause_patterns(labelled, None)
+    seconds = time.process_time() - started
+    top = [pattern for patterns in found.values() for pattern in patterns[:TOP]]
+    with_slot = sum(bool(pattern.slots) for pattern in top) / max(1, len(top))
+    name, total = path.name.partition(".")[0], sum(map(len, found.values()))
+    print(
+        f"| {name} | {len(documents)} | {total} | {len(top)} | {with_slot:.2f} | {seconds:.1f} |", flush=True
+    )
+    for patterns in found.values() if show else ():
+        for pattern in patterns[:TOP]:
+            print(f"    {pattern.id:5} {pattern.support:5}  {pattern.text}")
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("data", type=Path)
+    arguments.add_argument("categories", nargs="*", default=["*"])
+    arguments.add_argument("--documents", type=int, help="read only so many of each category")
+    arguments.add_argument("--show", action="store_true")
+    options = arguments.parse_args()
+    print(
+        "| category | documents | patterns | in top tens | with a slot | CPU s |\n|---|---|---|---|---|---|"
+    )
+    for category in options.categories:
+        for path in sorted(options.data.glob(f"categories/{category}.jsonl.gz")):
+            measure(path, options.documents, options.show)
+
+
+if __name__ == "__main__":
+    main()
