@@ -1,6 +1,7 @@
 # @package _global_
 # What all commands share: eatm writes only into `out`, and does its own logging.
 defaults:
+  - /launcher: null
   - override /hydra/hydra_logging: none
   - override /hydra/job_logging: none
   - _self_
@@ -10,9 +11,13 @@ hydra:
   run:
     dir: .
   sweep:
-    dir: ${out}
+    dir: ${sweep_folder:${oc.select:out,null}}
     subdir: .
+  callbacks:
+    sweep:
+      _target_: eatm.cli.sweeping.SweepStart
   help:
+    footer: ""
     template: |
       eatm ${hydra.job.name}: ${hydra.help.header}
 
@@ -22,3 +27,4 @@ hydra:
       Keys with their values, given as key=value or section.key=value (??? is required):
 
       $CONFIG
+      ${hydra.help.footer}

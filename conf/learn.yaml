@@ -3,5 +3,10 @@ defaults:
   - common
   - model: extended
   - inference: gibbs
+  - rerun: null
   - preset: null
   - _self_
+
+hydra:
+  help:
+    footer: rerun=FOLDER starts from the config that an earlier run recorded in its job.json.

@@ -1,26 +1,60 @@
-"""Quoting paths and names, so that users need not know Hydra's grammar."""
+"""Quoting paths and names and expanding globs, so that users need not know Hydra's grammar."""
 
-import os
 import re
 from collections.abc import Sequence
 
-from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+
+from eatm.errors import EatmError
+from eatm.experiments.folders import PATH_KEYS
+from eatm.experiments.values import exists, is_pattern, matches
 
 _TEXT_KEYS = re.compile(
     r"input|out|template|summarizer|cache_dir|parser\.model|columns\.\w+|category|api|contact|title|judgements"
+    r"|credit|test_split|baseline"
 )
+_LIST_KEYS = ("rows", "columns", "metrics")
 _ALREADY_QUOTED = re.compile(r"""('[^']*'|"[^"]*")(,('[^']*'|"[^"]*"))*""")
+_FUNCTION = re.compile(r"(?:choice|glob)\((.*)\)")
 
 
-def quote_text_values(arguments: Sequence[str]) -> list[str]:
-    multirun = "-m" in arguments or "--multirun" in arguments
-    return [_quote(argument, multirun) for argument in arguments]
+def split_flags(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The overrides, and Hydra's flags with their values. Hydra wants each kind in one stretch."""
+    overrides = [one for one in arguments if one.startswith("~") or ("=" in one and not one.startswith("-"))]
+    return overrides, [one for one in arguments if one not in overrides]
 
 
-def _quote(argument: str, multirun: bool) -> str:
-    key, _, value = argument.partition("=")
-    if not _TEXT_KEYS.fullmatch(key) or value in ("", "null") or _ALREADY_QUOTED.fullmatch(value):
-        return argument
-    is_list = multirun and not os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111
-    values = value.split(",") if is_list else [value]
-    return f"{key}={','.join(QuotedString(text, Quote.single).with_quotes() for text in values)}"
+def value_of(key: str, overrides: Sequence[str]) -> str | None:
+    given = [one.partition("=")[2] for one in overrides if one.partition("=")[0] == key]
+    return given[-1] if given and given[-1] != "null" else None
+
+
+def parsed(overrides: Sequence[str]) -> list[Override]:
+    return OverridesParser.create().parse_overrides(list(overrides))
+
+
+def quoted(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+def in_hydras_grammar(overrides: Sequence[str], multirun: bool) -> list[str]:
+    return [_rewritten(override, multirun) for override in overrides]
+
+
+def _rewritten(override: str, multirun: bool) -> str:
+    key, _, value = override.partition("=")
+    if key in _LIST_KEYS and re.fullmatch(r"[\w., ]*", value) and value != "null":
+        return f"{key}=[{value}]"
+    if not _TEXT_KEYS.fullmatch(key) or value in ("", "null"):
+        return override
+    if multirun and not exists(value) and (call := _FUNCTION.fullmatch(value)):
+        value = call[1]
+    if _ALREADY_QUOTED.fullmatch(value):
+        return f"{key}={value}"
+    texts = value.split(",") if multirun and not exists(value) else [value]
+    if key in PATH_KEYS and multirun:
+        texts = list(dict.fromkeys(path for text in texts for path in matches(text)))
+    elif key in PATH_KEYS and re.fullmatch(r"\S*\*\S*", value) and is_pattern(value):
+        raise EatmError(f"{override} is a glob. Add -m for a job on each match, or give their folder.")
+    return f"{key}={','.join(text if text == 'null' else quoted(text) for text in texts)}"

@@ -1,91 +1,91 @@
 """Handing a command to Hydra."""
 
-import hashlib
 import os
 import re
 import sys
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import hydra
 from hydra.core.config_store import ConfigStore
 from hydra.core.hydra_config import HydraConfig
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from eatm.cli.arguments import quote_text_values
-from eatm.cli.messages import exit_if_explained, route_messages
-from eatm.errors import EatmError
-from eatm.text.naming import title_of
+from eatm.cli.arguments import in_hydras_grammar, parsed, split_flags, value_of
+from eatm.cli.configs import built, register_resolvers
+from eatm.cli.launchers import require_plugins
+from eatm.cli.messages import exit_if_explained
+from eatm.cli.rerunning import with_record
+from eatm.cli.sweeping import Sweep
 
-OmegaConf.register_new_resolver("name_of", title_of, replace=True)
+_MULTIRUN_FLAGS = ("-m", "--multirun")
+_INSPECTING_FLAGS = ("-c", "--cfg", "-i", "--info")
 
 
 def launch(command: str, job: str, arguments: Sequence[str]) -> None:
     name = command.replace("-", "_")
-    ConfigStore.instance().store(f"{name}_schema", import_module(f"eatm.cli.{name}").Config)
+    given, flags = split_flags(arguments)
+    asked = any(flag in _MULTIRUN_FLAGS for flag in flags) or value_of("launcher", given) is not None
+    flags = [flag for flag in flags if flag not in _MULTIRUN_FLAGS]
+    multirun = asked or name == "grid"
+    if name in ("learn", "grid"):
+        given = with_record(given, multirun)
+    overrides = in_hydras_grammar(given, multirun)
+    _store_schema(name, multirun)
+    register_resolvers()
+
+    sweep = Sweep(name)
+    task = partial(_run_job, sweep)
+    if name == "grid":
+        # Hydra runs the grid as one job, which expands the sweep by itself.
+        overrides = [one for one in overrides if not re.match(r"[+~]*(launcher|hydra[./]launcher)\b", one)]
+        task = partial(_run_grid, overrides)
+        overrides = [
+            *(str(one.input_line) for one in parsed(overrides) if not one.is_sweep_override()),
+            "hydra.mode=RUN",
+        ]
+    elif multirun:
+        require_plugins(overrides)
+        if not any(flag.partition("=")[0] in _INSPECTING_FLAGS for flag in flags):
+            flags.append("-m")
+
     # Hydra reads these two, and would otherwise print tracebacks and exit by itself.
     os.environ["HYDRA_FULL_ERROR"] = "1"
-    flags = [argument for argument in arguments if argument in ("-m", "--multirun")]
-    overrides = [argument for argument in quote_text_values(arguments) if argument not in flags]
     sys.argv = [
         f"eatm {command}",
-        *flags,
         f"hydra.job.name={command}",
         f'hydra.help.header="{job}"',
         *overrides,
+        *flags,
     ]
-    swept = _swept_keys(overrides) if flags else []
-    hydra.main(config_path="pkg://eatm_conf", config_name=name, version_base="1.3")(
-        partial(_run_job, name, swept)
-    )()
+    with sweep.watched():
+        hydra.main(config_path="pkg://eatm_conf", config_name=name, version_base="1.3")(task)()
 
 
-def _swept_keys(arguments: Sequence[str]) -> list[str]:
-    overrides = OverridesParser.create().parse_overrides(
-        [argument for argument in arguments if "=" in argument]
-    )
-    return [override.key_or_group for override in overrides if override.is_sweep_override()]
+def _store_schema(name: str, multirun: bool) -> None:
+    config = import_module(f"eatm.cli.{name}").Config
+    schema = OmegaConf.structured(config)
+    if multirun and "${" in getattr(config, "out", ""):
+        schema.out = re.sub(r"\$\{.*\}", "sweep", config.out)  # one folder, whatever the jobs' inputs
+    ConfigStore.instance().store(f"{name}_schema", schema)
 
 
-def _run_job(name: str, swept: Sequence[str], composed: DictConfig) -> Any:
-    """Runs in a worker's process under the parallel launchers."""
-    route_messages()
+def _run_job(sweep: Sweep, composed: DictConfig) -> Any:
+    if HydraConfig.get().mode == RunMode.MULTIRUN:
+        return sweep.run_job(composed)
     try:
-        return import_module(f"eatm.cli.{name}").run(_config(swept, composed))
+        return import_module(f"eatm.cli.{sweep.command}").run(built(composed))
     except (Exception, KeyboardInterrupt) as error:
-        if HydraConfig.get().mode == RunMode.RUN:
-            exit_if_explained(error, name)  # before Hydra adds lines of its own
+        exit_if_explained(error, sweep.command)  # before Hydra adds lines of its own
         raise
 
 
-def _config(swept: Sequence[str], composed: DictConfig) -> Any:
-    if missing := sorted(OmegaConf.missing_keys(composed)):
-        raise EatmError(f"{missing[0]} is required. Add {missing[0]}=... to the command.")
-    config: Any = OmegaConf.to_object(composed)
-    if HydraConfig.get().mode == RunMode.MULTIRUN and config.out and "out" not in swept:
-        config.out = str(Path(config.out, _job_folder(swept)))
-    return config
-
-
-def _job_folder(swept: Sequence[str]) -> str:
-    """A name from the values that differ between jobs, such as `aspects-5_seed-0`."""
-    job = HydraConfig.get()
-    overrides = OverridesParser.create().parse_overrides(list(job.overrides.task))
-    values = {
-        one.key_or_group: one.get_value_element_as_str().strip("'")
-        for one in overrides
-        if one.key_or_group in swept
-    }
-    parts = []
-    for key, value in values.items():
-        if re.fullmatch(r"[\w.-]+", value):
-            parts.append(f"{key.rpartition('.')[2]}-{value}")
-        else:
-            digest = hashlib.sha256(value.encode()).hexdigest()[:6]
-            parts.append(re.sub(r"[^\w.-]+", "-", f"{title_of(value)[:40]}-{digest}"))
-    return "_".join(parts) or f"job-{job.job.num}"
+def _run_grid(overrides: Sequence[str], _composed: DictConfig) -> None:
+    try:
+        import_module("eatm.cli.grid").run(overrides)
+    except (Exception, KeyboardInterrupt) as error:
+        exit_if_explained(error, "grid")
+        raise

@@ -1,12 +1,17 @@
 """`eatm learn`"""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from omegaconf import DictConfig
+
+from eatm.cli.configs import as_dict, built
 from eatm.data import SAMPLE
+from eatm.experiments.outcome import Outcome
 from eatm.settings import Settings
-from eatm.storage import require_writable_folder
 
 logger = logging.getLogger(__name__)
 
@@ -16,18 +21,40 @@ class Config(Settings):
     input: str = str(SAMPLE)
     out: str = "runs/${name_of:${input}}"
     overwrite: bool = False
+    objective: str | None = None  # the metric that a job returns to a sweeper
 
 
-def run(config: Config) -> float:
-    """Returns the loss that a sweeper minimises: the held-out perplexity, or else minus the log joint."""
+def run(config: Config) -> None:
+    from eatm.experiments.jobs import Job
+
     out = Path(config.out).expanduser()
-    require_writable_folder(out)
-
-    from eatm.learner import TemplateLearner
-    from eatm.report.terminal import print_run
-
-    learner = TemplateLearner(config).fit(config.input)
-    learner.save(out)
-    print_run(learner._run)
+    Job(config.input, out, config, config.overwrite).learn().show()
     logger.info("Wrote %s", out)
-    return float(learner.metrics_.get("perplexity") or -float(learner.metrics_["log_joint"]))
+
+
+def run_in_sweep(composed: DictConfig, folder: Path) -> Outcome:
+    """Skip the job if it has finished before. Its metrics gain the `objective` that a sweeper reads."""
+    from eatm.experiments.jobs import Job, hushed, record_failure
+
+    with hushed() as warnings:
+        try:
+            config = built(composed)
+            job = Job(config.input, folder, config, config.overwrite)
+            outcome = job.skipped() or Outcome(folder, "finished", job.learn().metrics_)
+        except Exception as error:
+            return record_failure(folder, as_dict(composed), error)
+    objective = _objective(config.objective, outcome.metrics)
+    if objective is None:
+        known = ", ".join(key for key, value in outcome.metrics.items() if isinstance(value, int | float))
+        return replace(
+            outcome,
+            status="failed",
+            error=f"objective={config.objective} was not measured. Choose one of: {known}.",
+        )
+    return replace(outcome, metrics={**outcome.metrics, "objective": objective}, warnings=tuple(warnings))
+
+
+def _objective(name: str | None, metrics: Mapping[str, Any]) -> float | None:
+    """Unless one is named, a loss: the held-out perplexity, or else minus the log joint."""
+    value = metrics.get(name) if name else metrics.get("perplexity") or -metrics["log_joint"]
+    return float(value) if isinstance(value, int | float) else None

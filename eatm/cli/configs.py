@@ -1,0 +1,58 @@
+"""From what Hydra composed to a command's `Config` and its job's folder."""
+
+from collections.abc import Collection, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hydra.core.override_parser.types import Override
+from omegaconf import DictConfig, OmegaConf
+
+from eatm.cli.launchers import job_gpus, joblib_workers
+from eatm.errors import EatmError
+from eatm.experiments.values import Values, flattened
+from eatm.text.naming import title_of
+
+
+def register_resolvers() -> None:
+    """The functions that conf/ calls. Hydra's launchers hand them on to their workers."""
+    for name, resolver in {
+        "name_of": title_of,
+        "sweep_folder": _sweep_folder,
+        "job_gpus": job_gpus,
+        "job_cores": _job_cores,
+        "joblib_workers": joblib_workers,
+    }.items():
+        OmegaConf.register_new_resolver(name, resolver, replace=True)
+
+
+def _sweep_folder(out: str | None) -> str:
+    return str(Path(out or "multirun").expanduser())
+
+
+def _job_cores(threads: int | None) -> int:
+    return threads or 1
+
+
+def built(composed: DictConfig) -> Any:
+    if missing := sorted(OmegaConf.missing_keys(composed)):
+        raise EatmError(f"{missing[0]} is required. Add {missing[0]}=... to the command.")
+    return OmegaConf.to_object(composed)
+
+
+def as_dict(composed: DictConfig) -> dict[Any, Any]:
+    content = OmegaConf.to_container(composed, resolve=True)
+    assert isinstance(content, dict)
+    return content
+
+
+@cache
+def default_values(schema: type) -> Values:
+    content = OmegaConf.to_container(OmegaConf.structured(schema))
+    assert isinstance(content, dict)
+    return flattened(content)
+
+
+def swept_values(overrides: Iterable[Override], swept: Collection[str]) -> dict[str, Any]:
+    """One job's values for the keys that its sweep varies."""
+    return {one.key_or_group: one.value() for one in overrides if one.key_or_group in swept}

@@ -1,0 +1,39 @@
+"""How jobs on other processes and machines tell the sweep's own process of their ends.
+
+Hydra's launchers return nothing until the last job is done, and nothing at all if one worker dies.
+Every launcher needs `out` on a shared file system anyway, so each job leaves a note there.
+"""
+
+import json
+import shutil
+import uuid
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from eatm.experiments.outcome import Outcome
+from eatm.storage import write_json, write_text
+
+
+class Ledger:
+    def __init__(self, sweep: Path) -> None:
+        self.folder = sweep.absolute() / f".running-{uuid.uuid4().hex[:8]}"
+
+    def note_start(self, number: int, name: str) -> None:
+        write_text(self.folder / f"{number}.started", name)
+
+    def note_end(self, number: int, outcome: Outcome) -> None:
+        write_json(self.folder / f"{number}.json", asdict(outcome))
+        (self.folder / f"{number}.started").unlink(missing_ok=True)
+
+    def take_outcomes(self) -> Iterator[Outcome]:
+        for note in sorted(self.folder.glob("[0-9]*.json"), key=lambda path: int(path.stem)):
+            stored = json.loads(note.read_text(encoding="utf-8"))
+            note.unlink()
+            yield Outcome(**stored | {"folder": Path(stored["folder"])})
+
+    def unended(self) -> list[str]:
+        return sorted(note.read_text(encoding="utf-8") for note in self.folder.glob("[0-9]*.started"))
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,0 +1,48 @@
+"""`rerun=FOLDER`: a job's record as the config that other overrides start from."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from hydra.core.config_store import ConfigStore
+
+from eatm.cli.arguments import quoted, value_of
+from eatm.errors import EatmError, EatmWarning
+
+_GROUPS = ("model", "inference")
+
+
+def with_record(overrides: Sequence[str], multirun: bool) -> list[str]:
+    """A single rerun goes back into the job's folder, unless `out` is given."""
+    if (given := value_of("rerun", overrides)) is None:
+        return list(overrides)
+
+    from eatm.experiments.provenance import fingerprint, software_versions
+    from eatm.experiments.records import RECORD_FILE, Record
+    from eatm.experiments.values import decisive
+
+    path = Path(given).expanduser()
+    folder = path.parent if path.name == RECORD_FILE else path
+    record = Record.read(folder)
+    config = decisive(record.config)
+    if value_of("input", overrides) is None:
+        source = Path(str(config.get("input")))
+        if str(source) != "-" and not source.exists():
+            raise EatmError(f"The recorded input {source} is gone. Add input=... with its new place.")
+        if source.exists() and record.fingerprint not in (None, fingerprint(source)):
+            warnings.warn(f"{source} has changed since the recorded run.", EatmWarning, stacklevel=1)
+    changes = [
+        f"{name} {record.versions[name]} is now {version}"
+        for name, version in software_versions(*record.versions).items()
+        if record.versions.get(name, version) != version
+    ]
+    if changes:
+        warnings.warn(f"The results may differ: {', '.join(changes)}.", EatmWarning, stacklevel=1)
+
+    # As choices of a group, these give way to `model=paper` on the command line.
+    groups = [group for group in _GROUPS if "name" in config.get(group, ())]
+    choices = [{f"override /{group}": config[group].pop("name")} for group in groups]
+    ConfigStore.instance().store("record", {"defaults": choices, **config}, "rerun", package="_global_")
+    others = [one for one in overrides if not one.startswith("rerun=")]
+    in_place = [] if multirun or value_of("out", others) else [f"out={quoted(str(folder))}"]
+    return ["rerun=record", *in_place, *others]

@@ -1,0 +1,60 @@
+"""Where each job of a sweep goes."""
+
+import hashlib
+import json
+import os
+import re
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from eatm.experiments.values import Values, decisive
+from eatm.text.naming import title_of
+
+PATH_KEYS = ("input", "template", "summarizer")
+
+_NAME = re.compile(r".*_([0-9a-f]{8})(?=\.|$)")
+_LONGEST_VALUE, _LONGEST_LABEL_BYTES = 40, 160
+
+
+class JobFolders:
+    """Names such as `poets_aspects-5_seed-0_3fa2c1d8`: a label for people, then a digest that identifies.
+
+    The label tells what the sweep varied. The digest depends on the job alone, so a job finds its
+    folder again when the sweep has gained values or keys, or is run by another command or launcher.
+    """
+
+    def __init__(self, sweep: Path, defaults: Values) -> None:
+        self._sweep, self._defaults = sweep, defaults
+        names = sorted(path.name for path in sweep.iterdir()) if sweep.is_dir() else []
+        self._known = {match[1]: match[0] for match in map(_NAME.match, names) if match}
+
+    def folder(self, values: Values, swept: Values) -> Path:
+        """`swept` holds this job's value of each key that the sweep varies."""
+        # Leaving defaults out keeps the digest when a later version adds a setting.
+        identity = {key: value for key, value in decisive(values).items() if value != self._defaults.get(key)}
+        identity |= {key: values[key] for key in swept if key in values and not decisive({key: None})}
+        plain = {key: self._plain(key, value) for key, value in identity.items()}
+        digest = hashlib.sha256(json.dumps(plain, sort_keys=True, default=str).encode()).hexdigest()[:8]
+        return self._sweep / self._known.setdefault(digest, f"{_label(swept)}_{digest}")
+
+    def _plain(self, key: str, value: Any) -> Any:
+        """One spelling for each value. A path is seen from the sweep, so that a project can move."""
+        if key in PATH_KEYS and isinstance(value, str) and value:
+            path = os.path.realpath(os.path.expanduser(value))  # noqa: PTH111
+            return os.path.relpath(path, self._sweep.resolve())
+        return float(value) if isinstance(value, Real) and not isinstance(value, bool) else value
+
+
+def _label(swept: Values) -> str:
+    label = "_".join(_part(key, value) for key, value in swept.items())
+    return label.encode()[:_LONGEST_LABEL_BYTES].decode(errors="ignore").lstrip(".-") or "job"
+
+
+def _part(key: str, value: Any) -> str:
+    if key in PATH_KEYS and value:
+        text = title_of(str(value))[:_LONGEST_VALUE]
+    else:
+        shown = f"{value:.4g}" if isinstance(value, float) else str(value)
+        text = f"{key.removesuffix('.name').rpartition('.')[2]}-{shown[:_LONGEST_VALUE]}"
+    return re.sub(r"[^\w.]+", "-", text).strip("-")

@@ -1,0 +1,134 @@
+"""A run of `learn` that keeps a record, and how such a job ends within a sweep."""
+
+import logging
+import os
+import traceback
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from eatm.errors import EatmError
+from eatm.experiments.outcome import Outcome
+from eatm.experiments.provenance import (
+    fingerprint,
+    fingerprint_documents,
+    is_stream,
+    software_versions,
+    versions,
+)
+from eatm.experiments.records import Record
+from eatm.experiments.values import exists
+from eatm.settings import Settings
+from eatm.storage import require_writable_folder
+from eatm.text.prepared import prepared_folder
+from eatm.text.reading import Source, read_documents
+
+if TYPE_CHECKING:
+    from eatm.learner import TemplateLearner
+
+_SETTINGS = tuple(one.name for one in fields(Settings))
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    input: str
+    folder: Path
+    settings: Settings
+    overwrite: bool = False
+
+    @cached_property
+    def source(self) -> Source:
+        """A pipe is read here, since it can be read only once."""
+        if is_stream(self.input):
+            return list(read_documents(self.input, self.settings.columns))
+        if not exists(self.input):
+            read_documents(self.input)  # it explains what is amiss
+        return self.input
+
+    @cached_property
+    def record(self) -> Record:
+        """Taken before the work starts, so that an input that changes meanwhile counts as changed."""
+        source = self.source
+        content = (
+            fingerprint_documents(source)
+            if isinstance(source, list)
+            else fingerprint(Path(self.input).expanduser())
+        )
+        used = versions(self.settings, parses=not prepared_folder(source))
+        return Record(_recorded({"input": self.input, **asdict(self.settings)}), content, used)
+
+    def skipped(self) -> Outcome | None:
+        """What a sweep reports in place of running a job that has finished before."""
+        if is_stream(self.input):
+            raise EatmError("A pipe can be read only once, and a sweep has many jobs. Give a file as input.")
+        metrics = self.record.finished_metrics(self.folder)
+        return None if metrics is None else Outcome(self.folder, "skipped", metrics)
+
+    def check(self) -> None:
+        """Refuse now what would otherwise fail after the work."""
+        require_writable_folder(self.folder)
+        _ = self.record
+
+        from eatm.learning.outputs import require_unedited
+
+        if not self.overwrite:
+            require_unedited(self.folder)
+
+    @contextmanager
+    def writing(self, batch: int = 1) -> Iterator[None]:
+        """Around the saving of results. No record vouches for them until all are in place."""
+        replace(self.record, status="writing").write(self.folder)
+        yield
+        replace(self.record, batch=batch).write(self.folder)
+
+    def learn(self) -> "TemplateLearner":
+        self.check()
+
+        from eatm.learner import TemplateLearner
+
+        learner = TemplateLearner(self.settings).fit(self.source)
+        with self.writing():
+            learner.save(self.folder, overwrite=self.overwrite)
+        return learner
+
+    def failed(self, error: Exception) -> Outcome:
+        return record_failure(self.folder, {"input": self.input, **asdict(self.settings)}, error)
+
+
+def record_failure(folder: Path, config: Mapping[str, Any], error: Exception) -> Outcome:
+    """`config` is as it was given, since it may be the very thing that is wrong."""
+    explained = isinstance(error, EatmError | OSError | MemoryError)
+    cause = str(error) if isinstance(error, EatmError) else f"{type(error).__name__}: {error}"
+    trace = None if explained else "".join(traceback.format_exception(error))
+    source, content = str(config["input"]), None
+    with suppress(OSError, RuntimeError):
+        content = None if is_stream(source) else fingerprint(Path(source).expanduser())
+    with suppress(OSError):  # the folder may be the cause
+        Record(_recorded(config), content, software_versions(), "failed", 1, cause, trace).write(folder)
+    if trace:
+        cause = f"{cause.partition(chr(10))[0]} (the traceback is in its job.json)"
+    return Outcome(folder, "failed", error=cause)
+
+
+def _recorded(config: Mapping[str, Any]) -> dict[str, Any]:
+    source = str(config["input"])
+    path = "-" if is_stream(source) else os.path.abspath(os.path.expanduser(source))  # noqa: PTH100, PTH111
+    return {"input": path, **{key: config[key] for key in _SETTINGS}}
+
+
+@contextmanager
+def hushed() -> Iterator[list[str]]:
+    """Hold back a job's logs, and collect its warnings so that they can be told under its name."""
+    logger, heard = logging.getLogger("eatm"), []
+    level = logger.level
+    logger.setLevel(logging.WARNING)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_place, **_options: heard.append(str(message))
+            yield heard
+    finally:
+        logger.setLevel(level)
