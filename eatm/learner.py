@@ -3,27 +3,29 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+from eatm.applying.applier import Applier, packed
+from eatm.applying.description import Description
+from eatm.applying.job import apply_template
 from eatm.errors import EatmError
 from eatm.inference.fitting import fit
 from eatm.inference.samplers import choose_engine, using_resources
 from eatm.learning.job import Material, finish, pose
-from eatm.learning.labeller import Labeller
-from eatm.learning.outputs import MODEL_FOLDER, TEMPLATE_FILE, write_run
+from eatm.learning.outputs import StoredTemplate, open_template, write_run
+from eatm.report.html import render_template
 from eatm.report.run import LearnedRun, Metric
+from eatm.report.terminal import print_run
 from eatm.settings import Settings
 from eatm.stopwatch import Stopwatch
-from eatm.templates.labelled import LabelledDocument
+from eatm.storage import require_writable_folder
+from eatm.templates.merging import merge_namesakes
+from eatm.templates.outline import outline
 from eatm.templates.template import Template
-from eatm.templates.yaml_file import read_template
 from eatm.text.naming import title_of
 from eatm.text.prepared import open_corpus, stream_corpus
 from eatm.text.reading import Source
-
-_DOCUMENTS_AT_ONCE = 512
 
 
 class TemplateLearner:
@@ -32,14 +34,16 @@ class TemplateLearner:
     >>> learner = TemplateLearner(chains=2).fit("physicists.jsonl")
     >>> learner.template_.aspects[0].patterns[0].text
     >>> learner.save("runs/physicists")
+    >>> TemplateLearner.load("runs/physicists").apply("more.csv", "facts")
 
     Keywords override the fields of `settings`.
     """
 
     def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
         self.settings = replace(settings or Settings(), **overrides)
-        self._fitted: tuple[Labeller, Template] | None = None
+        self._fitted: StoredTemplate | None = None
         self._run: LearnedRun | None = None
+        self._applier: Applier | None = None
 
     def fit(self, documents: Source) -> Self:
         """`documents` is a path, a DataFrame, or a list of texts or dicts."""
@@ -50,19 +54,34 @@ class TemplateLearner:
                 material = Material.of(open_corpus(documents, settings), settings)
             fitted = fit(pose(material, settings, stopwatch), stopwatch)
             labeller, self._run = finish(title_of(documents), material, settings, fitted, stopwatch)
-        self._fitted = labeller, self._run.template
+        self._fitted, self._applier = StoredTemplate(self._run.template, labeller, edited=False), None
         return self
 
-    def transform(self, documents: Source) -> Iterator[LabelledDocument]:
-        """Give new documents their aspects and roles, in order and as they are asked for."""
-        labeller, _ = self._require_fitted()
-        _, parsed = stream_corpus(documents, self.settings)
-        while batch := list(islice(parsed, _DOCUMENTS_AT_ONCE)):
-            yield from labeller.label(batch)
+    def transform(self, documents: Source) -> Iterator[Description]:
+        """Read new documents without refitting, in order and as they are asked for.
+
+        Each result has `document`, `sentences()`, `facts`, `infobox` and `missing_aspects`.
+        """
+        applier, threads = self._require_applier(), self.settings.thread_count
+        return map(packed, applier.describe(*stream_corpus(documents, self.settings), threads, Stopwatch()))
+
+    def apply(self, documents: Source, folder: str | os.PathLike[str]) -> Mapping[str, Metric]:
+        """Write what `eatm apply` writes, and return what its metrics.json holds."""
+        return apply_template(self._require_applier(), documents, Path(folder).expanduser(), self.settings)[1]
 
     @property
     def template_(self) -> Template:
-        return self._require_fitted()[1]
+        """Assigning another template has the effect of editing template.yaml."""
+        return self._require_fitted().template
+
+    @template_.setter
+    def template_(self, template: Template) -> None:
+        if not isinstance(template, Template):
+            raise EatmError("template_ takes a Template. To open a file, use TemplateLearner.load.")
+        if self._fitted is None or template != self._fitted.template:
+            labeller = self._fitted.labeller if self._fitted else None
+            self._applier = Applier(template, labeller)  # which checks the patterns
+            self._fitted = StoredTemplate(template, labeller, edited=True)
 
     @property
     def metrics_(self) -> Mapping[str, Metric]:
@@ -70,29 +89,42 @@ class TemplateLearner:
         self._require_fitted()
         return self._run.metrics if self._run else {}
 
-    def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> None:
-        """Write what `eatm learn` writes; after `load`, the template and the model alone."""
-        write_run(Path(folder).expanduser(), *self._require_fitted(), self._run, overwrite)
-
     def show(self) -> None:
-        """Print what `eatm learn` prints."""
-        from eatm.report.terminal import print_run
-
-        if self._run:
+        """Print what `eatm learn` prints; after `load` or an edit, the template's outline."""
+        fitted = self._require_fitted()
+        if self._run and not fitted.edited:
             print_run(self._run)
+        else:
+            print(outline(merge_namesakes(fitted.template)[0]), end="")
+
+    def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Write what `eatm learn` writes; after `load`, the template and the model alone.
+
+        An edited template.yaml in `folder` is replaced only with `overwrite`.
+        """
+        fitted, folder = self._require_fitted(), Path(folder).expanduser()
+        require_writable_folder(folder)
+        write_run(folder, fitted.labeller, fitted.template, self._run, overwrite, fitted.edited)
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str], **overrides: Any) -> Self:
-        """Open the `out` of a run. Keywords set what belongs to this machine, such as `cache_dir`."""
-        folder = Path(folder).expanduser()
-        labeller = Labeller.load(folder / MODEL_FOLDER)
-        learner = cls(labeller.settings, **overrides)
-        learner._fitted = labeller, read_template(folder / TEMPLATE_FILE)
+    def load(cls, path: str | os.PathLike[str], **overrides: Any) -> Self:
+        """Open a run's `out` or a template.yaml. Keywords set this machine's own, such as `cache_dir`."""
+        stored = open_template(Path(path).expanduser())
+        learner = cls(stored.labeller.settings if stored.labeller else None, **overrides)
+        learner._fitted = stored
         return learner
 
-    def _require_fitted(self) -> tuple[Labeller, Template]:
+    def _repr_html_(self) -> str | None:
+        return render_template(merge_namesakes(self._fitted.template)[0]) if self._fitted else None
+
+    def _require_fitted(self) -> StoredTemplate:
         if self._fitted is None:
             raise EatmError(
                 "This TemplateLearner has learned nothing yet. Call fit, or use TemplateLearner.load."
             )
         return self._fitted
+
+    def _require_applier(self) -> Applier:
+        fitted = self._require_fitted()
+        self._applier = self._applier or Applier(fitted.template, fitted.labeller)
+        return self._applier

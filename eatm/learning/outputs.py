@@ -1,17 +1,38 @@
-"""The files in a run's `out`."""
+"""The files in a run's `out`: writing them, and finding the template and its model again."""
 
+import logging
+import warnings
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from eatm.errors import EatmError
-from eatm.inference.convergence import arviz_groups
-from eatm.learning.labeller import Labeller
+from eatm.errors import EatmError, EatmWarning
 from eatm.progress import tracked
-from eatm.report.run import LearnedRun
-from eatm.storage import staging, write_json, write_json_lines
+from eatm.storage import staging, write_json, write_json_lines, write_text
+from eatm.templates.merging import merge_namesakes
+from eatm.templates.outline import outline
 from eatm.templates.template import Template
-from eatm.templates.yaml_file import is_edited, write_template
+from eatm.templates.yaml_file import is_edited, read_template, write_template
+
+# PyTorch takes seconds to import, and a mistake in a template should be answered sooner.
+if TYPE_CHECKING:
+    from eatm.learning.labeller import Labeller
+    from eatm.report.run import LearnedRun
+
+logger = logging.getLogger(__name__)
 
 TEMPLATE_FILE, MODEL_FOLDER = "template.yaml", "model"
+_MODEL_FILES = ("model.json", "parameters.safetensors")
+_WORDS_COMPARED = 30
+
+
+@dataclass(frozen=True)
+class StoredTemplate:
+    """A template, with the model that it came from if that lies beside it."""
+
+    template: Template
+    labeller: "Labeller | None"
+    edited: bool
 
 
 def require_unedited(folder: Path) -> None:
@@ -22,18 +43,70 @@ def require_unedited(folder: Path) -> None:
 
 
 def write_run(
-    folder: Path, labeller: Labeller, template: Template, run: LearnedRun | None, overwrite: bool = False
+    folder: Path,
+    labeller: "Labeller | None",
+    template: Template,
+    run: "LearnedRun | None",
+    overwrite: bool = False,
+    edited: bool = False,
 ) -> None:
     """Write the template and the model, and given the `run` that learned them, all that it found."""
+    if not overwrite:
+        require_unedited(folder)
     with staging(folder) as stage:
-        write_template(template, stage / TEMPLATE_FILE)
-        labeller.save(stage / MODEL_FOLDER)
+        write_template(template, stage / TEMPLATE_FILE, edited=edited)
+        title, documents = run.title if run else "", run.documents if run and not edited else ()
+        write_text(stage / "template.md", outline(merge_namesakes(template)[0], title, documents))
+        if labeller:
+            labeller.save(stage / MODEL_FOLDER)
         if run:
-            sentences = (
-                one for document in tracked("Writing", run.documents) for one in document.sentences()
-            )
-            write_json_lines(stage / "sentences.jsonl", (sentence.record() for sentence in sentences))
-            write_json(stage / "metrics.json", run.metrics)
-            write_json(stage / "traces.json", arviz_groups(run.traces, run.burn_in))
+            _write_findings(stage, run)
         if not overwrite:
-            require_unedited(folder)
+            require_unedited(folder)  # writing a large run takes a while
+
+
+def _write_findings(stage: Path, run: "LearnedRun") -> None:
+    from eatm.report.html import render_run
+
+    sentences = (one for document in tracked("Writing", run.documents) for one in document.sentences())
+    write_json_lines(stage / "sentences.jsonl", (sentence.record() for sentence in sentences))
+    write_json(stage / "metrics.json", run.metrics)
+    write_text(stage / "report.html", render_run(run))
+
+
+def open_template(place: Path) -> StoredTemplate:
+    """`place` is a run's folder, or a template's file."""
+    path = place / TEMPLATE_FILE if place.is_dir() else place
+    if not path.exists():
+        problem = f"{place} holds no {TEMPLATE_FILE}" if place.is_dir() else f"There is no template {place}"
+        raise EatmError(f"{problem}. Give the out of eatm learn, or a template's file.")
+    template = read_template(path)
+    return StoredTemplate(template, _model_of(template, path), is_edited(path))
+
+
+def _model_of(template: Template, path: Path) -> "Labeller | None":
+    folder = path.parent / MODEL_FOLDER
+    if not any((folder / name).exists() for name in _MODEL_FILES):
+        logger.info(
+            "%s has no model beside it, so sentences take their aspects from the patterns alone", path
+        )
+        return None
+
+    from eatm.learning.labeller import Labeller
+
+    labeller = Labeller.load(folder)
+    model = labeller.model
+    agreements = [
+        2 * len(set(aspect.words) & set(model.ranked_words(aspect.id)[:_WORDS_COMPARED])) >= len(aspect.words)
+        for aspect in template.aspects
+        if aspect.words and aspect.id < model.aspect_count
+    ]
+    if 2 * sum(agreements) >= len(agreements):
+        return labeller
+    warnings.warn(
+        f"The aspects in {path} have other words than those of {folder}, so that model is not used. "
+        "Keep a template beside the model that it was learned with.",
+        EatmWarning,
+        stacklevel=4,
+    )
+    return None

@@ -97,7 +97,7 @@ class Value:
                 remedy = (
                     f"Did you mean {alike[0]}?"
                     if alike
-                    else f"Its keys are {', '.join(keys)}. Check the indentation, and quote text with a colon."
+                    else f"Its keys are {', '.join(keys)}. Check the indentation, and quote any colon."
                 )
                 raise place.mistake(f"{key[:60]!r} is not a key of {what}. {remedy}")
             if key in fields:

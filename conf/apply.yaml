@@ -1,0 +1,4 @@
+defaults:
+  - apply_schema
+  - common
+  - _self_

@@ -1,0 +1,1 @@
+"""Reading new descriptions with a template, and the files that this gives."""

@@ -1,0 +1,122 @@
+"""Reading parsed documents with a template, and with the model that it came from if there is one."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from eatm.applying.description import Description, Finding
+from eatm.errors import EatmWarning
+from eatm.inference.samplers import using_resources
+from eatm.learning.labeller import Labeller
+from eatm.stopwatch import Stopwatch
+from eatm.templates.clauses import PatternMatcher
+from eatm.templates.entities import locate_entity
+from eatm.templates.labelled import LabelledDocument, Role
+from eatm.templates.merging import merge_namesakes
+from eatm.templates.template import Template
+from eatm.text.encoding import Encoder
+from eatm.text.parse import ParsedDocument, Preprocessing, Sentence
+
+# Enough to spread the model's cost for each call, and little enough to hold unpacked.
+_CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 200_000, 512
+
+
+@dataclass(frozen=True)
+class _Unpacked(ParsedDocument):
+    """Encoding, labelling, matching and writing each ask for the sentences."""
+
+    unpacked: list[Sentence]
+
+    def sentences(self) -> list[Sentence]:
+        return self.unpacked
+
+
+def packed(description: Description) -> Description:
+    """The same result in a twentieth of the memory, for one that may be kept."""
+    return replace(description, parsed=ParsedDocument(description.document, description.parsed.packed))
+
+
+class Applier:
+    """`template` is the given one with its namesakes merged."""
+
+    def __init__(self, template: Template, labeller: Labeller | None) -> None:
+        self.template, self._homes = merge_namesakes(template)
+        self._labeller = labeller
+        self._matcher = PatternMatcher(self.template)
+        self._spare_id = max(self._homes, default=-1) + 1
+        self._words = frozenset(word.lower() for aspect in self.template.aspects for word in aspect.words)
+
+    def describe(
+        self,
+        preprocessing: Preprocessing,
+        documents: Iterable[ParsedDocument],
+        threads: int,
+        watch: Stopwatch,
+    ) -> Iterator[Description]:
+        """In order, and as they are asked for."""
+        if self._labeller and preprocessing.parser != self._labeller.preprocessing.parser:
+            warnings.warn(
+                f"The template was learned with {self._labeller.preprocessing.parser}, and this input is "
+                f"parsed with {preprocessing.parser}, so fewer may match. Set parser.model, or learn again.",
+                EatmWarning,
+                stacklevel=2,
+            )
+        remaining = iter(documents)
+        while True:
+            with watch("parsing"):
+                batch = list(_batch(remaining))
+            if not batch:
+                return
+            with watch("labelling"), using_resources(threads):
+                labelled = list(self._label(batch, preprocessing))
+            with watch("matching"):
+                descriptions = list(map(self._match, labelled))
+            yield from descriptions
+
+    def _label(
+        self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing
+    ) -> Iterator[LabelledDocument]:
+        if self._labeller:
+            return self._labeller.label(batch)
+        return (self._label_without_model(parsed, Encoder(preprocessing.stop_words)) for parsed in batch)
+
+    def _label_without_model(self, parsed: ParsedDocument, encoder: Encoder) -> LabelledDocument:
+        """The template's `words` are aspect words, and nothing is known to be background."""
+        sentences = parsed.sentences()
+        mentions, roles = locate_entity(parsed.document, sentences), []
+        for sentence, own_mentions in zip(sentences, mentions, strict=True):
+            own: list[Role] = [
+                "stop" if not word else "aspect" if self._words & {word, token.lemma.lower()} else "document"
+                for word, token in zip(encoder.words(sentence), sentence.tokens, strict=True)
+            ]
+            for first, past in own_mentions:
+                own[first:past] = ["entity"] * (past - first)
+            roles.append(tuple(own))
+        return LabelledDocument(parsed, [self._spare_id] * len(sentences), roles, mentions)
+
+    def _match(self, labelled: LabelledDocument) -> Description:
+        findings, covered = [], set()
+        for sentence in labelled.sentences():
+            patterns, facts = self._matcher.read(sentence)
+            # The model decides, unless its aspect was deleted. Then the first pattern does.
+            aspect = self._homes.get(sentence.aspect, patterns[0][0] if patterns else None)
+            findings.append(Finding(aspect, tuple(pattern.id for _, pattern in patterns), tuple(facts)))
+            if sentence.roles:
+                covered.update([aspect], (home for home, _ in patterns))
+        return Description(
+            labelled.parsed,
+            [self._spare_id if finding.aspect is None else finding.aspect for finding in findings],
+            labelled.roles,
+            labelled.mentions,
+            tuple(findings),
+            tuple(aspect.name for aspect in self.template.aspects if aspect.id not in covered),
+        )
+
+
+def _batch(documents: Iterator[ParsedDocument]) -> Iterator[_Unpacked]:
+    characters = 0
+    for count, parsed in enumerate(documents, 1):
+        yield _Unpacked(parsed.document, parsed.packed, parsed.sentences())
+        characters += len(parsed.document.text)
+        if characters >= _CHARACTERS_AT_ONCE or count == _DOCUMENTS_AT_ONCE:
+            return

@@ -1,0 +1,120 @@
+"""One run of `apply`: from an input to a folder, a batch of documents at a time."""
+
+import json
+import tempfile
+import time
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
+
+from eatm.applying import destination as files
+from eatm.applying.applier import Applier
+from eatm.applying.description import Description
+from eatm.applying.table import FactTable
+from eatm.applying.tally import Tally
+from eatm.errors import EatmWarning
+from eatm.progress import progress
+from eatm.report.applied import AppliedRun
+from eatm.report.html import render_applied
+from eatm.settings import ParsingSettings
+from eatm.stopwatch import Stopwatch
+from eatm.storage import staging, write_json, write_json_lines, write_text
+from eatm.templates.clauses import slot_names
+from eatm.templates.template import Slot, Template
+from eatm.text.language import warn_if_foreign
+from eatm.text.naming import title_of
+from eatm.text.prepared import stream_corpus
+from eatm.text.reading import Source
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def apply_template(
+    applier: Applier, source: Source, folder: Path, settings: ParsingSettings
+) -> tuple[AppliedRun, dict[str, int | float]]:
+    """Write the folder, and return the run with its metrics."""
+    files.require_harmless(folder, source)
+    start, watch, template = time.perf_counter(), Stopwatch(), applier.template
+    with watch("parsing"):
+        preprocessing, parsed = stream_corpus(source, settings)
+    with staging(folder) as stage:
+        descriptions = applier.describe(preprocessing, parsed, settings.thread_count, watch)
+        tally = _write_descriptions(descriptions, template, stage)
+        shown = [infobox.document for infobox in tally.infoboxes]
+        warn_if_foreign(shown, preprocessing.language, preprocessing.stop_words)
+        run = AppliedRun(
+            title=title_of(source),
+            template=template,
+            infoboxes=tally.infoboxes,
+            documents=tally.documents,
+            sentences=tally.sentences,
+            matched_sentences=tally.matched_sentences,
+            facts=tally.facts,
+            unmatched=tally.unmatched.commonest(),
+            slot_counts=tally.slot_counts,
+            warnings=list(_doubts(template, tally)),
+        )
+        for doubt in run.warnings:
+            warnings.warn(doubt, EatmWarning, stacklevel=3)
+        write_json_lines(
+            stage / files.UNMATCHED, ({"text": text, "count": count} for text, count in run.unmatched)
+        )
+        write_text(stage / files.REPORT, render_applied(run))
+        watch.seconds["writing"] = time.perf_counter() - start - sum(watch.seconds.values())
+        metrics = tally.metrics() | watch.metrics()
+        write_json(stage / files.METRICS, metrics)
+    return run, metrics
+
+
+def _write_descriptions(descriptions: Iterable[Description], template: Template, stage: Path) -> Tally:
+    tally = Tally()
+    with ExitStack() as stack, progress("Reading", None) as advance:
+        sentence_file, fact_file, document_file = (
+            stack.enter_context((stage / name).open("w", encoding="utf-8", newline="\n"))
+            for name in (files.SENTENCES, files.FACTS, files.DOCUMENTS)
+        )
+        spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii", dir=stage))
+        table = FactTable(list(dict.fromkeys(slot.name or slot.type for slot in _slots(template))), spool)
+        for description in descriptions:
+            document, sentences = description.document, description.sentences()
+            _append(sentence_file, (sentence.record() for sentence in sentences))
+            _append(fact_file, map(vars, description.facts))
+            lacks = {
+                "doc": document.id,
+                "title": document.title,
+                "missing_aspects": description.missing_aspects,
+            }
+            _append(document_file, [lacks])
+            table.add(document.record, description.infobox)
+            tally.add(description, sentences)
+            advance(1)
+        table.write(stage / files.TABLE)
+    return tally
+
+
+def _append(file: IO[str], records: Iterable[Mapping[str, Any]]) -> None:
+    file.write("".join(f"{_encode(record)}\n" for record in records))
+
+
+def _slots(template: Template) -> Iterator[Slot]:
+    """A pattern that was built in Python may leave its slots unlisted."""
+    for aspect in template.aspects:
+        for pattern in aspect.patterns:
+            yield from pattern.slots
+            listed = [slot.name for slot in pattern.slots]
+            yield from (Slot(name, "other") for name in slot_names(pattern.text) if name not in listed)
+
+
+def _doubts(template: Template, tally: Tally) -> Iterator[str]:
+    slots = list(_slots(template))
+    if not slots:
+        yield "No pattern has a slot, so there are no facts. Type one, such as ENT serves {cuisine}."
+    elif not tally.facts:
+        yield "No facts were found. Check that the input describes entities of the template's category."
+    if not all(slot.name for slot in slots):
+        yield (
+            "Slots written as ? have no names, so their facts are filed under their types. "
+            "Name them in template.yaml, or learn without preset=paper."
+        )

@@ -1,0 +1,79 @@
+"""Counts over a stream of descriptions, in bounded memory."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from eatm.applying.description import DescribedSentence, Description
+from eatm.report.applied import MAX_INFOBOXES, Infobox
+
+_SHAPES_KEPT, _UNMATCHED_LISTED, _LONGEST_EXAMPLE = 5000, 50, 500
+_CHARACTERS_KEPT = 5_000_000  # of the documents that are held for the report
+
+
+class UnmatchedSentences:
+    """Sentences count as one if they differ only in their names and numbers.
+
+    The rarer half is forgotten whenever the table is full, so on a large input counts are lower bounds.
+    """
+
+    def __init__(self, capacity: int = _SHAPES_KEPT) -> None:
+        self._capacity = capacity
+        self._counts: Counter[int] = Counter()
+        self._examples: dict[int, str] = {}
+
+    def add(self, sentence: DescribedSentence) -> None:
+        words = (
+            "" if role == "entity" or token.pos in ("PROPN", "NUM") else token.word.lower()
+            for token, role in zip(sentence.sentence.tokens, sentence.roles, strict=True)
+        )
+        shape = hash(tuple(word for word, _ in groupby(words)))
+        if shape not in self._counts:
+            if len(self._counts) >= 2 * self._capacity:
+                self._counts = Counter(dict(self._counts.most_common(self._capacity)))
+                self._examples = {kept: self._examples[kept] for kept in self._counts}
+            text = sentence.text
+            self._examples[shape] = text if len(text) <= _LONGEST_EXAMPLE else f"{text[:_LONGEST_EXAMPLE]}…"
+        self._counts[shape] += 1
+
+    def commonest(self) -> list[tuple[str, int]]:
+        """The first sentence of each shape, with the shape's count."""
+        return [
+            (self._examples[shape], count) for shape, count in self._counts.most_common(_UNMATCHED_LISTED)
+        ]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.documents = self.sentences = self.matched_sentences = self.sentences_with_facts = self.facts = 0
+        self.slot_counts: Counter[str] = Counter()
+        self.unmatched = UnmatchedSentences()
+        self.infoboxes: list[Infobox] = []
+        self._characters = 0
+
+    def add(self, description: Description, sentences: Sequence[DescribedSentence]) -> None:
+        document, facts = description.document, description.facts
+        self.documents += 1
+        self.sentences += len(sentences)
+        self.facts += len(facts)
+        self.slot_counts.update({fact.slot for fact in facts})
+        for sentence in sentences:
+            self.matched_sentences += bool(sentence.patterns)
+            self.sentences_with_facts += bool(sentence.facts)
+            if sentence.roles and not sentence.patterns:
+                self.unmatched.add(sentence)
+        if len(self.infoboxes) < MAX_INFOBOXES and self._characters < _CHARACTERS_KEPT:
+            self._characters += len(document.text)
+            bare = replace(document, sentences=None, fields={}, record={})
+            self.infoboxes.append(Infobox(bare, facts, description.missing_aspects))
+
+    def metrics(self) -> dict[str, int | float]:
+        return {
+            "documents": self.documents,
+            "sentences": self.sentences,
+            "facts": self.facts,
+            "matched_sentences": self.matched_sentences,
+            "matched_share": self.matched_sentences / (self.sentences or 1),
+            "sentences_with_facts": self.sentences_with_facts,
+        }

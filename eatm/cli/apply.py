@@ -1,0 +1,39 @@
+"""`eatm apply`"""
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from omegaconf import MISSING
+
+from eatm.applying.destination import require_harmless
+from eatm.settings import ParserSettings, ParsingSettings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class Config(ParsingSettings):
+    template: str = MISSING
+    input: str = MISSING
+    out: str = "facts/${name_of:${input}}"
+    # Left empty, it is the pipeline that the template was learned with.
+    parser: ParserSettings = field(default_factory=lambda: ParserSettings(model=""))
+
+
+def run(config: Config) -> None:
+    from eatm.learning.outputs import open_template
+
+    out = Path(config.out).expanduser()
+    require_harmless(out, config.input)
+    stored = open_template(Path(config.template).expanduser())
+    if not config.parser.model:
+        config.parser = stored.labeller.settings.parser if stored.labeller else ParserSettings()
+
+    from eatm.applying.applier import Applier
+    from eatm.applying.job import apply_template
+    from eatm.report.terminal import print_applied
+
+    applied, _ = apply_template(Applier(stored.template, stored.labeller), config.input, out, config)
+    print_applied(applied)
+    logger.info("Wrote %s", out)
