@@ -69,20 +69,28 @@ class ModelSettings:
 
 @dataclass(kw_only=True)
 class InferenceSettings:
-    """A chain makes `burn_in` sweeps, then averages `samples` states that lie `lag` sweeps apart."""
+    """A chain makes `burn_in` sweeps, then averages `samples` states that lie `lag` sweeps apart.
+
+    `vi` instead makes `passes` over the corpus, `batch_size` documents a step (None: a quarter of them).
+    """
 
     name: str = "gibbs"
     burn_in: int = 300
     samples: int = 20
     lag: int = 5
     kernel: str = "auto"
+    passes: int = 60
+    batch_size: int | None = None
 
     def __post_init__(self) -> None:
-        require_choice("inference", self.name, ("gibbs", "collapsed"))
+        require_choice("inference", self.name, ("gibbs", "collapsed", "vi"))
         require_choice("inference.kernel", self.kernel, ("auto", "torch", "numba", "triton"))
         require_integer("inference.burn_in", self.burn_in, 0)
         require_integer("inference.samples", self.samples, 1)
         require_integer("inference.lag", self.lag, 1)
+        require_integer("inference.passes", self.passes, 1)
+        if self.batch_size is not None:
+            require_integer("inference.batch_size", self.batch_size, 1)
 
     @property
     def sweeps(self) -> int:

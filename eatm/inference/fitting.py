@@ -33,11 +33,22 @@ class Fit:
 
     @property
     def best(self) -> Chain:
-        return max(self.chains, key=lambda chain: chain.log_joint)
+        return max(self.chains, key=_merit)
+
+
+def _merit(chain: Chain) -> float:
+    return chain.log_joint if chain.elbo is None else chain.elbo
 
 
 def fit(problem: Problem, stopwatch: Stopwatch) -> Fit:
-    (chains,) = sample([problem], stopwatch)
+    kernel, device = choose_engine(problem.settings.inference, problem.settings.device)
+    if kernel == "vi":
+        with stopwatch("compiling"):
+            from eatm.inference.variational.training import train
+        with stopwatch("fitting"):
+            chains = train(problem, device)
+    else:
+        (chains,) = sample([problem], stopwatch)
     with stopwatch("fitting"):
         return conclude(problem, chains)
 
@@ -74,7 +85,7 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
 def conclude(problem: Problem, chains: Sequence[Chain]) -> Fit:
     """Chains number their aspects differently, so they are compared and never averaged."""
     corpus, count = problem.corpus, problem.aspect_count
-    best = max(chains, key=lambda chain: chain.log_joint)
+    best = max(chains, key=_merit)
     assignment = most_probable_assignment(corpus, best.parameters)
     order = _reading_order(corpus, assignment.aspects, count)
     parameters = best.parameters.reordered(order)

@@ -19,7 +19,11 @@ class Sampler(Protocol):
 
 def choose_engine(inference: InferenceSettings, device: str) -> tuple[str, torch.device]:
     """Resolve `auto`, and refuse what this machine cannot run."""
-    kernel = "collapsed" if inference.name == "collapsed" else inference.kernel
+    kernel = inference.kernel if inference.name == "gibbs" else inference.name
+    if kernel == "vi" and find_spec("pyro") is None:
+        raise EatmError(
+            'inference=vi needs Pyro. Run `pip install pyro-ppl`, or `pip install ".[vi]"` in a clone of eatm.'
+        )
     if kernel in ("collapsed", "numba"):
         if device == "cuda":
             key = "inference" if kernel == "collapsed" else "inference.kernel"

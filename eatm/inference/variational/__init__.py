@@ -1,0 +1,1 @@
+"""Stochastic variational inference in Pyro. docs/variational.md derives the bound and the steps."""
