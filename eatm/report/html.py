@@ -19,7 +19,7 @@ from eatm.templates.template import Fact, Template
 from eatm.text.document import Document
 
 # What a page holds at most, so that it stays quick whatever the input. It says what it leaves out.
-MAX_DOCUMENTS = 200
+MAX_DOCUMENTS = 500
 MAX_SENTENCES = 60  # of a document
 MAX_CHARACTERS = 5000  # of the text beside an infobox
 MAX_PATTERNS = 300  # of an aspect

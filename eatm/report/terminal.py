@@ -1,5 +1,6 @@
 """Runs on standard output: styled and wrapped in a terminal, plain lines in a pipe."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -81,7 +82,8 @@ def _remainder(count: int, noun: str) -> Iterator[Row]:
 
 
 def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable(" ".join(text.split())).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _text(text: str, style: str = "") -> Text:
@@ -96,7 +98,7 @@ def _print(rows: Iterable[Row]) -> None:
             print(f"{margin.plain:>{_MARGIN}}  {line.plain}".rstrip())
         return
     grid = Table.grid(padding=(0, 2))
-    grid.add_column(justify="right", min_width=_MARGIN - 2, no_wrap=True)
+    grid.add_column(justify="right", min_width=_MARGIN, no_wrap=True)
     grid.add_column(overflow="fold")
     for row in rows:
         grid.add_row(*row)

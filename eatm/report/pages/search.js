@@ -2,6 +2,7 @@
 // A [data-list] holds [data-item]s, of which only those before its fold are laid out.
 // An item matches if every word of the query is in it or in its list's [data-heading].
 
+const STEP = 50;
 const box = document.getElementById("search");
 const found = document.getElementById("found");
 
@@ -26,7 +27,7 @@ class List {
     this.fold = this.shown.length;
     this.button = section.querySelector(".more");
     this.button.addEventListener("click", () => {
-      this.show(this.shown.length + Number(section.dataset.step));
+      this.showMore(STEP);
       highlight();
     });
     this.filter();
@@ -35,27 +36,39 @@ class List {
   filter() {
     this.sought = words.filter((word) => !(this.heading && textOf(this.heading).includes(word)));
     this.matches = this.items.filter((item) => this.sought.every((word) => textOf(item).includes(word)));
+    if (this.sought.length) {
+      // Whoever types a name wants that entity before those that mention it.
+      const named = new Set(this.matches.filter((item) => this.isInTitle(item)));
+      this.matches = [...named, ...this.matches.filter((item) => !named.has(item))];
+    }
     this.section.hidden = this.sought.length > 0 && this.matches.length === 0;
-    this.show(this.fold);
+    for (const item of this.shown.splice(0)) item.hidden = true;
+    this.showMore(this.fold);
   }
 
-  show(count) {
-    for (const item of this.shown) item.hidden = true;
-    this.shown = this.matches.slice(0, count);
-    for (const item of this.shown) {
+  isInTitle(item) {
+    const title = textOf(item.querySelector("h3, .clause") ?? item);
+    return this.sought.every((word) => title.includes(word));
+  }
+
+  showMore(count) {
+    for (const item of this.matches.slice(this.shown.length, this.shown.length + count)) {
+      this.shown.push(item);
+      this.button.before(item);
       item.hidden = false;
-      this.reveal(item.querySelector("details"));
+      this.reveal(item);
     }
     const rest = this.matches.length - this.shown.length;
-    const next = Math.min(rest, Number(this.section.dataset.step));
+    const next = Math.min(rest, STEP);
     this.button.hidden = rest === 0;
     this.button.textContent = `Show ${counted(next, `more ${this.noun}`)}${rest > next ? ` of ${rest.toLocaleString("en")}` : ""}`;
   }
 
   // Opens a pattern that matches only by its values or examples, and closes it again afterwards.
-  reveal(details) {
+  reveal(item) {
+    const details = item.querySelector("details");
     if (!details) return;
-    const inside = this.sought.some((word) => !textOf(details.querySelector(".clause")).includes(word));
+    const inside = !this.isInTitle(item);
     if (inside && !details.open) details.open = details.revealed = true;
     else if (!inside && details.revealed) details.open = details.revealed = false;
   }
@@ -63,6 +76,7 @@ class List {
 
 // Ranges are painted over the text, which is never rewritten.
 function highlight() {
+  if (!CSS.highlights) return;
   const ranges = new Highlight();
   const visible = lists.flatMap((list) => (list.heading ? [list.heading, ...list.shown] : list.shown));
   for (const element of words.length ? visible : []) {
