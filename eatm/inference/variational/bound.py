@@ -92,7 +92,7 @@ def natural_gradients(
 
 
 class NaturalSteps(PyroOptim):
-    """Moves shared counts by `rate` of their gradient. A document is seen whole, so its own move all the way."""
+    """Shared counts move `rate` of the way. A document is seen whole, so its own move all of it."""
 
     def __init__(self, guide: Guide) -> None:
         super().__init__(torch.optim.SGD, {})

@@ -69,7 +69,7 @@ class Model:
             pyro.factor("words", document_scores(batch.corpus, parameters))
 
     def plate(self, name: str) -> pyro.plate:
-        """`each_aspect`, or the `contexts` of z: one, or with transitions each aspect before and the start."""
+        """`each_aspect`, or the `contexts` of z: one, or with transitions each aspect and the start."""
         contexts, aspects = self.priors["aspects"].shape
         return pyro.plate(name, {"contexts": contexts, "each_aspect": aspects}[name])
 
@@ -93,8 +93,8 @@ class Guide:
 
     def __call__(self, batch: Minibatch) -> None:
         model = self.model
-        with poutine.substitute(data=self.counts):
-            counts = {name: pyro.param(name) for name in self.counts}
+        with poutine.substitute(data={f"{name}_counts": tensor for name, tensor in self.counts.items()}):
+            counts = {name: pyro.param(f"{name}_counts") for name in self.counts}
 
         def draw(name: str) -> None:
             pyro.sample(name, Dirichlet(model.priors[name] + counts[name]))
