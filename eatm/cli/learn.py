@@ -34,8 +34,9 @@ def run(config: Config) -> None:
 
 def run_in_sweep(composed: DictConfig, folder: Path) -> Outcome:
     """Skip the job if it has finished before. Its metrics gain the `objective` that a sweeper reads."""
-    from eatm.experiments.jobs import Job, hushed, record_failure
+    from eatm.experiments.jobs import Job, forget_peak_memory, hushed, record_failure
 
+    forget_peak_memory()
     with hushed() as warnings:
         try:
             config = built(composed)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping
@@ -118,6 +119,14 @@ def _recorded(config: Mapping[str, Any]) -> dict[str, Any]:
     source = str(config["input"])
     path = "-" if is_stream(source) else os.path.abspath(os.path.expanduser(source))  # noqa: PTH100, PTH111
     return {"input": path, **{key: config[key] for key in _SETTINGS}}
+
+
+def forget_peak_memory() -> None:
+    """Jobs share a process, and a job's peak should not be that of an earlier one."""
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")  # Linux's code for the peak resident size
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        torch.cuda.reset_peak_memory_stats()
 
 
 @contextmanager

@@ -1,0 +1,8 @@
+defaults:
+  - compare_schema
+  - common
+  - _self_
+
+hydra:
+  help:
+    footer: "For example: rows=input,model.aspects columns=inference metrics=perplexity,npmi baseline=gibbs"

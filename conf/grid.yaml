@@ -1,0 +1,12 @@
+defaults:
+  - grid_schema
+  - common
+  - model: extended
+  - inference: gibbs
+  - rerun: null
+  - preset: null
+  - _self_
+
+hydra:
+  help:
+    footer: Give several values as for `eatm learn -m`, such as seed=0,1,2.

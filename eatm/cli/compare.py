@@ -1,0 +1,27 @@
+"""`eatm compare`"""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from eatm.experiments.settings import ComparisonSettings
+from eatm.storage import require_writable_folder
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class Config(ComparisonSettings):
+    input: str = "runs/sweep"
+    out: str = "${input}/comparison"
+    plots: bool = True
+
+
+def run(config: Config) -> None:
+    from eatm.experiments.comparison import compare
+
+    comparison, out = compare(config.input, config), Path(config.out).expanduser()
+    require_writable_folder(out)
+    print(comparison, flush=True)
+    comparison.save(out, plots=config.plots)
+    logger.info("Wrote %s", out)
