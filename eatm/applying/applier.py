@@ -1,13 +1,18 @@
 """Reading parsed documents with a template, and with the model that it came from if there is one."""
 
+import gc
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TypeVar
 
 from eatm.applying.description import Description, Finding
 from eatm.errors import EatmWarning
 from eatm.inference.samplers import using_resources
 from eatm.learning.labeller import Labeller
+from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch
 from eatm.templates.clauses import PatternMatcher
 from eatm.templates.entities import locate_entity
@@ -16,9 +21,13 @@ from eatm.templates.merging import merge_namesakes
 from eatm.templates.template import Template
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedDocument, Preprocessing, Sentence
+from eatm.text.prepared import stream_corpus
+from eatm.text.reading import Source
+
+Result = TypeVar("Result")
 
 # Enough to spread the model's cost for each call, and little enough to hold unpacked.
-_CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 200_000, 512
+_CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 400_000, 1024
 
 
 @dataclass(frozen=True)
@@ -48,30 +57,45 @@ class Applier:
 
     def describe(
         self,
-        preprocessing: Preprocessing,
-        documents: Iterable[ParsedDocument],
-        threads: int,
+        source: Source,
+        settings: ParsingSettings,
+        digest: Callable[[Description], Result],
         watch: Stopwatch,
-    ) -> Iterator[Description]:
-        """In order, and as they are asked for."""
+    ) -> tuple[Preprocessing, Iterator[Result]]:
+        """Open the input. The results come in order, as they are asked for.
+
+        `digest` sees each description while its parse is unpacked, and must not keep that.
+        """
+        with watch("parsing"):
+            preprocessing, documents = stream_corpus(source, settings)
         if self._labeller and preprocessing.parser != self._labeller.preprocessing.parser:
             warnings.warn(
                 f"The template was learned with {self._labeller.preprocessing.parser}, and this input is "
-                f"parsed with {preprocessing.parser}, so fewer may match. Set parser.model, or learn again.",
+                f"parsed with {preprocessing.parser}, so less may match. Set parser.model, or learn again.",
                 EatmWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
-        remaining = iter(documents)
-        while True:
-            with watch("parsing"):
-                batch = list(_batch(remaining))
-            if not batch:
-                return
-            with watch("labelling"), using_resources(threads):
-                labelled = list(self._label(batch, preprocessing))
-            with watch("matching"):
-                descriptions = list(map(self._match, labelled))
-            yield from descriptions
+
+        def results() -> Iterator[Result]:
+            while True:
+                with watch("parsing"):
+                    batch = list(_batch(documents))
+                if not batch:
+                    return
+                with _collector_paused(), using_resources(settings.thread_count):
+                    digested = list(map(digest, self._describe(batch, preprocessing, watch)))
+                yield from digested
+
+        return preprocessing, results()
+
+    def _describe(
+        self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing, watch: Stopwatch
+    ) -> list[Description]:
+        with watch("labelling"):
+            unpacked = [_Unpacked(parsed.document, parsed.packed, parsed.sentences()) for parsed in batch]
+            labelled = list(self._label(unpacked, preprocessing))
+        with watch("matching"):
+            return list(map(self._match, labelled))
 
     def _label(
         self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing
@@ -113,10 +137,22 @@ class Applier:
         )
 
 
-def _batch(documents: Iterator[ParsedDocument]) -> Iterator[_Unpacked]:
+def _batch(documents: Iterator[ParsedDocument]) -> Iterator[ParsedDocument]:
     characters = 0
-    for count, parsed in enumerate(documents, 1):
-        yield _Unpacked(parsed.document, parsed.packed, parsed.sentences())
+    for parsed in islice(documents, _DOCUMENTS_AT_ONCE):
+        yield parsed
         characters += len(parsed.document.text)
-        if characters >= _CHARACTERS_AT_ONCE or count == _DOCUMENTS_AT_ONCE:
+        if characters >= _CHARACTERS_AT_ONCE:
             return
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch's tokens are freed together. Searching them for cycles meanwhile takes a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,11 +1,12 @@
 """One run of `apply`: from an input to a folder, a batch of documents at a time."""
 
 import json
+import logging
 import tempfile
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +16,6 @@ from eatm.applying.description import Description
 from eatm.applying.table import FactTable
 from eatm.applying.tally import Tally
 from eatm.errors import EatmWarning
-from eatm.progress import progress
 from eatm.report.applied import AppliedRun
 from eatm.report.html import render_applied
 from eatm.settings import ParsingSettings
@@ -25,9 +25,11 @@ from eatm.templates.clauses import slot_names
 from eatm.templates.template import Slot, Template
 from eatm.text.language import warn_if_foreign
 from eatm.text.naming import title_of
-from eatm.text.prepared import stream_corpus
 from eatm.text.reading import Source
 
+logger = logging.getLogger(__name__)
+
+_DOCUMENTS_BETWEEN_LOGS = 2000
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -37,11 +39,13 @@ def apply_template(
     """Write the folder, and return the run with its metrics."""
     files.require_harmless(folder, source)
     start, watch, template = time.perf_counter(), Stopwatch(), applier.template
-    with watch("parsing"):
-        preprocessing, parsed = stream_corpus(source, settings)
+    tally = Tally()
     with staging(folder) as stage:
-        descriptions = applier.describe(preprocessing, parsed, settings.thread_count, watch)
-        tally = _write_descriptions(descriptions, template, stage)
+        with _writer(stage, template, tally) as write:
+            preprocessing, written = applier.describe(source, settings, write, watch)
+            for count, _ in enumerate(written, 1):
+                if count % _DOCUMENTS_BETWEEN_LOGS == 0:  # a bar would collide with the parser's
+                    logger.info("Read %s documents", f"{count:,}")
         shown = [infobox.document for infobox in tally.infoboxes]
         warn_if_foreign(shown, preprocessing.language, preprocessing.stop_words)
         run = AppliedRun(
@@ -68,30 +72,27 @@ def apply_template(
     return run, metrics
 
 
-def _write_descriptions(descriptions: Iterable[Description], template: Template, stage: Path) -> Tally:
-    tally = Tally()
-    with ExitStack() as stack, progress("Reading", None) as advance:
+@contextmanager
+def _writer(stage: Path, template: Template, tally: Tally) -> Iterator[Callable[[Description], None]]:
+    with ExitStack() as stack:
         sentence_file, fact_file, document_file = (
             stack.enter_context((stage / name).open("w", encoding="utf-8", newline="\n"))
             for name in (files.SENTENCES, files.FACTS, files.DOCUMENTS)
         )
         spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii", dir=stage))
         table = FactTable(list(dict.fromkeys(slot.name or slot.type for slot in _slots(template))), spool)
-        for description in descriptions:
+
+        def write(description: Description) -> None:
             document, sentences = description.document, description.sentences()
             _append(sentence_file, (sentence.record() for sentence in sentences))
             _append(fact_file, map(vars, description.facts))
-            lacks = {
-                "doc": document.id,
-                "title": document.title,
-                "missing_aspects": description.missing_aspects,
-            }
-            _append(document_file, [lacks])
+            lacks = description.missing_aspects
+            _append(document_file, [{"doc": document.id, "title": document.title, "missing_aspects": lacks}])
             table.add(document.record, description.infobox)
             tally.add(description, sentences)
-            advance(1)
+
+        yield write
         table.write(stage / files.TABLE)
-    return tally
 
 
 def _append(file: IO[str], records: Iterable[Mapping[str, Any]]) -> None:

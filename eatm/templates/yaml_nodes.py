@@ -72,8 +72,8 @@ class Value:
 
     def number(self, what: str) -> int:
         text = self.text(what).strip()
-        if not re.fullmatch(r"[0-9]{1,15}", text):
-            raise self.mistake(f"{what} is {text[:40]!r}. Give a whole number, or delete the line.")
+        if not re.fullmatch(r"[0-9]{1,7}", text):
+            raise self.mistake(f"{what} is {text[:40]!r}. Give a whole number of up to 7 digits.")
         return int(text)
 
     def items(self) -> list["Value"]:
