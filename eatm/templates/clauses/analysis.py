@@ -25,8 +25,7 @@ def _in_passive(clause: Clause) -> Clause | None:
         core is None
         or verb.passive
         or verb.word.token.lemma in english.LIGHT_VERBS
-        or core.children[:1]
-        and core.head.kind is kinds.ENTITY
+        or (core.children[:1] and core.head.kind is kinds.ENTITY)
     ):
         return None
     is_named = agent.head.kind is kinds.NAME and agent.head.tag != "QUOTED"
@@ -88,7 +87,7 @@ class _Reader:
         following = self.chunks[position + 1]
         is_parsed_so = phrase.head.token.dep.startswith("nsubj")
         is_before_verb = isinstance(following, Verb) and following.finite
-        if links.preposition or self.awaits_verb:
+        if (links.preposition and not links.relative) or self.awaits_verb:
             may_begin = links.preposition in ("", "after", "before", "until", "since", "as")
             return may_begin and is_parsed_so and is_before_verb
         if self.subject is UNKNOWN:
@@ -178,7 +177,12 @@ class _Reader:
         if sibling and not verb.finite and not verb.auxiliaries:
             first = sibling.verb
             verb.negated |= first.negated
-            if first.finite and not first.passive and verb.word.text != "born" and (first.auxiliaries or verb.word.text.endswith("ed")):
+            if (
+                first.finite
+                and not first.passive
+                and verb.word.text != "born"
+                and (first.auxiliaries or verb.word.text.endswith("ed"))
+            ):
                 verb.passive, verb.finite, verb.auxiliaries = False, True, first.auxiliaries
         verb.negated |= not self.is_asserted
         clause = self._open(

@@ -28,7 +28,7 @@ LOOK_AHEAD = 8  # chunks
 
 # These seldom take a preposition of their own.
 _CLOSED = (kinds.NAME, kinds.DATE, kinds.QUANTITY, kinds.ENTITY)
-_PORTIONS = english.word_set("much most parts all")
+_PORTIONS = english.word_set("much most parts all half")
 _MOST_PARTS = 24
 
 
@@ -158,7 +158,10 @@ class OpenClause:
             verb = self.clause.verb
             verb.negated |= phrase.determiner in english.NEGATIONS
             # A participle after "and" that has an object is a past tense that the tagger mistook.
-            if (not verb.auxiliaries and verb.word.text != "born" and verb.word.token.dep == "conj"
+            if (
+                not verb.auxiliaries
+                and verb.word.text != "born"
+                and verb.word.token.dep == "conj"
                 and phrase.head.kind in (kinds.NAME, kinds.PLAIN)
             ):
                 verb.passive, verb.finite = False, True
@@ -167,11 +170,7 @@ class OpenClause:
     def _add_object(self, phrase: Phrase, links: Links) -> None:
         latest = self.path[-1] if self.path else None
         if latest and links.preposition == "of":
-            if (
-                latest.preposition
-                and latest.items[-1].head.text in _PORTIONS
-                and phrase.head.kind is kinds.NAME
-            ):
+            if latest.items[-1].head.text in _PORTIONS and phrase.head.kind is kinds.NAME:
                 latest.items[-1] = phrase  # for "in much of Asia", the name will do
                 return
             for item in latest.items[-4:-1]:  # "founder and chairman of Acme"

@@ -16,11 +16,12 @@ Analysed = tuple[LabelledSentence, list[Clause]]
 class Category:
     about_people: bool
     about_works: bool
+    noun: str  # by which most are defined
 
     nouns: Counter[str]  # common nouns in the singular
     classifiers: dict[
         str, Counter[str]
-    ]  # a name's last word -> the nouns beside such names: "label Acme Records"
+    ]  # a name's last word -> the nouns before such names: "label Acme Records"
 
 
 def survey(sample: Sequence[Analysed]) -> Category:
@@ -30,22 +31,24 @@ def survey(sample: Sequence[Analysed]) -> Category:
         token.word.lower() for token in tokens if token.tag == "PRP" and token.dep.startswith("nsubj")
     )
     credited = []
+    definitions: Counter[str] = Counter()
 
     classifiers: dict[str, Counter[str]] = defaultdict(Counter)
     for _, clauses in sample:
         first = clauses[0] if clauses else None
         if first and first.core and first.predicate == COPULA and first.topic == ENT:
+            definitions[first.core.head.text] += 1
             is_dated = any(word.kind is kinds.DATE for word in first.core.items[0].words)
             credited.append(
                 is_dated or any(part.marker == "by" for clause in clauses for part in clause.parts)
             )
         for pair in (part.items[0].words[-2:] for clause in clauses for part in clause.parts):
-            for name, noun in (pair, pair[::-1]) if len(pair) == 2 else ():
-                if name.kind is kinds.NAME and noun.tag == "NN":
-                    classifiers[name.text.rpartition(" ")[2]][noun.text] += 1
+            if pair[-1].kind is kinds.NAME and pair[0].tag == "NN":
+                classifiers[pair[-1].text.rpartition(" ")[2]][pair[0].text] += 1
     return Category(
         about_people=pronouns["he"] + pronouns["she"] > 2 * pronouns["it"],
         about_works=3 * sum(credited) > len(credited),
+        noun=max(definitions, key=definitions.__getitem__, default=""),
         nouns=Counter(token.word.lower() for token in tokens if token.tag == "NN"),
         classifiers=dict(classifiers),
     )

@@ -115,6 +115,4 @@ class Peers:
 
 
 def _modifiers(phrase: Phrase) -> list[Word]:
-    return [
-        word for word in phrase.words[:-1] if word.tag not in ("CC", ",")
-    ]
+    return [word for word in phrase.words[:-1] if word.tag not in ("CC", ",")]

@@ -5,12 +5,14 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from eatm.templates.clauses import kinds
+from eatm.templates.clauses.category import Category
 from eatm.templates.clauses.clause import CORE, Clause
 from eatm.templates.clauses.frames import QUOTES, Filling, Frame, Segment, Value, fill
 from eatm.templates.clauses.generalising import Instance
 from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.notation import slot_names
-from eatm.templates.clauses.slots import Category, Description, Role, describe_slot
+from eatm.templates.clauses.roles import Role
+from eatm.templates.clauses.slots import Description, describe_slot
 from eatm.templates.clauses.wording import Example, commonest, write_pattern
 from eatm.templates.clauses.words import ENT
 from eatm.templates.template import Pattern, Slot
@@ -21,7 +23,9 @@ _EXAMPLE_VALUES = 4
 _WITHOUT_SLOTS = 0.5
 _WITH_VAGUE_SLOT = 0.3
 _CATCH_ALL = 0.01
-_CATCH_ALL_SUPPORT = 2
+# Multiples of the usual support: what a pattern of lower weight needs, and what excuses a vague name.
+_WEAK, _AMPLE = 2, 3
+_TYPES_OF_NAMES = ("person", "organisation", "place")
 
 
 class Draft(NamedTuple):
@@ -47,53 +51,51 @@ class Drafter:
         """`texts` holds the text of each clause's document."""
         self._texts, self._category, self._min_support = texts, category, min_support
         self._described: dict[Role, Description] = {}
-        self._types: dict[tuple[str, Kind], str] = {}
+        self._types: dict[tuple[str, Kind | None], str] = {}
         self._written: set[str] = set()
 
     def draft(self, frame: Frame, instances: Sequence[Instance]) -> Draft | None:
         """None if the frame makes no pattern that an editor would keep."""
-        examples = _examples(frame, instances, max(_EXAMPLES_READ, 3 * self._min_support))
-        if len(examples) < self._min_support * (_CATCH_ALL_SUPPORT if frame.is_catch_all else 1):
+        enough = self._min_support
+        examples = _examples(frame, instances, max(_EXAMPLES_READ, _AMPLE * enough))
+        # Clauses in the active voice do not show the participle.
+        participles = sum(clause.verb.word.tag == "VBN" for clause, _ in examples)
+        if len(examples) < enough or (frame.predicate[1] and participles < min(2, enough)):
             return None
-        slots: dict[str, Slot] = {}
-        names: dict[tuple[int, int], str] = {}
+        slots: dict[tuple[int, int], Slot] = {}
         weight = _CATCH_ALL if frame.is_catch_all else 1.0
-        if frame.predicate[1] and sum(c.verb.word.tag == "VBN" for c, _ in examples) < min(2, self._min_support):
-            return None  # only the active voice was seen, so the participle is not known
         for place in _places(frame, examples, self._category):
             name, type_, is_vague = self._describe(place)
-            if place.position[0] == 0:
-                name, type_, is_vague = (
-                    place.role.subject,
-                    "work" if place.role.kind is kinds.NAME else "other",
-                    False,
-                )
+            # A vague slot may be a verb's complement. After another, it is mostly a phrase that strayed there.
+            is_ample_name = type_ in _TYPES_OF_NAMES and len(examples) >= _AMPLE * enough
+            is_stray = type_ == "quantity" or (any(segment for segment, _ in slots) and not is_ample_name)
             values = self._example_values(place)
-            # One vague slot may be a verb's complement. Among others, it is a phrase that strayed there.
-            if (
-                name in slots
-                or not values
-                or (is_vague and (len(slots) > bool(frame.subject[0].article) or type_ == "quantity"))
-            ):
+            if (is_vague and is_stray) or not values or any(slot.name == name for slot in slots.values()):
                 return None
             weight *= _WITH_VAGUE_SLOT if is_vague else 1
-            slots[name], names[place.position] = Slot(name, type_, values), name
-        if not slots and not _is_stock_phrase(frame, examples):
+            slots[place.position] = Slot(name, type_, values)
+        weight *= 1 if slots else _WITHOUT_SLOTS
+        if (weight < 1 and len(examples) < _WEAK * enough) or not (
+            slots or _is_stock_phrase(frame, examples)
+        ):
             return None
-        text = write_pattern(frame, examples, names)
-        if text in self._written or ((weight < 1 or not slots) and len(examples) < 2 * self._min_support):
+        text = write_pattern(frame, examples, {position: str(slot.name) for position, slot in slots.items()})
+        if text is None or text in self._written:
             return None
         self._written.add(text)
-        pattern = Pattern("", text, 0, tuple(slots[str(name)] for name in slot_names(text)))
-        return Draft(pattern, weight if slots else _WITHOUT_SLOTS, (frame.subject, frame.predicate))
+        by_name = {slot.name: slot for slot in slots.values()}
+        pattern = Pattern("", text, 0, tuple(by_name[name] for name in slot_names(text)))
+        return Draft(pattern, weight, (frame.subject, frame.predicate))
 
     def _describe(self, place: _Place) -> Description:
         role = place.role
+        if place.position[0] == 0:
+            return Description(role.subject, "work" if role.kind is kinds.NAME else "other")
         if role not in self._described:
             found = describe_slot(role, [value for _, value in place.values], self._category)
-            self._described[role] = found._replace(
-                type=self._types.setdefault((found.name, role.kind), found.type)
-            )
+            is_text = role.kind in (kinds.NAME, kinds.PLAIN) and not role.is_modifier
+            type_ = self._types.setdefault((found.name, None if is_text else role.kind), found.type)
+            self._described[role] = found._replace(type=type_)
         return self._described[role]
 
     def _example_values(self, place: _Place) -> tuple[str, ...]:
@@ -167,7 +169,7 @@ def _places(frame: Frame, examples: Sequence[Example], category: Category) -> It
                 governor="" if parent is None else nouns[parent],
                 previous=segments[before].marker if before >= first else None,
                 noun=nouns[index],
-                is_bare=not segment.article,
+                has_article=bool(segment.article),
                 is_modifier=position < len(segment.elements) - 1,
             )
             values = [(clause, value) for clause, own in examples for value in own[index].values[number]]

@@ -31,7 +31,8 @@ def of_text(text: str) -> Kind:
     if beside_days and all(word in english.MONTHS or english.YEAR.fullmatch(word) for word in beside_days):
         return DATE
     if text.islower() and (
-        english.ORDINAL.search(words[0]) and len(words) == 1 or (len(words) <= 2 and english.RANK.match(text))
+        (english.ORDINAL.search(words[0]) and len(words) == 1)
+        or (len(words) <= 2 and english.RANK.match(text))
     ):
         return ORDINAL
     if english.DIRECTION.fullmatch(text):

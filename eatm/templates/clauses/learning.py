@@ -40,7 +40,9 @@ def _without_collecting() -> Iterator[None]:
 
 
 @_without_collecting()
-def clause_patterns(documents: Sequence[LabelledDocument], min_support: int | None = None) -> dict[int, list[Pattern]]:
+def clause_patterns(
+    documents: Sequence[LabelledDocument], min_support: int | None = None
+) -> dict[int, list[Pattern]]:
     """Each aspect's patterns, best first.
 
     A large corpus lends a sample for finding the patterns, and is then read through to count their support.
@@ -63,6 +65,7 @@ def clause_patterns(documents: Sequence[LabelledDocument], min_support: int | No
     threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(aspects.total()) / 28))
     found = learn(threshold)
     is_thin = sum(len(patterns[:_TOP]) for patterns in found.values()) < _FEW_AT_THE_TOP
+    is_thin &= sum(map(len, found.values())) < 2 * _FEW_AT_THE_TOP
     return learn(_LEAST_SUPPORT) if is_thin and not min_support and threshold == _USUAL_SUPPORT else found
 
 
@@ -99,7 +102,9 @@ def _count_support(drafts: Sequence[Draft], sentences: Iterable[Analysed]) -> li
     matcher = PatternMatcher(Template((Aspect(0, "", (), tuple(draft.pattern for draft in drafts)),)))
     tallies = [_Tally(draft) for draft in drafts]
     for sentence, clauses in sentences:
-        for position in {match.rule.position for match in matcher.match_clauses(clauses) if all(match.values)}:
+        for position in {
+            match.rule.position for match in matcher.match_clauses(clauses) if all(match.values)
+        }:
             tally = tallies[position]
             tally.aspects[sentence.aspect] += 1
             if len(tally.sentences) < _EXAMPLE_POOL:

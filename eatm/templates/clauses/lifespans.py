@@ -25,7 +25,9 @@ def lifespan_clauses(subject: Part, aside: Sequence[Word]) -> Iterator[Clause]:
         for before, word in pairwise(words):
             if word.kind is not kinds.NAME or len(word.text) < 3:
                 continue
-            follows_date = before.text == "," and date is not None and date.end < word.start
+            follows_date = date is not None and (
+                before is date or (before.text == "," and date.end < word.start)
+            )
             if place is None and (before.text in ("in", "at") or follows_date):
                 place = Part("in", Phrase("", [word]))
                 clause.parts.append(place)
@@ -46,7 +48,7 @@ def _events(entity: Word, aside: Sequence[Word]) -> dict[str, list[Word]]:
     for word in words:
         if word.text in _CUES:
             current = events.setdefault(_CUES[word.text], [])
-        elif is_life and word.kind is kinds.DATE and not events:
+        elif is_life and word is dates[0] and "died" not in events:
             current = events.setdefault("born", [])
         elif is_life and word.text in english.DASHES and "born" in events:
             current = events.setdefault("died", [])

@@ -11,6 +11,7 @@ from eatm.templates.clauses.generalising import Instance
 # What a word is worth beside the 1 of a slot's value. A region is worth so little that the general frame comes first.
 _LITERAL_WORTH = 0.4
 _REGION_WORTH = 0.1
+_SLOT_WORTH = 0.6  # for every slot beside a new word, so that whole clauses win over their pieces
 _CLAUSE_WORTH = 2.0  # for a clause that no frame has accounted for yet
 _CLAUSE = -1  # stands for it among the starts of its words
 # A frame must be all that some of its clauses say, or it lacks something: "was named in {date}".
@@ -70,13 +71,11 @@ def _gain(instances: Sequence[Instance], covered: set[tuple[int, int]]) -> tuple
     """The worth of the words not yet covered, and the number of clauses that have one."""
     gain, helped = 0.0, 0
     for clause, option, _ in instances:
-        before, identity = gain, id(clause)
-        for word in option.slots:
-            gain += (identity, word.start) not in covered
-        for word in option.literals:
-            gain += _LITERAL_WORTH * ((identity, word.start) not in covered)
-        for word in option.regions:
-            gain += _REGION_WORTH * ((identity, word.start) not in covered)
-        helped += gain > before
-        gain += _CLAUSE_WORTH * (gain > before and (identity, _CLAUSE) not in covered)
+        identity, fresh = id(clause), 0.0
+        for words, worth in ((option.slots, 1), (option.literals, _LITERAL_WORTH), (option.regions, _REGION_WORTH)):
+            for word in words:
+                fresh += worth * ((identity, word.start) not in covered)
+        if fresh:
+            helped += 1
+            gain += fresh + _SLOT_WORTH * len(option.slots) + _CLAUSE_WORTH * ((identity, _CLAUSE) not in covered)
     return gain, helped

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import Phrase
 from eatm.templates.clauses.frames import Blank, Element, Value
-from eatm.templates.clauses.words import Word
+from eatm.templates.clauses.words import ENT, Word
 
 _LONGEST_VALUE = 12
 _MOST_SKIPPED = 6
@@ -40,7 +40,7 @@ def match_verbatim(elements: Sequence[Element], words: Sequence[Word]) -> list[l
         dead_ends.add((element, position))
         return None
 
-    starts = (i for i in range(len(words)) if not i or words[i - 1].tag != "IN" or elements[0] != "ENT")
+    starts = (i for i in range(len(words)) if not i or words[i - 1].tag != "IN" or elements[0] != ENT)
     return next((found for start in starts if (found := read(0, start)) is not None), None)
 
 
@@ -69,28 +69,24 @@ def _slot(
     items: list[list[Word]] = [[]]
     for position in range(start, min(start + _LONGEST_VALUE, len(words))):
         word = words[position]
-        if word.tag in ("CC", ",") and items[-1]:
+        if position == start and word.tag not in _PHRASE_TAGS:
+            return
+        is_inner_preposition = word.tag == "IN" and bool(items[-1]) and not is_last
+        if word.tag in ("CC", ","):
             items.append([])
-        elif word.kind is not kinds.ENTITY and (
-            word.tag in _PHRASE_TAGS or (not is_last and word.tag == "IN" and items[-1])
-        ):
+        elif word.kind is not kinds.ENTITY and (word.tag in _PHRASE_TAGS or is_inner_preposition):
             items[-1].append(word)
-            following = words[position + 1] if position + 1 < len(words) else word
-            if (
-                not is_last
-                or following is word
-                or not _goes_on(following, words[position + 2 : position + 3])
-            ):
-                if values := [value for item in items if item and (value := _value(blank, item))]:
-                    yield values, position + 1
-        elif not (word.tag == "DT" and word.text != "no" and position > start):
+            values = [value for item in items if item and (value := _value(blank, item))]
+            if values and not (is_last and _goes_on(words[position + 1 : position + 4])):
+                yield values, position + 1
+        elif word.text not in english.DETERMINERS:
             return
 
 
-def _goes_on(word: Word, after: Sequence[Word]) -> bool:
-    return word.tag in _PHRASE_TAGS or (
-        word.tag in ("CC", ",") and any(w.tag in _PHRASE_TAGS | {"CC"} for w in after)
-    )
+def _goes_on(following: Sequence[Word]) -> bool:
+    """Whether the next words continue a phrase, or a list after a comma or "and"."""
+    content = next((word for word in following if word.tag not in ("CC", ",")), None)
+    return content is not None and content.kind is not kinds.ENTITY and content.tag in _PHRASE_TAGS 
 
 
 def _value(blank: Blank, words: list[Word]) -> Value | None:

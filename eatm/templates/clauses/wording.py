@@ -1,5 +1,6 @@
 """Writing a frame as a sentence, in the words that its instances use most."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,6 +12,7 @@ from eatm.templates.clauses.words import ENT
 Example = tuple[Clause, list[Filling]]
 
 
+_WRITABLE = re.compile(r"""(?:\{\w+\}|[\w .,'"/-])+""")
 _PLURALS = {"is": "are", "was": "were", "has": "have"}
 
 
@@ -20,8 +22,11 @@ def commonest(texts: Iterable[str], default: str = "") -> str:
     return max(counts, key=counts.__getitem__, default=default)
 
 
-def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[int, int], str]) -> str:
-    """`names` holds the name of each slot by its segment, counted from the subject's, and its element."""
+def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[int, int], str]) -> str | None:
+    """`names` holds the name of each slot by its segment, counted from the subject's, and its element.
+
+    None if a fixed word has characters that mean something else in a pattern.
+    """
     segments = [*frame.subject, *frame.segments]
     if (
         frame.subject[0].elements != (ENT,) and not frame.subject[0].article
@@ -46,6 +51,8 @@ def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[i
         examples[0][1][0].phrase.head.tag == "NNS" and not frame.subject[0].article,
     )
     text = " ".join([*texts[:first], verb, *(texts[i] for i in order)])
+    if not _WRITABLE.fullmatch(text) or text.count("{") != len(names):
+        return None
     return text[0].upper() + text[1:].replace(f" {WITHIN}", WITHIN)
 
 
