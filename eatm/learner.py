@@ -24,7 +24,7 @@ from eatm.templates.merging import merge_namesakes
 from eatm.templates.outline import outline
 from eatm.templates.template import Template
 from eatm.text.naming import title_of
-from eatm.text.prepared import open_corpus
+from eatm.text.prepared import open_corpus, stream_corpus
 from eatm.text.reading import Source
 
 
@@ -62,7 +62,8 @@ class TemplateLearner:
 
         Each result has `document`, `sentences()`, `facts`, `infobox` and `missing_aspects`.
         """
-        return self._require_applier().describe(documents, self.settings, packed, Stopwatch())[1]
+        applier, threads = self._require_applier(), self.settings.thread_count
+        return applier.describe(*stream_corpus(documents, self.settings), threads, packed, Stopwatch())
 
     def apply(self, documents: Source, folder: str | os.PathLike[str]) -> Mapping[str, Metric]:
         """Write what `eatm apply` writes, and return what its metrics.json holds."""

@@ -12,7 +12,6 @@ from eatm.applying.description import Description, Finding
 from eatm.errors import EatmWarning
 from eatm.inference.samplers import using_resources
 from eatm.learning.labeller import Labeller
-from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch
 from eatm.templates.clauses import PatternMatcher
 from eatm.templates.entities import locate_entity
@@ -21,8 +20,6 @@ from eatm.templates.merging import merge_namesakes
 from eatm.templates.template import Template
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedDocument, Preprocessing, Sentence
-from eatm.text.prepared import stream_corpus
-from eatm.text.reading import Source
 
 Result = TypeVar("Result")
 
@@ -57,36 +54,31 @@ class Applier:
 
     def describe(
         self,
-        source: Source,
-        settings: ParsingSettings,
+        preprocessing: Preprocessing,
+        documents: Iterator[ParsedDocument],
+        threads: int,
         digest: Callable[[Description], Result],
         watch: Stopwatch,
-    ) -> tuple[Preprocessing, Iterator[Result]]:
-        """Open the input. The results come in order, as they are asked for.
+    ) -> Iterator[Result]:
+        """What `digest` makes of each description, in order and as it is asked for.
 
-        `digest` sees each description while its parse is unpacked, and must not keep that.
+        `digest` sees the parse unpacked, and must not keep it so.
         """
-        with watch("parsing"):
-            preprocessing, documents = stream_corpus(source, settings)
         if self._labeller and preprocessing.parser != self._labeller.preprocessing.parser:
             warnings.warn(
                 f"The template was learned with {self._labeller.preprocessing.parser}, and this input is "
                 f"parsed with {preprocessing.parser}, so less may match. Set parser.model, or learn again.",
                 EatmWarning,
-                stacklevel=3,
+                stacklevel=2,
             )
-
-        def results() -> Iterator[Result]:
-            while True:
-                with watch("parsing"):
-                    batch = list(_batch(documents))
-                if not batch:
-                    return
-                with _collector_paused(), using_resources(settings.thread_count):
-                    digested = list(map(digest, self._describe(batch, preprocessing, watch)))
-                yield from digested
-
-        return preprocessing, results()
+        while True:
+            with watch("parsing"):
+                batch = list(_batch(documents))
+            if not batch:
+                return
+            with _collector_paused(), using_resources(threads):
+                results = list(map(digest, self._describe(batch, preprocessing, watch)))
+            yield from results
 
     def _describe(
         self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing, watch: Stopwatch

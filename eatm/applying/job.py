@@ -25,6 +25,7 @@ from eatm.templates.clauses import slot_names
 from eatm.templates.template import Slot, Template
 from eatm.text.language import warn_if_foreign
 from eatm.text.naming import title_of
+from eatm.text.prepared import stream_corpus
 from eatm.text.reading import Source
 
 logger = logging.getLogger(__name__)
@@ -39,10 +40,12 @@ def apply_template(
     """Write the folder, and return the run with its metrics."""
     files.require_harmless(folder, source)
     start, watch, template = time.perf_counter(), Stopwatch(), applier.template
+    with watch("parsing"):
+        preprocessing, parsed = stream_corpus(source, settings)
     tally = Tally()
     with staging(folder) as stage:
         with _writer(stage, template, tally) as write:
-            preprocessing, written = applier.describe(source, settings, write, watch)
+            written = applier.describe(preprocessing, parsed, settings.thread_count, write, watch)
             for count, _ in enumerate(written, 1):
                 if count % _DOCUMENTS_BETWEEN_LOGS == 0:  # a bar would collide with the parser's
                     logger.info("Read %s documents", f"{count:,}")

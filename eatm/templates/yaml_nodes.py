@@ -19,6 +19,8 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MOST_CHARACTERS, _DEEPEST = 1 << 26, 20
 _NULLS = ("", "~", "null")
 _IN_CURLY_QUOTES = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘]*)’")
+# Text pasted from a web page may have no-break spaces where YAML needs plain ones.
+_LINE_OPENING = re.compile(r"^[- \xa0]*(\w+:\xa0+)?", re.MULTILINE)
 # To YAML, `{name} was born` opens a mapping, and `reached #1` ends in a comment.
 _MISREAD = re.compile(
     r"""^(\ *(?:-\ +)?text:\ +|\ *-\ +(?!\w+:))
@@ -110,7 +112,8 @@ class Value:
 
 def read_yaml(path: Path) -> Value | None:
     """None if the file is empty."""
-    text = _MISREAD.sub(lambda match: "{}'{}'".format(match[1], match[2].replace("'", "''")), read_text(path))
+    text = _LINE_OPENING.sub(lambda match: match[0].replace("\xa0", " "), read_text(path))
+    text = _MISREAD.sub(lambda match: "{}'{}'".format(match[1], match[2].replace("'", "''")), text)
     try:
         _require_shallow(path, text)
         node = yaml.compose(text, _Loader)

@@ -158,7 +158,7 @@ def test_another_pipeline_is_warned_of(run):
     manifest["preprocessing"]["parser"] = "en_core_web_sm-0.1"
     (run / "model/model.json").write_text(json.dumps(manifest))
     with pytest.warns(EatmWarning, match="learned with en_core_web_sm-0.1"):
-        load(run).transform([SHORT])
+        next(load(run).transform([SHORT]))
 
 
 @pytest.mark.parametrize("documents", [[], ["", " "], ["..."], [{"text": "a", "sentences": [""]}]])
@@ -190,10 +190,12 @@ def test_apply_replaces_neither_its_input_nor_a_run(run, tmp_path):
         (out, out / "inner", "within the input"),
         ([FULL], run, "learned run"),
         ([SHORT, 7], out, "Item 1"),
+        (tmp_path / "absent.csv", tmp_path / "unmade", "no file"),
     ]:
         with pytest.raises(EatmError, match=complaint):
             learner.apply(source, folder)
     (tmp_path / "link.csv").unlink()
+    assert not (tmp_path / "unmade").exists()
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
 
 

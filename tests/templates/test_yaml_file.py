@@ -134,6 +134,7 @@ def test_any_editors_encoding(read, encoding, line_end):
         ("text: ENT serves {cuisine}", "text: “ENT serves {cuisine}”"),
         ("name: menu", "Name: ‘menu’  # was: food"),
         ("name: menu", "name:\tmenu"),
+        ("  name: menu", "\xa0\xa0name:\xa0menu"),
         ("type: other", "type: Other"),
         ("type: other, ", ""),
         ("- ENT opened in {opening_date}", "- text: ENT opened in {opening_date}\n    slots: [opening_date]"),
