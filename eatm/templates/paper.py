@@ -55,7 +55,7 @@ def paper_patterns(documents: Sequence[LabelledDocument], min_support: int) -> d
         for sentence in document.sentences():
             usable = by_aspect[sentence.aspect]
             if sentence.mentions and "aspect" in sentence.roles:
-                usable.append(_labelled_tree(sentence))
+                usable.append(labelled_tree(sentence))
     patterns, unfinished = {}, []
     for aspect, sentences in sorted(by_aspect.items()):
         labels = {label for sentence in sentences for label in sentence.tree.labels}
@@ -63,7 +63,7 @@ def paper_patterns(documents: Sequence[LabelledDocument], min_support: int) -> d
         # Whatever contains a pattern with both has both too, so the two prunings of step 4 commute.
         trees = [sentence.tree for sentence in sentences]
         mined = mine(trees, min_support, "maximal", containing=needed, budget=_BUDGET)
-        patterns[aspect] = _sentence_patterns(aspect, mined.subtrees, sentences)
+        patterns[aspect] = sentence_patterns(aspect, mined.subtrees, sentences)
         if not mined.complete:
             unfinished.append(str(aspect))
     if unfinished:
@@ -76,7 +76,7 @@ def paper_patterns(documents: Sequence[LabelledDocument], min_support: int) -> d
     return patterns
 
 
-def _labelled_tree(labelled: LabelledSentence) -> _SentenceTree:
+def labelled_tree(labelled: LabelledSentence) -> _SentenceTree:
     """Step 2. Each mention becomes one node, and punctuation none."""
     tokens = labelled.sentence.tokens
     depths = _depths([token.head for token in tokens])
@@ -119,7 +119,7 @@ def _depths(heads: Sequence[int]) -> list[int]:
     return depths
 
 
-def _sentence_patterns(
+def sentence_patterns(
     aspect: int, subtrees: Iterable[Subtree[_Label]], sentences: Sequence[_SentenceTree]
 ) -> list[Pattern]:
     """Step 5. Subtrees that read alike, and differ only in roles or relations, make one pattern."""
