@@ -3,27 +3,20 @@
 import errno
 import logging
 import os
-import re
 import sys
 import warnings
 from typing import Any
 
 from eatm.errors import EatmError, EatmWarning
+from eatm.report.wording import printable
 
 logger = logging.getLogger("eatm")
-
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
-
-def _printable(message: str) -> str:
-    """Messages quote users' text, which must not steer the terminal."""
-    return _CONTROL_CHARACTERS.sub(lambda match: repr(match[0])[1:-1], message)
 
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
-        return prefix + _printable(record.getMessage())
+        return prefix + printable(record.getMessage())
 
 
 def route_messages() -> None:
@@ -84,4 +77,4 @@ def explain(error: BaseException, command: str) -> str | None:
             message = f"{summary}. {see_help}"
         case _:
             return None
-    return _printable(message)
+    return printable(message)

@@ -42,7 +42,7 @@ class Batch:
         self.runs, self.aspect_count, self.transitions, self.device = runs, aspect_count, transitions, device
         moved = {corpus: corpus.to(device) for corpus in dict.fromkeys(run.corpus for run in runs)}
         self.corpora = [moved[run.corpus] for run in runs]
-        self.priors = [run.priors for run in runs]
+        self.priors = [Priors(*map(float, run.priors)) for run in runs]
         self.token_starts = [0, *accumulate(run.corpus.token_count for run in runs)]
         self.sentence_starts = [0, *accumulate(run.corpus.sentence_count for run in runs)]
         self.pair_starts = [0, *accumulate(run.corpus.pair_count for run in runs)]
@@ -70,10 +70,18 @@ class Batch:
     def counts(self, index: int) -> Counts:
         """Views of one run's counts, its steering included."""
         return Counts(
-            self.aspect_counts[index],
-            self.role_counts[index],
-            self.word_counts[self.word_starts[index] : self.word_starts[index + 1]],
-            self.pair_counts[self.pair_starts[index] : self.pair_starts[index + 1]],
+            *self.parts(index, self.aspect_counts, self.role_counts, self.word_counts, self.pair_counts)
+        )
+
+    def parts(
+        self, index: int, aspects: Tensor, roles: Tensor, words: Tensor, pairs: Tensor
+    ) -> tuple[Tensor, ...]:
+        """One run's views of four tensors that are laid out as the counts are."""
+        return (
+            aspects[index],
+            roles[index],
+            words[self.word_starts[index] : self.word_starts[index + 1]],
+            pairs[self.pair_starts[index] : self.pair_starts[index + 1]],
         )
 
     def assign(self, index: int, assignment: Assignment) -> None:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from eatm.inference.batch import Batch
+from eatm.inference.estimates import Estimator
 from eatm.inference.samplers import Sampler
-from eatm.inference.warm_up import WARMING_SHARE
-from eatm.model.evidence import log_joints
+from eatm.inference.warm_up import warming_sweeps
 from eatm.model.parameters import Parameters
 from eatm.model.priors import Priors
 from eatm.settings import InferenceSettings
@@ -44,10 +44,14 @@ class Chain:
 
 @dataclass
 class Tally:
-    """What a run has gathered so far: its readings, and the sum of its estimates."""
+    """What a batch has gathered so far: each run's readings, and the sum of its estimates."""
 
-    trace: list[Reading] = field(default_factory=list)
+    traces: list[list[Reading]]
     total: Parameters | None = None
+
+    @property
+    def sweeps(self) -> int:
+        return self.traces[0][-1].sweep if self.traces[0] else 0
 
 
 def _stretches(settings: InferenceSettings, warm_up: int) -> Iterator[range]:
@@ -61,38 +65,27 @@ def sample_chains(
     batch: Batch,
     sampler: Sampler,
     settings: InferenceSettings,
-    tallies: list[Tally] | None = None,
-    after_stretch: Callable[[list[Tally]], None] = lambda _: None,
+    tally: Tally | None,
+    after_stretch: Callable[[Tally], None],
 ) -> list[Chain]:
-    """Sample each run, from the start or from where `tallies` and the batch's state left off."""
-    tallies = tallies or [Tally() for _ in batch.runs]
-    done = tallies[0].trace[-1].sweep if tallies[0].trace else 0
-    warm_up = int(settings.burn_in * WARMING_SHARE)
+    """Sample each run, from the start or from where `tally` and the batch's state left off."""
+    tally = tally or Tally([[] for _ in batch.runs])
+    estimator, warm_up = Estimator(batch), warming_sweeps(settings)
     for sweeps in _stretches(settings, warm_up):
-        if sweeps.stop <= done:
+        if sweeps.stop <= tally.sweeps:
             continue
         sampler.sweep(sweeps, warming=sweeps.stop <= warm_up)
-        for index, (tally, reading) in enumerate(zip(tallies, _read(batch, sweeps.stop), strict=True)):
-            tally.trace.append(reading)
-            if sweeps.stop > settings.burn_in:
-                estimate = Parameters.posterior_mean(
-                    batch.corpora[index], batch.counts(index), batch.priors[index]
-                )
-                tally.total = tally.total + estimate if tally.total else estimate
-        after_stretch(tallies)
+        amounts = zip(estimator.log_joints().tolist(), batch.role_counts.tolist(), strict=True)
+        for trace, corpus, (joint, roles) in zip(tally.traces, batch.corpora, amounts, strict=True):
+            trace.append(Reading(sweeps.stop, *(amount / corpus.token_count for amount in (joint, *roles))))
+        if sweeps.stop > settings.burn_in:
+            estimates = estimator.posterior_means()
+            tally.total = tally.total + estimates if tally.total else estimates
+        after_stretch(tally)
+
+    assert tally.total, "settings ask for at least one sample"
+    mean = tally.total.map(lambda total: (total / settings.samples).cpu())
     return [
-        Chain(
-            tally.total.map(lambda total: total.cpu() / settings.samples),
-            priors,
-            tuple(tally.trace),
-            settings.samples,
-        )
-        for tally, priors in zip(tallies, batch.priors, strict=True)
-        if tally.total
+        Chain(Parameters(*batch.parts(index, *vars(mean).values())), priors, tuple(trace), settings.samples)
+        for index, (trace, priors) in enumerate(zip(tally.traces, batch.priors, strict=True))
     ]
-
-
-def _read(batch: Batch, sweep: int) -> Iterator[Reading]:
-    joints = log_joints(batch.corpora, list(map(batch.counts, range(len(batch.runs)))), batch.priors)
-    for corpus, joint, roles in zip(batch.corpora, joints.tolist(), batch.role_counts.tolist(), strict=True):
-        yield Reading(sweep, *(amount / corpus.token_count for amount in (joint, *roles)))

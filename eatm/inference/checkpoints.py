@@ -12,7 +12,6 @@ from eatm import __version__
 from eatm.errors import EatmError
 from eatm.inference.batch import Batch
 from eatm.inference.chains import Reading, Tally
-from eatm.model.counts import Assignment
 from eatm.model.parameters import Parameters
 from eatm.storage import read_arrays, write_arrays
 
@@ -27,22 +26,14 @@ class Checkpoint:
 
     def __init__(self, folder: Path, batch: Batch, schedule: object) -> None:
         runs = [(run.priors, run.seed, run.chain, sorted(run.steering.items())) for run in batch.runs]
-        facts = (
-            __version__,
-            torch.__version__,
-            batch.device.type,
-            batch.aspect_count,
-            batch.transitions,
-            runs,
-            schedule,
-        )
-        digest = hashlib.sha256(repr(facts).encode())
+        facts = __version__, torch.__version__, batch.device.type, batch.aspect_count, batch.transitions
+        digest = hashlib.sha256(repr((facts, runs, schedule)).encode())
         for corpus in (run.corpus for run in batch.runs):
             digest.update(corpus.fingerprint)
         self._path, self._batch = folder / f"{digest.hexdigest()[:32]}.safetensors", batch
         self._saved_at = time.monotonic()
 
-    def restore(self) -> list[Tally] | None:
+    def restore(self) -> Tally | None:
         """Put the batch back where it was, if there is an undamaged checkpoint."""
         try:
             stored = read_arrays(self._path)
@@ -50,38 +41,36 @@ class Checkpoint:
             return None
         if not np.array_equal(stored.pop("checksum", []), _checksum(stored)):
             return None
-        batch, tallies = self._batch, []
-
-        def tensor(name: str) -> torch.Tensor:
-            return torch.tensor(stored[name], device=batch.device)
-
+        batch = self._batch
+        tensors = {name: torch.tensor(array, device=batch.device) for name, array in stored.items()}
+        batch.aspects.copy_(tensors["z"])
+        batch.sources.copy_(tensors["sources"])
         for index in range(len(batch.runs)):
-            batch.assign(index, Assignment(tensor(f"{index}.z"), tensor(f"{index}.sources")))
-            trace = [Reading(int(sweep), *rest) for sweep, *rest in stored[f"{index}.trace"].tolist()]
-            total = [tensor(f"{index}.{name}") for name in _PARAMETERS if f"{index}.{name}" in stored]
-            tallies.append(Tally(trace, Parameters(*total) if total else None))
-        logger.info("Resuming the fit after sweep %d", tallies[0].trace[-1].sweep)
-        return tallies
+            batch.assign(index, batch.assignment(index))
+        traces = [
+            [Reading(int(sweep), *rest) for sweep, *rest in trace] for trace in stored["traces"].tolist()
+        ]
+        total = [tensors[name] for name in _PARAMETERS if name in tensors]
+        tally = Tally(traces, Parameters(*total) if total else None)
+        logger.info("Resuming the fit after sweep %d", tally.sweeps)
+        return tally
 
-    def save_if_due(self, tallies: list[Tally]) -> None:
+    def save_if_due(self, tally: Tally) -> None:
         if time.monotonic() - self._saved_at < SECONDS_BETWEEN_CHECKPOINTS:
             return
-        arrays = {}
-        for index, tally in enumerate(tallies):
-            state = self._batch.assignment(index)
-            tensors = {
-                "z": state.aspects,
-                "sources": state.sources,
-                **(vars(tally.total) if tally.total else {}),
-            }
-            arrays |= {f"{index}.{name}": tensor.cpu().numpy() for name, tensor in tensors.items()}
-            arrays[f"{index}.trace"] = np.array(tally.trace)
+        tensors = {
+            "z": self._batch.aspects,
+            "sources": self._batch.sources,
+            **(vars(tally.total) if tally.total else {}),
+        }
+        arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()} | {
+            "traces": np.array(tally.traces)
+        }
         write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
         self._saved_at = time.monotonic()
 
     def discard(self) -> None:
-        if self._path.exists():
-            self._path.unlink(missing_ok=True)
+        self._path.unlink(missing_ok=True)
 
 
 def _checksum(arrays: dict[str, np.ndarray]) -> np.ndarray:

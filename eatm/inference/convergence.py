@@ -1,4 +1,4 @@
-"""Whether chains agree: split R-hat and effective sample size (Gelman et al., Bayesian Data Analysis, 11.4–5)."""
+"""Whether chains agree: split R-hat, effective sample size, and their sentences' aspects."""
 
 from collections.abc import Sequence
 from itertools import combinations

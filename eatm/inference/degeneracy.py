@@ -16,8 +16,14 @@ def symptoms(fit: Fit) -> Iterator[str]:
     count = fit.model.aspect_count
     shares = torch.bincount(fit.assignment.aspects, minlength=count) / len(fit.assignment.aspects)
     if (share := float(fit.model.roles[ASPECT])) < _LEAST_ASPECT_WORDS:
-        yield f"The fit has degenerated: only {share:.0%} of the words belong to an aspect. Lower model.beta, or give more documents."
+        yield (
+            f"The fit has degenerated: only {share:.0%} of the words belong to an aspect. "
+            "Lower model.beta, or give more documents."
+        )
     elif count > 2 and shares.max() > _MOST_SENTENCES_IN_ONE_ASPECT:
-        yield f"The fit has degenerated: one aspect holds {shares.max():.0%} of the sentences. Lower model.beta, or raise model.alpha."
+        yield (
+            f"The fit has degenerated: one aspect holds {shares.max():.0%} of the sentences. "
+            "Lower model.beta, or raise model.alpha."
+        )
     elif (empty := int((shares == 0).sum())) > count / 4:
-        yield f"{empty} of the {count} aspects have no sentence. Lower model.aspects, or use model.aspects=auto."
+        yield f"{empty} of the {count} aspects are empty. Lower model.aspects, or use model.aspects=auto."

@@ -59,22 +59,20 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
     kernel, device = choose_engine(settings.inference, settings.device)
     with stopwatch("compiling"):
         word = Corpus.from_encoded(EncodedCorpus.from_lists([[[0]]], ["word"]))
-        build_sampler(kernel, Batch([Run(word)], aspect_count, variant.transitions, device), 1).sweep(
-            range(1)
-        )
+        trial = Batch([Run(word)], aspect_count, variant.transitions, device)
+        build_sampler(kernel, trial, threads=1).sweep(range(1))
 
     with stopwatch("fitting"), progress("Sampling", settings.inference.sweeps) as advance:
-        batch = Batch(
-            [run for problem in problems for run in problem.runs()], aspect_count, variant.transitions, device
-        )
+        runs = [run for problem in problems for run in problem.runs()]
+        batch = Batch(runs, aspect_count, variant.transitions, device)
         checkpoint = Checkpoint(settings.cache_folder / "checkpoints", batch, (kernel, settings.inference))
         shown = 0
 
-        def after_stretch(tallies: list[Tally]) -> None:
+        def after_stretch(tally: Tally) -> None:
             nonlocal shown
-            checkpoint.save_if_due(tallies)
-            advance(tallies[0].trace[-1].sweep - shown)
-            shown = tallies[0].trace[-1].sweep
+            checkpoint.save_if_due(tally)
+            advance(tally.sweeps - shown)
+            shown = tally.sweeps
 
         sampler = build_sampler(kernel, batch, settings.thread_count)
         chains = iter(sample_chains(batch, sampler, settings.inference, checkpoint.restore(), after_stretch))

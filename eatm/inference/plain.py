@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 
 from eatm.inference.batch import Batch
-from eatm.inference.warm_up import PAIR_DISCOUNT, WORD_DISCOUNT
 from eatm.model.corpus import Corpus, segment_sums
 from eatm.model.counts import Assignment, Counts
 from eatm.model.likelihood import role_weights, sentence_scores
@@ -31,16 +30,16 @@ def draw_parameters(
 ) -> Parameters:
     """Step 1: θ, π, every φ and every ψ from their Dirichlet posteriors."""
 
-    def log_weights(cells: Tensor, prior: Tensor | float, discount: float) -> Tensor:
+    def log_weights(cells: Tensor, prior: Tensor | float) -> Tensor:
         if warming:
-            return ((cells - discount).clamp(min=0) + prior).log()
+            return ((cells - 1).clamp(min=0) + prior).log()
         return draw_log_gammas(cells + prior, generator)
 
-    words = log_weights(counts.words, word_priors(priors, counts.words), WORD_DISCOUNT)
-    pairs = log_weights(counts.pairs, priors.document_words, PAIR_DISCOUNT)
+    words = log_weights(counts.words, word_priors(priors, counts.words))
+    pairs = log_weights(counts.pairs, priors.document_words)
     # One gamma stands for all the words that a document lacks. If there is none, it is exp(−∞).
     unseen_shapes = (corpus.vocabulary_size - corpus.pair_offsets.diff()) * priors.document_words
-    unseen = log_weights(unseen_shapes, 0, 0)
+    unseen = log_weights(torch.zeros_like(unseen_shapes), unseen_shapes)
     largest = torch.segment_reduce(pairs, "max", offsets=corpus.pair_offsets, unsafe=True).maximum(unseen)
     pairs = (pairs - largest[corpus.pair_documents]).exp()
     totals = segment_sums(pairs, corpus.pair_offsets) + (unseen - largest).exp()

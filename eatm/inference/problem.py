@@ -28,13 +28,12 @@ class Problem:
     def __post_init__(self) -> None:
         worded = np.count_nonzero(np.diff(self.encoded.sentence_offsets))
         if not worded:
-            raise EatmError(
-                "The input has no words to model, only stop words, names or punctuation. Give descriptions in prose."
-            )
+            raise EatmError("The input has only stop words and punctuation. Give descriptions in prose.")
         if worded < self.aspect_count:
             raise EatmError(
-                f"model.aspects={self.aspect_count} needs as many sentences, and there are only {worded} to learn from"
-                f"{' (copies count once)' if self.settings.deduplicate else ''}.\nGive more documents, or lower model.aspects."
+                f"model.aspects={self.aspect_count} needs as many sentences, and there are only {worded}"
+                f"{' (copies count once)' if self.settings.deduplicate else ''}.\n"
+                "Give more documents, or lower model.aspects."
             )
 
     @property

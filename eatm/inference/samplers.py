@@ -22,14 +22,12 @@ def choose_engine(inference: InferenceSettings, device: str) -> tuple[str, torch
     kernel = inference.kernel if inference.name == "gibbs" else inference.name
     if kernel == "vi" and find_spec("pyro") is None:
         raise EatmError(
-            'inference=vi needs Pyro. Run `pip install pyro-ppl`, or `pip install ".[vi]"` in a clone of eatm.'
+            'inference=vi needs Pyro. Run `pip install pyro-ppl`, or `pip install ".[vi]"` in a clone.'
         )
     if kernel in ("collapsed", "numba"):
         if device == "cuda":
             key = "inference" if kernel == "collapsed" else "inference.kernel"
-            raise EatmError(
-                f"{key}={kernel} runs on the CPU only. Use device=cpu, or inference=gibbs with its own kernel."
-            )
+            raise EatmError(f"{key}={kernel} runs on the CPU only. Use device=cpu, or leave that key out.")
         return kernel, torch.device("cpu")
     if device == "cuda" and not torch.cuda.is_available():
         raise EatmError(

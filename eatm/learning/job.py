@@ -46,14 +46,12 @@ def finish(
         labelled = _label(material, labeller, fit)
     with stopwatch("mining"):
         names = {fit.order.index(number): name for number, name in enumerate(settings.model.seed_words)}
-        template = build_template(
-            fit.model, [labelled[position] for position in material.training], settings.patterns, names
-        )
+        training = [labelled[position] for position in material.training]
+        template = build_template(fit.model, material.encoder, training, settings.patterns, names)
     metrics = measure(material, fit, labelled, template) | stopwatch.metrics()
+    burn_in = 0 if settings.inference.name == "vi" else settings.inference.burn_in
     traces = [chain.trace for chain in fit.chains]
-    return labeller, LearnedRun(
-        title, template, labelled, metrics, traces, settings.inference.burn_in, doubts
-    )
+    return labeller, LearnedRun(title, template, labelled, metrics, traces, burn_in, doubts)
 
 
 def _label(material: Material, labeller: Labeller, fit: Fit) -> list[LabelledDocument]:
@@ -62,11 +60,12 @@ def _label(material: Material, labeller: Labeller, fit: Fit) -> list[LabelledDoc
         training, material.encoder, fit.assignment, fit.model.aspect_count, labeller.settings.patterns.method
     )
     known = dict(zip(material.training, fitted, strict=True))
+    blank = LabelledDocument(material.parsed.documents[0], (), (), ())
     if material.held_out:
         known.update(
             zip(material.held_out, labeller.label(material.documents(material.held_out)), strict=True)
         )
     return [
-        replace(known[original], parsed=parsed)
+        replace(known.get(original, blank), parsed=parsed)
         for original, parsed in zip(material.originals, material.parsed.documents, strict=True)
     ]

@@ -56,6 +56,7 @@ class Labeller:
             "preprocessing": self.preprocessing.record(),
             "masking": self.encoder.masking,
             "common_words": sorted(self.encoder.common_words),
+            "spellings": self.encoder.spellings,
             "vocabulary": model.vocabulary,
         }
         write_manifest(folder / _MANIFEST, _KIND, _VERSION, content)
@@ -75,7 +76,10 @@ class Labeller:
                 raise ValueError(f"{_PARAMETERS} belongs to another model")
             preprocessing = Preprocessing.from_record(manifest["preprocessing"])
             encoder = Encoder(
-                preprocessing.stop_words, manifest["masking"], frozenset(manifest["common_words"])
+                preprocessing.stop_words,
+                manifest["masking"],
+                frozenset(manifest["common_words"]),
+                manifest["spellings"],
             )
             return cls(model, preprocessing, encoder, _settings(manifest["settings"]))
         except (IndexError, KeyError, TypeError, ValueError) as error:

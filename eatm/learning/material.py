@@ -24,7 +24,7 @@ class Material:
     """
     Attributes:
         originals: for each document, the position of the first one that is equal to it.
-        training, held_out: positions of originals.
+        training, held_out: positions of the originals that are not blank.
         encoded: the training documents.
     """
 
@@ -44,11 +44,16 @@ class Material:
             )
             for position, one in enumerate(parsed.documents)
         ]
-        if copies := len(originals) - len(first):
+        filled = [
+            position
+            for position, one in enumerate(parsed.documents)
+            if one.document.text.strip() or one.document.sentences
+        ]
+        distinct = np.array([position for position in filled if originals[position] == position], dtype=int)
+        if copies := len(filled) - len(distinct):
             logger.info(
                 "%d documents are copies of others, and count once (deduplicate=false counts all)", copies
             )
-        distinct = np.array(list(first.values()))
         held = hold_out(len(distinct), settings.holdout, settings.split_seed)
         training = distinct[~held].tolist()
         documents = [parsed.documents[position] for position in training]

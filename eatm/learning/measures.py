@@ -15,6 +15,7 @@ from eatm.learning.material import Material
 from eatm.model import quality
 from eatm.model.decoding import most_probable_aspects
 from eatm.report.run import Metric
+from eatm.templates.building import top_words
 from eatm.templates.labelled import LabelledDocument
 from eatm.templates.template import Template
 
@@ -36,7 +37,7 @@ def measure(
         "sweeps": fit.best.trace[-1].sweep,
         "log_joint": fit.best.log_joint,
         "elbo": fit.best.elbo,
-        "npmi": quality.npmi(material.encoded, [aspect.words for aspect in template.aspects]),
+        "npmi": quality.npmi(material.encoded, [top_words(model, aspect.id) for aspect in template.aspects]),
     }
     metrics |= zip(("background_share", "document_share", "aspect_share"), model.roles.tolist(), strict=True)
     if material.held_out:
@@ -79,8 +80,8 @@ def _against_gold(documents: Sequence[LabelledDocument]) -> dict[str, float]:
     ]
     if misfits := [one for one in claimed if gold_aspects(one) is None]:
         warnings.warn(
-            f"In {len(misfits)} documents, first {misfits[0].parsed.document.id!r}, `aspects` does not have one label "
-            "for each sentence, so NMI and purity leave them out. Give the split as `sentences`.",
+            f"In {len(misfits)} documents, first {misfits[0].parsed.document.id!r}, `aspects` lacks "
+            "one label for each sentence, so NMI and purity leave them out. Give the split as `sentences`.",
             EatmWarning,
             stacklevel=2,
         )

@@ -66,11 +66,13 @@ def write_run(
 
 
 def _write_findings(stage: Path, run: "LearnedRun") -> None:
+    from eatm.inference.convergence import arviz_groups
     from eatm.report.html import render_run
 
     sentences = (one for document in tracked("Writing", run.documents) for one in document.sentences())
     write_json_lines(stage / "sentences.jsonl", (sentence.record() for sentence in sentences))
     write_json(stage / "metrics.json", run.metrics)
+    write_json(stage / "traces.json", arviz_groups(run.traces, run.burn_in))
     write_text(stage / "report.html", render_run(run))
 
 
@@ -97,7 +99,11 @@ def _model_of(template: Template, path: Path) -> "Labeller | None":
     labeller = Labeller.load(folder)
     model = labeller.model
     agreements = [
-        2 * len(set(aspect.words) & set(model.ranked_words(aspect.id)[:_WORDS_COMPARED])) >= len(aspect.words)
+        2
+        * len(
+            set(aspect.words) & set(labeller.encoder.spell(model.ranked_words(aspect.id)[:_WORDS_COMPARED]))
+        )
+        >= len(aspect.words)
         for aspect in template.aspects
         if aspect.words and aspect.id < model.aspect_count
     ]

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from eatm.model.corpus import Corpus, segment_sums
-from eatm.model.counts import Counts
 from eatm.model.priors import Priors
 
 
@@ -33,24 +31,6 @@ class Parameters:
     roles: Tensor
     words: Tensor
     pairs: Tensor
-
-    @classmethod
-    def posterior_mean(cls, corpus: Corpus, counts: Counts, priors: Priors) -> "Parameters":
-        """The paper's estimates from one sample. Totals are summed as integers, so in any order."""
-
-        def smooth(cells: Tensor, totals: Tensor, prior: float | Tensor, size: int) -> Tensor:
-            return (cells + prior) / (totals + size * prior)
-
-        size = corpus.vocabulary_size
-        document_totals = segment_sums(counts.pairs, corpus.pair_offsets)[corpus.pair_documents]
-        return cls(
-            smooth(
-                counts.aspects, counts.aspects.sum(1, keepdim=True), priors.aspects, counts.aspects.shape[1]
-            ),
-            smooth(counts.roles, counts.roles.sum(), priors.roles, 3),
-            smooth(counts.words, counts.words.sum(0), word_priors(priors, counts.words), size),
-            smooth(counts.pairs, document_totals, priors.document_words, size),
-        )
 
     @property
     def aspect_count(self) -> int:

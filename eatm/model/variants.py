@@ -16,7 +16,7 @@ class Variant:
 _VARIANTS = {
     "paper": Variant(Priors()),
     "extended": Variant(
-        Priors(aspects=0.5, roles=20.0, background_words=0.3, document_words=0.03, aspect_words=0.05),
+        Priors(aspects=0.5, roles=20.0, background_words=0.1, document_words=0.03, aspect_words=0.05),
         transitions=True,
         masking=True,
     ),

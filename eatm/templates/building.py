@@ -10,7 +10,7 @@ from eatm.templates.clauses import clause_patterns, name_aspects
 from eatm.templates.labelled import LabelledDocument
 from eatm.templates.paper import paper_patterns
 from eatm.templates.template import Aspect, Pattern, Template
-from eatm.text.encoding import is_masked
+from eatm.text.encoding import Encoder, is_masked
 
 _WORDS_SHOWN = 10
 _PAPERS_MIN_SUPPORT = 2
@@ -18,13 +18,14 @@ _PAPERS_MIN_SUPPORT = 2
 
 def build_template(
     model: FittedModel,
+    encoder: Encoder,
     documents: Sequence[LabelledDocument],
     settings: PatternSettings,
     given_names: Mapping[int, str],
 ) -> Template:
     patterns = _patterns(documents, settings)
     unnamed = [
-        Aspect(number, "", _top_words(model, number), tuple(patterns.get(number, ())))
+        Aspect(number, "", encoder.spell(top_words(model, number)), tuple(patterns.get(number, ())))
         for number in range(model.aspect_count)
     ]
     aspects = []
@@ -34,7 +35,7 @@ def build_template(
     return Template(tuple(aspects))
 
 
-def _top_words(model: FittedModel, aspect: int) -> tuple[str, ...]:
+def top_words(model: FittedModel, aspect: int) -> tuple[str, ...]:
     return tuple(islice((word for word in model.ranked_words(aspect) if not is_masked(word)), _WORDS_SHOWN))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -10,6 +11,8 @@ from pathlib import Path
 from eatm.errors import EatmError
 from eatm.text.document import Document
 from eatm.text.parse import is_intact
+
+logger = logging.getLogger(__name__)
 
 # Raise this whenever cleaning or annotation would parse a text differently.
 _ANNOTATION_VERSION = 1
@@ -26,26 +29,31 @@ class ParseCache:
 
     def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         """The entries that are present and undamaged."""
-        with self._open() as database:
+        found: dict[bytes, bytes] = {}
+        with self._starting_over_if_damaged(), closing(self._connect()) as database:
             query = "SELECT key, parse FROM parses WHERE key = ?"
             rows = (row for key in keys for row in database.execute(query, (key,)))
-            return {key: parse for key, parse in rows if is_intact(parse)}
+            found = {key: parse for key, parse in rows if is_intact(parse)}
+        return found
 
     def write(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
-        with self._open() as database:
+        with self._starting_over_if_damaged(), closing(self._connect()) as database, database:
             database.executemany("REPLACE INTO parses VALUES (?, ?)", entries)
 
+    def _connect(self) -> sqlite3.Connection:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT_FOR_WRITERS)
+        database.execute("CREATE TABLE IF NOT EXISTS parses (key BLOB PRIMARY KEY, parse BLOB)")
+        return database
+
     @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
+    def _starting_over_if_damaged(self) -> Iterator[None]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with (
-                closing(sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT_FOR_WRITERS)) as database,
-                database,
-            ):
-                database.execute("CREATE TABLE IF NOT EXISTS parses (key BLOB PRIMARY KEY, parse BLOB)")
-                yield database
-        except (sqlite3.DatabaseError, OSError) as error:
+            yield
+        except sqlite3.OperationalError as error:
             raise EatmError(
-                f"The parse cache {self.path} cannot be used ({error}). Delete it, or give another cache_dir."
+                f"The parse cache {self.path} cannot be used ({error}). Give another cache_dir."
             ) from error
+        except sqlite3.DatabaseError as error:
+            logger.warning("The parse cache is damaged (%s), and starts anew", error)
+            self.path.unlink(missing_ok=True)

@@ -2,8 +2,8 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -36,6 +36,9 @@ class Encoder:
     stop_words: frozenset[str]
     masking: bool = False
     common_words: frozenset[str] = frozenset()
+    spellings: Mapping[str, str] = field(
+        default_factory=dict
+    )  # how a lemma is mostly written: "born" for "bear"
 
     @classmethod
     def for_corpus(
@@ -43,15 +46,24 @@ class Encoder:
     ) -> "Encoder":
         if not masking:
             return cls(stop_words)
-        lemmas = [{token.lemma.lower() for token in tokens} for tokens in _survey(documents)]
-        frequencies = Counter(lemma for own in lemmas for lemma in own)
-        enough = max(_COMMON_DOCUMENTS, _COMMON_SHARE * len(lemmas))
+        surveyed = [
+            {(token.lemma.lower(), token.word.lower()) for token in tokens} for tokens in _survey(documents)
+        ]
+        frequencies = Counter(lemma for own in surveyed for lemma in dict(own))
+        enough = max(_COMMON_DOCUMENTS, _COMMON_SHARE * len(surveyed))
+        common = frozenset(lemma for lemma, count in frequencies.items() if count >= enough)
+        forms = Counter(form for own in surveyed for form in own)
+        commonest = dict(sorted(forms, key=lambda form: (forms[form], form)))
         return cls(
-            stop_words, masking, frozenset(lemma for lemma, count in frequencies.items() if count >= enough)
+            stop_words, masking, common, {lemma: word for lemma, word in commonest.items() if word != lemma}
         )
 
+    def spell(self, words: Iterable[str]) -> tuple[str, ...]:
+        """Modelled words as people read them."""
+        return tuple(dict.fromkeys(self.spellings.get(word, word) for word in words))
+
     def words(self, sentence: Sentence) -> list[str | None]:
-        """For each token its word, None for a stop word or punctuation, or "" if it is masked with another."""
+        """Each token's word: None for a stop word or punctuation, and "" if it is masked with another."""
         return [self._word(token) for token in sentence.tokens]
 
     def _word(self, token: Token) -> str | None:

@@ -139,9 +139,9 @@ def test_an_interrupted_fit_resumes_with_the_unbroken_result(
     (unbroken,) = sample([later], Stopwatch())
     save = checkpoints.Checkpoint.save_if_due
 
-    def save_then_stop(checkpoint, tallies):
-        save(checkpoint, tallies)
-        if len(tallies[0].trace) == stretches:
+    def save_then_stop(checkpoint, tally):
+        save(checkpoint, tally)
+        if len(tally.traces[0]) == stretches:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

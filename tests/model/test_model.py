@@ -1,6 +1,5 @@
 """The model's formulas against enumeration."""
 
-import itertools
 import math
 
 import numpy as np
@@ -10,9 +9,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from eatm.model.counts import Assignment, Counts
+from eatm.inference.batch import Batch, Run
+from eatm.inference.estimates import Estimator
 from eatm.model.decoding import most_probable_assignment
-from eatm.model.evidence import log_joint, log_joints
+from eatm.model.evidence import log_joint
 from eatm.model.likelihood import sentence_scores
 from eatm.model.parameters import Parameters
 from eatm.model.priors import Priors
@@ -68,29 +68,35 @@ def test_the_map_assignment_and_the_marginals_equal_brute_force(model):
     np.testing.assert_allclose(marginals, expected, atol=1e-9)
 
 
-def random_state(seed, transitions, count=4):
-    documents, random = random_documents(seed, 8, 15), np.random.default_rng(seed)
-    corpus = corpus_of(documents, 15)
-    z, y = random.integers(count, size=corpus.sentence_count), random.integers(3, size=corpus.token_count)
-    assignment = Assignment.from_roles(corpus, torch.tensor(z), torch.tensor(y), count)
-    urns = Urns(PRIORS, count, 15, transitions)
-    expected = log_joint_by_urns(documents, z.tolist(), y.tolist(), urns)
-    return documents, corpus, Counts.of(corpus, assignment, count, transitions), urns, expected
+def random_batch(transitions):
+    """Three runs in a random state, each with its documents and the urns that have seen that state."""
+    sizes, priors = (15, 9, 20), [Priors(*(prior * scale for prior in PRIORS)) for scale in (3, 1, 0.5)]
+    texts = [random_documents(size, 8, size) for size in sizes]
+    batch = Batch(list(map(Run, map(corpus_of, texts, sizes), priors)), 4, transitions, torch.device("cpu"))
+    urns = [Urns(own, 4, size, transitions) for own, size in zip(priors, sizes, strict=True)]
+    states = [(state.aspects.tolist(), state.roles(4).tolist()) for state in map(batch.assignment, range(3))]
+    joints = [
+        log_joint_by_urns(text, *state, urn) for text, state, urn in zip(texts, states, urns, strict=True)
+    ]
+    return batch, texts, urns, joints
+
+
+def estimate_of(batch, index):
+    return Parameters(*batch.parts(index, *vars(Estimator(batch).posterior_means()).values()))
 
 
 @pytest.mark.parametrize("transitions", [False, True])
 def test_the_log_joint_equals_a_product_of_urn_draws_alone_and_in_a_batch(transitions):
-    _, corpora, counts, _, expected = zip(
-        *(random_state(seed, transitions) for seed in range(5)), strict=True
+    batch, _, _, expected = random_batch(transitions)
+    assert Estimator(batch).log_joints().tolist() == pytest.approx(expected)
+    assert list(map(log_joint, batch.corpora, map(batch.counts, range(3)), batch.priors)) == pytest.approx(
+        expected
     )
-    together = log_joints(corpora, counts, [PRIORS] * 5).tolist()
-    assert together == pytest.approx(expected)
-    assert together == list(map(log_joint, corpora, counts, itertools.repeat(PRIORS)))
 
 
 def test_estimates_are_the_urns_next_draw():
-    documents, corpus, counts, urns, _ = random_state(0, transitions=True)
-    estimate = Parameters.posterior_mean(corpus, counts, PRIORS)
+    batch, texts, all_urns, _ = random_batch(transitions=True)
+    documents, corpus, urns, estimate = texts[1], batch.corpora[1], all_urns[1], estimate_of(batch, 1)
     number, first = next((number, words) for number, one in enumerate(documents) for words in one if words)
     cases = [
         (estimate.aspects[2, 1], urns.aspect_urn(2), 1),
@@ -106,8 +112,9 @@ def test_estimates_are_the_urns_next_draw():
 
 @pytest.mark.parametrize("transitions", [False, True])
 def test_renumbering_aspects_renumbers_the_marginals(transitions):
-    _, corpus, counts, _, _ = random_state(1, transitions)
-    estimate, order = Parameters.posterior_mean(corpus, counts, PRIORS), torch.tensor([2, 0, 3, 1])
+    batch = random_batch(transitions)[0]
+    corpus = batch.corpora[0]
+    estimate, order = estimate_of(batch, 0), torch.tensor([2, 0, 3, 1])
     before, after = (
         aspect_marginals(corpus, one.aspects.log(), sentence_scores(corpus, one))
         for one in (estimate, estimate.reordered(order))
@@ -116,8 +123,9 @@ def test_renumbering_aspects_renumbers_the_marginals(transitions):
 
 
 def test_scores_do_not_depend_on_the_chunks(monkeypatch):
-    _, corpus, counts, _, _ = random_state(2, transitions=False)
-    estimate = Parameters.posterior_mean(corpus, counts, PRIORS)
+    batch = random_batch(transitions=False)[0]
+    corpus = batch.corpora[0]
+    estimate = estimate_of(batch, 0)
     whole = sentence_scores(corpus, estimate)
     monkeypatch.setattr("eatm.model.likelihood._CELLS_AT_ONCE", {"cpu": 20})
     torch.testing.assert_close(sentence_scores(corpus, estimate), whole)

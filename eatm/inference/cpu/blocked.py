@@ -17,7 +17,6 @@ from eatm.inference.cpu.parameters import WORDS_PER_BLOCK, draw_proportions, dra
 from eatm.model.corpus import Corpus
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
 from eatm.model.parameters import Parameters
-from eatm.model.priors import Priors
 
 _TOKENS_PER_CHUNK = 1024
 # With less work than this, handing it to a thread costs more than it saves.
@@ -84,7 +83,7 @@ class NumbaSampler:
             self._states[index],
             self._draws[index],
         )
-        priors = Priors(*map(float, self._batch.priors[index]))
+        priors = self._batch.priors[index]
         for sweep in sweeps:
             key = run.seed, run.chain, sweep
             self._share(partial(draw_word_weights, state, draws, priors, key, warming), plan.block_parts)

@@ -1,4 +1,4 @@
-"""The paper's sampler (its section 3.2): z, then each y, one sentence after another, parameters summed out."""
+"""The paper's sampler (its section 3.2): z, then each y, sentence by sentence."""
 
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -152,6 +152,6 @@ class CollapsedSampler:
             Text.of(self._batch.corpora[index]),
             State.of(self._batch, index),
         )
-        totals, priors = state.word_counts.sum(0), Priors(*map(float, self._batch.priors[index]))
+        totals, priors = state.word_counts.sum(0), self._batch.priors[index]
         for sweep in sweeps:
             _sweep(text, state, totals, priors, (run.seed, run.chain, sweep))

@@ -12,7 +12,6 @@ from eatm.inference.cpu.compiler import inlined, kernel
 from eatm.inference.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, fill_gammas, gamma, log_gamma
 from eatm.inference.cpu.lanes import LANES
 from eatm.inference.cpu.uniforms import Stream
-from eatm.inference.warm_up import PAIR_DISCOUNT, WORD_DISCOUNT
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
 from eatm.model.priors import Priors
 
@@ -28,13 +27,12 @@ def _fill_weights(
     stream: Stream,
     first: int,
     warming: bool,
-    discount: float,
 ) -> None:
     if not warming:
         fill_gammas(weights, counts, priors, stream, first)
         return
     for i in range(len(counts)):
-        weights[i] = max(float32(counts[i]) - float32(discount), float32(0)) + priors[i]
+        weights[i] = max(float32(counts[i]) - float32(1), float32(0)) + priors[i]
 
 
 @kernel
@@ -48,9 +46,7 @@ def draw_word_weights(
         cell_priors[row * columns + columns - 1] = priors.background_words
     for block in range(first_block, last_block):
         first, last = block * WORDS_PER_BLOCK * columns, min((block + 1) * WORDS_PER_BLOCK, size) * columns
-        _fill_weights(
-            weights[first:last], counts[first:last], cell_priors, stream, first, warming, WORD_DISCOUNT
-        )
+        _fill_weights(weights[first:last], counts[first:last], cell_priors, stream, first, warming)
         for column in range(0, columns, LANES):
             totals = lanes.broadcast(0)
             for start in range(first + column, last, columns):
@@ -102,7 +98,7 @@ def draw_pair_weights(
     stream, unseen_stream = (*key, streams.PAIR_WEIGHTS), (*key, streams.UNSEEN_WEIGHTS)
     first, last = np.int64(offsets[first_document]), np.int64(offsets[last_document])
     priors = np.full(last - first, float32(prior))
-    _fill_weights(weights[first:last], counts[first:last], priors, stream, first, warming, PAIR_DISCOUNT)
+    _fill_weights(weights[first:last], counts[first:last], priors, stream, first, warming)
     for document in range(first_document, last_document):
         first, last = np.int64(offsets[document]), np.int64(offsets[document + 1])
         unseen_shape = (len(state.word_counts) - (last - first)) * prior

@@ -1,4 +1,8 @@
-"""Steps 2 and 3 of the blocked sweep: z and y given the parameters, and the recount by integer atomics."""
+"""Steps 2 and 3 of the blocked sweep: z and y given the parameters.
+
+Counts are updated by what changed, with integer atomics: most tokens keep their source, and atomics
+on a frequent word queue up.
+"""
 
 import triton
 import triton.language as tl
@@ -74,6 +78,15 @@ def _draw_categories(weights: tl.tensor, numbers: tl.tensor, A: tl.constexpr) ->
     return tl.minimum(tl.sum(below.to(tl.int32), 1), A - 1)
 
 
+@triton.jit
+def _exchange(addresses: tl.tensor, values: tl.tensor, inside: tl.tensor) -> tl.tensor:
+    """Store `values`, and return what stood there."""
+    former = tl.load(addresses, inside, other=0).to(tl.int32)
+    tl.debug_barrier()  # in a small tile several threads read one cell
+    tl.store(addresses, values, inside)
+    return former
+
+
 @triton.jit(do_not_specialize=["sweep"])
 def draw_independent_aspects(
     runs: tl.tensor,
@@ -97,8 +110,11 @@ def draw_independent_aspects(
     )
     numbers = uniforms(of_run(runs, layout.KEY), sweep, _ASPECT_STREAM, tile(ROWS))
     chosen = _draw_categories(theta[None, :] * likelihoods, numbers, A)
-    tl.store(aspects + sentence, chosen, inside)
-    tally = tl.sum((inside[:, None] & (chosen[:, None] == aspect[None, :])).to(tl.int32), 0)
+    former = _exchange(aspects + sentence, chosen, inside)
+    change = (chosen[:, None] == aspect[None, :]).to(tl.int32) - (former[:, None] == aspect[None, :]).to(
+        tl.int32
+    )
+    tally = tl.sum(tl.where(inside[:, None], change, 0), 0)
     tl.atomic_add(aspect_counts + tl.program_id(1) * A + aspect, tally, aspect < A, sem="relaxed")
 
 
@@ -144,21 +160,19 @@ def draw_chained_aspects(
             weight = tl.load(scores + (start[:, None] + position) * A + after, position >= 0, other=0)
             message += weight * tl.load(transitions + aspect * A + after, aspect < A, other=0)
 
-    before = tl.full((ROWS,), A, tl.int32)
+    aspect_counts += tl.program_id(1) * (A + 1) * A
+    before, formerly_before = tl.full((ROWS,), A, tl.int32), tl.full((ROWS,), A, tl.int32)
     for step in range(0, longest):
         present = step < length
         live = present[:, None] & (aspect < A)
-        weights = tl.load(transitions + before[:, None] * A + aspect, live, other=0) * tl.load(
-            cells + step * A, live, other=0
-        )
-        chosen = _draw_categories(
-            weights, uniforms(of_run(runs, layout.KEY), sweep, _ASPECT_STREAM, first + step), A
-        )
-        tl.store(aspects + start + step, chosen, present)
-        tl.atomic_add(
-            aspect_counts + (tl.program_id(1) * (A + 1) + before) * A + chosen, 1, present, sem="relaxed"
-        )
-        before = chosen
+        prior = tl.load(transitions + before[:, None] * A + aspect, live, other=0)
+        numbers = uniforms(of_run(runs, layout.KEY), sweep, _ASPECT_STREAM, first + step)
+        chosen = _draw_categories(prior * tl.load(cells + step * A, live, other=0), numbers, A)
+        former = _exchange(aspects + start + step, chosen, present)
+        changed = present & ((chosen != former) | (before != formerly_before))
+        tl.atomic_add(aspect_counts + before * A + chosen, 1, changed, sem="relaxed")
+        tl.atomic_add(aspect_counts + formerly_before * A + former, -1, changed, sem="relaxed")
+        before, formerly_before = chosen, former
 
 
 @triton.jit(do_not_specialize=["sweep"])
@@ -196,10 +210,15 @@ def draw_roles(
     role = (threshold >= up_to_background).to(tl.int32) + (threshold >= up_to_document).to(tl.int32)
     source = tl.where(threshold >= up_to_document, aspect, A + role)
 
-    tl.store(sources + of_run(runs, layout.FIRST_TOKEN) + tile(TOKENS), source, inside)
-    tl.atomic_add(word_counts + word * (A + 1) + source, 1, inside & (source <= A), sem="relaxed")
-    tl.atomic_add(pair_counts + pair, 1, inside & (source > A), sem="relaxed")
-    # One sum tallies all three roles, in 16 bits each.
-    tallies, roles = tl.sum(inside.to(tl.int64) << (16 * role)), tl.arange(0, 4)
-    tally = ((tallies >> (16 * roles)) & 0xFFFF).to(tl.int32)
+    former = _exchange(sources + of_run(runs, layout.FIRST_TOKEN) + tile(TOKENS), source, inside)
+    changed, row = inside & (source != former), word_counts + word * (A + 1)
+    tl.atomic_add(tl.where(source > A, pair_counts + pair, row + source), 1, changed, sem="relaxed")
+    tl.atomic_add(tl.where(former > A, pair_counts + pair, row + former), -1, changed, sem="relaxed")
+
+    to_background = tl.sum(tl.where(changed, (source == A).to(tl.int32) - (former == A).to(tl.int32), 0))
+    to_documents = tl.sum(tl.where(changed, (source > A).to(tl.int32) - (former > A).to(tl.int32), 0))
+    roles = tl.arange(0, 4)
+    tally = tl.where(
+        roles == 0, to_background, tl.where(roles == 1, to_documents, -to_background - to_documents)
+    )
     tl.atomic_add(role_counts + tl.program_id(1) * 3 + roles, tally, roles < 3, sem="relaxed")

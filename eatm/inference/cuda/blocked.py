@@ -94,13 +94,6 @@ class TritonSampler:
         }
         self.launches = self._plan(RunRow(*map(max, zip(*rows, strict=True))))
 
-        steering = [
-            (batch.word_starts[index] + word, aspect, observations)
-            for index, run in enumerate(batch.runs)
-            for (word, aspect), observations in run.steering.items()
-        ]
-        self._steering = torch.tensor(steering, dtype=torch.int32, device=batch.device).reshape(-1, 3).T
-
     def _plan(self, largest: RunRow) -> list[Launch]:
         given = self._arguments
         columns, rows = given["A"] + 1, given["ROWS"]
@@ -142,9 +135,6 @@ class TritonSampler:
                 launch.kernel[launch.tiles, len(self._batch.runs)](
                     **self.arguments(launch), num_warps=launch.warps
                 )
-            if self._steering.numel():
-                words, aspects, observations = self._steering
-                self._batch.word_counts[words, aspects] += observations
 
     def parameters(self, index: int) -> Parameters:
         """What a run's last sweep drew."""

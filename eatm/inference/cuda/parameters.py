@@ -10,7 +10,6 @@ from eatm.inference import streams
 from eatm.inference.cuda import layout
 from eatm.inference.cuda.layout import of_run, tile
 from eatm.inference.cuda.variates import LOG_ZERO, log_gammas
-from eatm.inference.warm_up import PAIR_DISCOUNT, WORD_DISCOUNT
 from eatm.model import counts
 from eatm.model.priors import Priors
 
@@ -23,21 +22,11 @@ _ASPECT_STREAM, _ROLE_STREAM = (
 )
 _WORD_STREAM, _PAIR_STREAM = tl.constexpr(streams.WORD_WEIGHTS), tl.constexpr(streams.PAIR_WEIGHTS)
 _UNSEEN_STREAM = tl.constexpr(streams.UNSEEN_WEIGHTS)
-_WORD_DISCOUNT, _PAIR_DISCOUNT = tl.constexpr(WORD_DISCOUNT), tl.constexpr(PAIR_DISCOUNT)
 
 
 @triton.jit
 def _prior(priors: tl.tensor, field: tl.constexpr) -> tl.tensor:
     return tl.load(priors + tl.program_id(1) * _PRIORS + field)
-
-
-@triton.jit
-def _take_counts(addresses: tl.tensor, inside: tl.tensor) -> tl.tensor:
-    """Read counts, and clear them for the recount."""
-    taken = tl.load(addresses, inside, other=0)
-    tl.debug_barrier()  # in a small tile several threads read one cell
-    tl.store(addresses, 0, inside)
-    return taken.to(tl.float32)
 
 
 @triton.jit(do_not_specialize=["sweep", "warming"])
@@ -63,9 +52,9 @@ def draw_cells(
         )
     if tl.program_id(0) * CELLS >= size:
         return
-    seen = _take_counts(cell_counts + first + cell, cell < size)
+    seen = tl.load(cell_counts + first + cell, cell < size, other=0).to(tl.float32)
     if warming:
-        draws = tl.log(tl.maximum(seen - (_PAIR_DISCOUNT if COLUMNS == 1 else _WORD_DISCOUNT), 0) + prior)
+        draws = tl.log(tl.maximum(seen - 1, 0) + prior)
     else:
         draws = log_gammas(
             seen + prior,
@@ -135,7 +124,7 @@ def _draw_dirichlet(
     LANES: tl.constexpr,
 ) -> None:
     cell, inside = first + tl.arange(0, LANES), tl.arange(0, LANES) < SIZE
-    shapes = tl.where(inside, _take_counts(cell_counts + cell, inside) + prior, 0)
+    shapes = tl.where(inside, tl.load(cell_counts + cell, inside, other=0) + prior, 0)
     logs = log_gammas(shapes, key, sweep, variable, cell)
     weights = tl.where(inside, tl.exp(tl.maximum(logs - tl.max(logs), -60)), 0)
     tl.store(probabilities + cell, weights / tl.sum(weights), inside)
@@ -222,7 +211,7 @@ def normalise_pairs(
     DOCUMENTS: tl.constexpr,
     STEP: tl.constexpr,
 ) -> None:
-    """Turn the pairs' log gammas into π_D ψᵈ. One more gamma stands for all the words that a document lacks."""
+    """Turn the pairs' log gammas into π_D ψᵈ. One more stands for the words that a document lacks."""
     document, size = tile(DOCUMENTS), of_run(runs, layout.DOCUMENTS)
     if tl.program_id(0) * DOCUMENTS >= size:
         return

@@ -1,0 +1,136 @@
+"""The CPU sampler beside tomotopy's LDA and beside the paper's collapsed sampler.
+
+    python benchmarks/sampler_cpu.py DATA
+
+The corpus is all of DATA/categories together, with the paper's model and priors and 10 aspects.
+"""
+
+import argparse
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import tomotopy
+import torch
+
+from eatm.inference.batch import Batch, Run
+from eatm.inference.samplers import build_sampler
+from eatm.inference.warm_up import warming_sweeps
+from eatm.model.corpus import Corpus
+from eatm.model.evidence import log_joint
+from eatm.settings import InferenceSettings, ParsingSettings
+from eatm.text.encoded import EncodedCorpus
+from eatm.text.encoding import Encoder
+from eatm.text.prepared import open_corpus
+
+ASPECTS, SETTLING_SWEEPS, TIMED_SWEEPS, ROUNDS = 10, 100, 20, 5
+
+
+def encode(files: list[Path]) -> EncodedCorpus:
+    corpora = [open_corpus(file, ParsingSettings()) for file in files]
+    return Encoder(corpora[0].preprocessing.stop_words).encode(
+        one for corpus in corpora for one in corpus.documents
+    )
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def start_chain(corpus: Corpus, kernel: str, threads: int = 1, seed: int = 0):
+    batch = Batch([Run(corpus, seed=seed)], ASPECTS, False, torch.device("cpu"))
+    return batch, build_sampler(kernel, batch, threads)
+
+
+def throughput(encoded: EncodedCorpus, corpus: Corpus, threads: int) -> None:
+    peer = tomotopy.LDAModel(k=ASPECTS, eta=0.01, seed=0)
+    for first, last in pairwise(encoded.sentence_offsets[encoded.document_offsets]):
+        if last > first:
+            peer.add_doc([encoded.vocabulary[word] for word in encoded.words[first:last]])
+    peer.optim_interval = 0
+    peer.train(SETTLING_SWEEPS, workers=threads)
+    _, sampler = start_chain(corpus, "numba", threads)
+    sampler.sweep(range(SETTLING_SWEEPS))
+
+    ours, theirs = [], []
+    for first in range(SETTLING_SWEEPS, SETTLING_SWEEPS + ROUNDS * TIMED_SWEEPS, TIMED_SWEEPS):
+        ours.append(seconds(partial(sampler.sweep, range(first, first + TIMED_SWEEPS))))
+        theirs.append(seconds(partial(peer.train, TIMED_SWEEPS, workers=threads)))
+    own, other = (
+        corpus.token_count * TIMED_SWEEPS / statistics.median(times) / 1e6 for times in (ours, theirs)
+    )
+    print(
+        f"{threads} thread(s): eatm {own:.1f} M tokens/s, tomotopy ({tomotopy.isa}) {other:.1f}, ratio {own / other:.2f}"
+    )
+
+
+def race(corpus: Corpus, seed: int) -> None:
+    """Reading the log joint is off the clock. The blocked chain starts as it does by default."""
+
+    def joint(batch: Batch) -> float:
+        return log_joint(corpus, batch.counts(0), batch.priors[0]) / corpus.token_count
+
+    start = time.perf_counter()
+    batch, sampler = start_chain(corpus, "collapsed", seed=seed)
+    sampler.sweep(range(200))
+    budget, goal = time.perf_counter() - start, joint(batch)
+
+    start, warming, joints = time.perf_counter(), warming_sweeps(InferenceSettings()), []
+    batch, sampler = start_chain(corpus, "numba", seed=seed)
+    sampler.sweep(range(warming), warming=True)
+    spent = time.perf_counter() - start
+    while (
+        spent := spent
+        + seconds(partial(sampler.sweep, range(warming + len(joints), warming + len(joints) + 1)))
+    ) <= budget:
+        joints.append(joint(batch))
+    print(
+        f"seed {seed}, {budget:.1f} s: collapsed {goal:.4f} after 200 sweeps; gibbs {statistics.mean(joints[-50:]):.4f} "
+        f"over the last 50 of {len(joints)} exact sweeps, after {warming} warming ones"
+    )
+
+
+def memory(corpus: Corpus) -> None:
+    tracemalloc.start()  # sees NumPy's and Numba's arrays, but not PyTorch's
+    batch, sampler = start_chain(corpus, "numba")
+    sampler.sweep(range(3))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    tensors = [
+        value
+        for holder in (batch, batch.corpora[0])
+        for value in vars(holder).values()
+        if torch.is_tensor(value)
+    ]
+    tables = 2 * batch.word_counts.nbytes  # counts and draws
+    total = peak + sum(tensor.nbytes for tensor in tensors) - tables
+    print(
+        f"memory: {total / corpus.token_count:.0f} bytes a token with the corpus, beside {tables / 1e6:.0f} MB of tables"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--categories", default="*", help="a glob, to use some categories only")
+    arguments = parser.parse_args()
+    encoded = encode(sorted((arguments.data / "categories").glob(f"{arguments.categories}.jsonl.gz")))
+    corpus = Corpus.from_encoded(encoded)
+    print(f"{corpus.token_count:,} tokens, {corpus.vocabulary_size:,} words")
+    torch.set_num_threads(1)
+    for threads in (1, 2):
+        throughput(encoded, corpus, threads)
+    start_chain(corpus, "collapsed")[1].sweep(range(1))  # compiles
+    for seed in (0, 1):
+        race(corpus, seed)
+    memory(corpus)
+
+
+if __name__ == "__main__":
+    main()

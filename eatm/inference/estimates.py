@@ -1,0 +1,104 @@
+"""The log joint and the paper's estimates, for all the runs of a batch together.
+
+Run by run, a thousand small steps on a GPU would take longer than the sampling itself.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from scipy.special import gammaln
+from torch import Tensor
+
+from eatm.inference.batch import Batch
+from eatm.model.corpus import owners, segment_sums
+from eatm.model.parameters import Parameters
+from eatm.model.priors import Priors
+
+
+class Estimator:
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._priors = Priors(*np.array(batch.priors, dtype=float).T)  # each field [runs]
+        self._sizes = np.diff(batch.word_starts)
+        starts = zip(batch.corpora, batch.pair_starts, strict=False)
+        ends = torch.cat([corpus.pair_offsets[1:].long() + start for corpus, start in starts])
+        self._pair_offsets = torch.nn.functional.pad(ends, (1, 0))
+        self._document_starts = np.cumsum([0, *(corpus.document_count for corpus in batch.corpora)])
+
+    def _totals(self) -> tuple[Tensor, Tensor]:
+        """The word counts' column sums [runs, A + 1], and the document words of each document."""
+        batch = self._batch
+        words = torch.stack(
+            [batch.word_counts[first:last].sum(0) for first, last in pairwise(batch.word_starts)]
+        )
+        return words, segment_sums(batch.pair_counts, self._pair_offsets)
+
+    def log_joints(self) -> np.ndarray:
+        """[runs] what `eatm.model.evidence.log_joint` gives for each."""
+        batch, priors, sizes = self._batch, self._priors, self._sizes
+        word_totals, document_totals = self._totals()
+        each_run = np.arange(len(sizes) + 1)
+        terms = [
+            (batch.aspect_counts, each_run, priors.aspects),
+            (batch.role_counts, each_run, priors.roles),
+            (batch.word_counts[:, -1], batch.word_starts, priors.background_words),
+            (batch.pair_counts, batch.pair_starts, priors.document_words),
+            (batch.word_counts[:, :-1], batch.word_starts, priors.aspect_words),
+        ]
+        normalisers = [
+            (batch.aspect_counts.sum(2), each_run, batch.aspect_count * priors.aspects),
+            (batch.role_counts.sum(1), each_run, 3 * priors.roles),
+            (word_totals[:, -1], each_run, sizes * priors.background_words),
+            (document_totals, self._document_starts, sizes * priors.document_words),
+            (word_totals[:, :-1], each_run, sizes * priors.aspect_words),
+        ]
+        return np.sum(
+            [_log_rises(*term) - _log_rises(*other) for term, other in zip(terms, normalisers, strict=True)],
+            0,
+        )
+
+    def posterior_means(self) -> Parameters:
+        """Every run's (count + prior) / (total + outcomes × prior), laid out as the batch's counts are."""
+        batch = self._batch
+        alpha, gamma, background_beta, document_beta, aspect_beta, sizes = torch.tensor(
+            np.array([*self._priors, self._sizes]), dtype=torch.float32, device=batch.device
+        )
+        word_runs, document_runs = (
+            owners(torch.tensor(starts, device=batch.device))
+            for starts in (batch.word_starts, self._document_starts)
+        )
+        pair_documents = owners(self._pair_offsets)
+        word_totals, document_totals = self._totals()
+        word_betas = torch.stack([aspect_beta] * batch.aspect_count + [background_beta], dim=1)
+        word_totals = word_totals + sizes[:, None] * word_betas
+        document_totals = document_totals + (sizes * document_beta)[document_runs]
+        alpha, gamma = alpha[:, None, None], gamma[:, None]
+        return Parameters(
+            (batch.aspect_counts + alpha)
+            / (batch.aspect_counts.sum(2, keepdim=True) + batch.aspect_count * alpha),
+            (batch.role_counts + gamma) / (batch.role_counts.sum(1, keepdim=True) + 3 * gamma),
+            (batch.word_counts + word_betas[word_runs]) / word_totals[word_runs],
+            (batch.pair_counts + document_beta[document_runs][pair_documents])
+            / document_totals[pair_documents],
+        )
+
+
+def _log_rises(counts: Tensor, row_starts: np.ndarray | list[int], starts: np.ndarray) -> np.ndarray:
+    """[runs] Σ log Γ(count + start) − log Γ(start) over each run's rows of `counts`.
+
+    The device only makes a histogram. The floats are added on the host in one order, so the sum
+    depends neither on threads nor on the other runs.
+    """
+    positive, span = counts.nonzero(as_tuple=True), int(counts.max()) + 1
+    ends = torch.tensor(row_starts[1:], device=counts.device)
+    keys = torch.searchsorted(ends, positive[0].contiguous(), right=True) * span + counts[positive]
+    if span * len(starts) > counts.numel():
+        present, times = keys.unique(return_counts=True)
+    else:  # faster than sorting, where the bins are few
+        histogram = torch.bincount(keys)
+        present = histogram.nonzero()[:, 0]
+        times = histogram[present]
+    runs, values = np.divmod(present.cpu().numpy(), span)
+    rises = gammaln(values + starts[runs]) - gammaln(starts[runs])
+    return np.bincount(runs, times.cpu().numpy() * rises, len(starts))
