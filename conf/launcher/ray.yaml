@@ -11,5 +11,5 @@ hydra:
         # The plugin would set 75 MB, which Ray refuses when it joins a running cluster.
         object_store_memory: null
       remote:
-        num_cpus: ${job_cores:${oc.select:threads,null}}
+        num_cpus: ${job_cores:}
         num_gpus: ${job_gpus:}

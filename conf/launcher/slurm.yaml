@@ -5,7 +5,7 @@ defaults:
 
 hydra:
   launcher:
-    cpus_per_task: ${job_cores:${oc.select:threads,null}}
+    cpus_per_task: ${job_cores:}
     gpus_per_node: ${job_gpus:}
     mem_gb: 8
     timeout_min: 120

@@ -8,7 +8,7 @@ from typing import Any
 from hydra.core.override_parser.types import Override
 from omegaconf import DictConfig, OmegaConf
 
-from eatm.cli.launchers import job_gpus, joblib_workers
+from eatm.cli.launchers import job_cores, job_gpus, joblib_workers
 from eatm.errors import EatmError
 from eatm.experiments.values import Values, flattened
 from eatm.text.naming import title_of
@@ -20,7 +20,7 @@ def register_resolvers() -> None:
         "name_of": title_of,
         "sweep_folder": _sweep_folder,
         "job_gpus": job_gpus,
-        "job_cores": _job_cores,
+        "job_cores": job_cores,
         "joblib_workers": joblib_workers,
     }.items():
         OmegaConf.register_new_resolver(name, resolver, replace=True)
@@ -28,10 +28,6 @@ def register_resolvers() -> None:
 
 def _sweep_folder(out: str | None) -> str:
     return str(Path(out or "multirun").expanduser())
-
-
-def _job_cores(threads: int | None) -> int:
-    return threads or 1
 
 
 def built(composed: DictConfig) -> Any:

@@ -34,13 +34,16 @@ def job_gpus(*, _root_: DictConfig) -> int | None:
     return 1 if swept or OmegaConf.select(_root_, "device") == "cuda" else None
 
 
+def job_cores(*, _root_: DictConfig) -> int:
+    """The most `threads` that any job has."""
+    given = [one for one in _root_.hydra.overrides.task if one.startswith("threads=")]
+    threads = [int(number) for one in given for number in re.findall(r"\d+", one)]
+    return max(1, *threads, OmegaConf.select(_root_, "threads") or 1)
+
+
 def joblib_workers(*, _root_: DictConfig) -> int:
     """One for each GPU if jobs need one, or else as many as the cores allow."""
-    if job_gpus(_root_=_root_):
-        return max(1, _gpu_count())
-    swept = [one for one in _root_.hydra.overrides.task if one.startswith("threads=")]
-    threads = [int(number) for one in swept for number in re.findall(r"\d+", one)]
-    return max(1, _cores() // max(1, *threads, OmegaConf.select(_root_, "threads") or 1))
+    return max(1, _gpu_count() if job_gpus(_root_=_root_) else _cores() // job_cores(_root_=_root_))
 
 
 def engine_of(config: DictConfig) -> str:

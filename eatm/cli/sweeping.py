@@ -41,6 +41,7 @@ class Sweep:
     swept: list[str] = field(default_factory=list)
     threads: int | None = None
     engine: str = "basic"
+    direction: str | None = None  # of a search
     ledger: Ledger | None = None
 
     @contextmanager
@@ -53,8 +54,6 @@ class Sweep:
         except BaseException as error:
             unended = watch.close()
             if watch.tally and isinstance(error, Exception) and not explain(error, self.command):
-                if watch.tally.is_complete:  # such as Optuna, with no trial to call the best
-                    watch.tally.require_success()
                 raise _launcher_error(error, unended) from error
             raise
         finally:
@@ -64,7 +63,7 @@ class Sweep:
             watch.tally.require_success()
 
     def run_job(self, composed: DictConfig) -> Any:
-        """Runs in a worker under the parallel launchers. Returns the job's metric, or NaN if it failed."""
+        """Runs in a worker under the parallel launchers. Returns the job's metric, for a sweeper."""
         assert self.ledger
         route_messages()
         if self.engine != "basic":
@@ -77,7 +76,9 @@ class Sweep:
         self.ledger.note_end(number, outcome)
         if _watch:
             _watch.look()
-        return math.nan if outcome.error else outcome.metrics.get("objective")
+        if outcome.error:  # an exception or a NaN would end Optuna's search
+            return -math.inf if self.direction == "maximize" else math.inf
+        return outcome.metrics.get("objective")
 
     def _place(self, composed: DictConfig) -> Path:
         """Give the job its folder and its share of the cores."""
@@ -112,7 +113,6 @@ class _Watch:
 
     def __init__(self, sweep: Sweep) -> None:
         self._sweep, self._lock, self._closing = sweep, threading.Lock(), threading.Event()
-        self._direction: str | None = None
         self.tally: Tally | None = None
 
     def begin(self, config: DictConfig) -> None:
@@ -128,7 +128,8 @@ class _Watch:
         at_once = min(total, sweeper.get("n_jobs") or sweeper.get("max_batch_size") or total)
         sweep.swept, sweep.engine, sweep.ledger = list(varied), engine_of(config), Ledger(folder)
         sweep.threads = cores_for_a_job(config, max(1, at_once))
-        self._direction = getattr(sweeper.get("direction"), "name", None)
+        direction = sweeper.get("direction")
+        sweep.direction = getattr(direction, "name", direction)
         # Other commands print results of their own, which must stay fit for a pipe.
         self.tally = Tally(folder, total, sys.stdout if sweep.command == "learn" else sys.stderr)
         if sweep.engine != "basic":
@@ -157,8 +158,8 @@ class _Watch:
         if self.tally.outcomes or unended:
             self.tally.summarize()
         scored = [one for one in self.tally.outcomes if one.metrics.get("objective") is not None]
-        if self._direction and scored:
-            best = (max if self._direction == "maximize" else min)(
+        if self._sweep.direction and scored:
+            best = (max if self._sweep.direction == "maximize" else min)(
                 scored, key=lambda one: one.metrics["objective"]
             )
             logger.info("The best job, with %.5g, is %s", best.metrics["objective"], best.folder)

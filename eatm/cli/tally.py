@@ -38,10 +38,6 @@ class Tally:
         if outcome.error:
             logger.error("%s: %s", name, outcome.error)
 
-    @property
-    def is_complete(self) -> bool:
-        return len(self.outcomes) >= self._total
-
     def summarize(self) -> None:
         counts = Counter(outcome.status for outcome in self.outcomes)
         counts["unfinished"] = max(0, self._total - len(self.outcomes))

@@ -56,7 +56,7 @@ def read_results(folders: Sequence[Path]) -> list[Result]:
                 warnings.warn(f"{job.name} is left out: {error}", EatmWarning, stacklevel=3)
     if not results:
         raise EatmError(
-            f"{listed(map(str, folders))} holds no finished job. "
+            f"{', '.join(map(str, folders))} holds no finished job. "
             "Give the out of `eatm learn -m` or `eatm grid` as input."
         )
     if unfinished:

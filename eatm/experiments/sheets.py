@@ -113,8 +113,8 @@ def notes(results: Sequence[Result], layout: Layout, cells: Sequence[Cell]) -> I
     for flag, mark in MARKS.items():
         if any(flag in cell.flags for cell in cells):
             yield (
-                f"{mark} The {flag} differs within the cell, from the baseline or from the input's first cell: "
-                f"{_NOT_COMPARABLE[flag]} not comparable."
+                f"{mark} The {flag} differs within the cell, from the baseline or from the first cell "
+                f"of its input: {_NOT_COMPARABLE[flag]} not comparable."
             )
     if "input" in layout.keys and len(combinations(results, ["input"])) > 1:
         yield "Each input has its own vocabulary: compare within an input."

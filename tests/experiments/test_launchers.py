@@ -1,0 +1,141 @@
+"""Sweeps on Hydra's real launchers."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import joblib
+import pytest
+import torch
+import yaml
+
+from eatm.cli import launchers
+from eatm.learner import TemplateLearner
+from eatm.settings import InferenceSettings, ParsingSettings, PatternSettings
+from eatm.text.pipelines import find_pipeline
+
+# Ray's plugin holds cloudpickle and joblib back, so it may live in an environment of its own.
+RAY_PYTHON = os.environ.get("EATM_RAY_PYTHON", sys.executable)
+ONLY_LOOPBACK = ["unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+
+
+def needs(plugin):
+    is_there = find_spec("hydra_plugins") and find_spec(f"hydra_plugins.hydra_{plugin}_launcher")
+    return pytest.mark.skipif(not is_there, reason=f"needs hydra-{plugin}-launcher")
+
+
+@pytest.fixture
+def sweep(project, quick, records, results):
+    """Runs two good jobs and a bad one, and returns the good ones' records."""
+
+    def run(*overrides, python=(sys.executable,), env=None):
+        jobs = [*quick, "input=a.jsonl", "patterns.enabled=false", "seed=-1,0,1", "out=sweep"]
+        command = [*python, "-m", "eatm", "learn", "-m", *jobs, *overrides]
+        ran = subprocess.run(command, capture_output=True, text=True, env=env, timeout=600)
+        assert ran.returncode == 1 and "Traceback" not in ran.stderr, ran.stderr
+        assert "3 jobs in sweep: 2 finished, 1 failed" in ran.stderr, ran.stderr
+        assert "seed=-1 is out of range" in ran.stderr.splitlines()[-1]
+        assert ran.stdout.count("] finished") == 2
+
+        short = InferenceSettings(burn_in=4, samples=2, lag=1)
+        alone = TemplateLearner(
+            chains=1, seed=1, device="cpu", inference=short, patterns=PatternSettings(enabled=False)
+        )
+        alone.fit("a.jsonl").save("alone")
+        assert results(next(Path("sweep").glob("seed-1_*"))) == results("alone")
+        return [record for record in records("sweep").values() if record["status"] == "finished"]
+
+    return run
+
+
+@needs("joblib")
+def test_joblib_shares_a_cold_parse_cache_and_the_cores(sweep):
+    parser = f"parser.model={find_pipeline(ParsingSettings()).folder}"
+    finished = sweep("launcher=joblib", "hydra.launcher.n_jobs=2", "cache_dir=cold", parser)
+    assert {record["config"]["threads"] for record in finished} == {max(1, joblib.cpu_count() // 2)}
+    assert len(list(Path("cold/parses").iterdir())) == 1
+
+
+@needs("submitit")
+def test_submitit_runs_locally(sweep):
+    finished = sweep("hydra/launcher=submitit_local", "hydra.launcher.cpus_per_task=1")
+    assert {record["config"]["threads"] for record in finished} == {1}
+
+
+def test_ray_runs_where_it_can_reach_nothing(sweep):
+    """Ray probes outside addresses when it starts, so it gets a network of loopback alone."""
+    asking = [RAY_PYTHON, "-c", "import hydra_plugins.hydra_ray_launcher"]
+    if subprocess.run(asking, capture_output=True).returncode:
+        pytest.skip("needs hydra-ray-launcher, here or in the interpreter that EATM_RAY_PYTHON names")
+    if (
+        not shutil.which("unshare")
+        or subprocess.run([*ONLY_LOOPBACK, "true"], capture_output=True).returncode
+    ):
+        pytest.skip("needs a network namespace: unshare -n, ip, and the right to use them")
+    settings = ParsingSettings()
+    find_pipeline(settings)
+    with tempfile.TemporaryDirectory() as home:  # the paths of Ray's sockets must be short
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        switches = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+        finished = sweep(
+            "launcher=ray",
+            "hydra.launcher.ray.init.address=local",
+            "+hydra.launcher.ray.init.include_dashboard=false",
+            "+hydra.launcher.ray.init._node_ip_address=127.0.0.1",
+            "+hydra.launcher.ray.init.num_cpus=2",
+            f"cache_dir={settings.cache_folder}",
+            "offline=true",
+            python=[*ONLY_LOOPBACK, RAY_PYTHON],
+            env=os.environ | switches | {"HOME": home, "RAY_TMPDIR": home},
+        )
+    assert {record["config"]["threads"] for record in finished} == {1}
+
+
+@needs("submitit")
+@pytest.mark.parametrize(("device", "gpus"), [("cuda", 1), ("auto", None)])
+def test_slurm_asks_for_a_gpu_where_the_job_does(eatm, device, gpus):
+    shown = eatm(
+        "learn",
+        "launcher=slurm",
+        f"device={device}",
+        "threads=3",
+        "-c",
+        "hydra",
+        "-p",
+        "hydra.launcher",
+        "--resolve",
+    )
+    launcher = yaml.safe_load(shown.out)
+    assert (launcher["gpus_per_node"], launcher["cpus_per_task"]) == (gpus, 3)
+
+
+@needs("submitit")
+@pytest.mark.skipif(bool(shutil.which("srun")), reason="this machine has SLURM")
+def test_a_launcher_that_cannot_start_is_explained(eatm):
+    assert "srun" in eatm("learn", "launcher=slurm", "seed=0,1").error
+
+
+def test_a_missing_plugin_names_its_extra(eatm, monkeypatch):
+    monkeypatch.setattr(launchers, "find_spec", lambda _: None)
+    assert "pip install 'eatm[joblib]'" in eatm("learn", "-m", "launcher=joblib").error
+
+
+def test_jobs_hold_different_gpus(tmp_path, monkeypatch):
+    in_use = []
+
+    @contextmanager
+    def device(index):
+        in_use.append(index)
+        yield
+        in_use.remove(index)
+
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "device", device)
+    for _ in range(2):
+        with launchers.holding_a_gpu(tmp_path), launchers.holding_a_gpu(tmp_path):
+            assert in_use == [0, 1]
