@@ -182,14 +182,14 @@ class OpenClause:
         """A phrase after a comma or "and": a list's next item, a wider place, or an apposition."""
         latest, core = self.path[-1], self.clause.core if self.clause else None
         kind, previous = phrase.head.kind, latest.items[-1]
-        is_alike = kind is previous.head.kind
+        is_alike = _are_alike(phrase, previous)
         is_listed = links.conjunction or _list_goes_on(phrase, ahead)
         is_lone_name = kind is kinds.NAME and not is_listed
         if latest.preposition == "between" and links.conjunction:
             self.attach(Part("and", phrase), links)
-        elif is_lone_name and self._is_named_next(latest, phrase):
+        elif is_lone_name and not is_alike and self._is_named_next(latest, phrase):
             previous.words += phrase.words
-        elif is_lone_name and is_alike and self._is_place(latest):
+        elif is_lone_name and previous.head.kind is kinds.NAME and self._is_place(latest):
             self.attach(Part(WITHIN, phrase), links)
         elif is_alike and (is_listed or not phrase.determiner) and latest.marker != ASIDE:
             latest.items.append(phrase)
@@ -266,6 +266,14 @@ def _is_open_ended(part: Part) -> bool:
     )
 
 
+def _are_alike(one: Phrase, other: Phrase) -> bool:
+    """Names go with names, even where one has a word in lower case after it: "Carex and Salix alba"."""
+    are_names = one.words[0].kind is other.words[0].kind is kinds.NAME and not (
+        one.determiner or other.determiner
+    )
+    return are_names or one.head.kind is other.head.kind
+
+
 def _next_preposition(ahead: Sequence[Chunk]) -> str:
     return ahead[0].preposition if ahead and isinstance(ahead[0], Links) and len(ahead[0].words) == 1 else ""
 
@@ -276,7 +284,7 @@ def _list_goes_on(phrase: Phrase, ahead: Sequence[Chunk]) -> bool:
     for chunk in ahead:
         if isinstance(chunk, Phrase):
             if is_last:
-                return chunk.head.kind is phrase.head.kind and not chunk.head.token.dep.startswith("nsubj")
+                return _are_alike(chunk, phrase) and not chunk.head.token.dep.startswith("nsubj")
         elif isinstance(chunk, Verb) or chunk.preposition or chunk.relative or chunk.stop:
             return False
         else:

@@ -1,6 +1,7 @@
 """From words to chunks: noun phrases, verb groups, prepositions, and what lies between them."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import OWNED, Phrase, Verb
@@ -78,25 +79,36 @@ def _is_dropped(word: Word) -> bool:
 
 
 def _mend_tags(words: list[Word]) -> None:
-    """The tagger takes the verb of "The firm supplies Acme" for a noun, and some participles for adjectives."""
-    has_verb = any(word.tag in _FINITE for word in words)
-    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+    """Undo the tagger's usual mistakes on short, formulaic sentences."""
+    main_clause = takewhile(lambda word: word.text not in english.RELATIVES, words)
+    has_verb = any(word.tag in _FINITE for word in main_clause)
+    for position, (before, word, after) in enumerate(zip(words, words[1:], words[2:], strict=False), 1):
         if word.kind is not kinds.PLAIN:
             continue
         if word.text in english.NAMING_NOUNS and before.tag == "JJ":
             word.tag = "NNS" if word.text.endswith("s") else "NN"
-        elif word.tag == "NNS" or (word.tag == "NN" and not has_verb):
-            after_subject = before.kind is kinds.ENTITY and before.tag != "PRP$" and after.tag not in _FINITE
-            if after_subject or (
-                before.text == "and" and after.kind is kinds.NAME and after.label == "PERSON"
-            ):
+        elif word.tag in ("NN", "NNS"):
+            may_be_verb = word.tag == "NNS" or not has_verb
+            follows_entity = before.kind is kinds.ENTITY and before.tag != "PRP$" and after.tag not in _FINITE
+            is_before_person = before.text == "and" and after.kind is kinds.NAME and after.label == "PERSON"
+            if may_be_verb and (follows_entity or is_before_person):  # "It supplies Acme"
                 word.tag, has_verb = "VBZ", True
-            elif not has_verb and before.tag in ("NN", "NNS") and after.tag == "IN" and after.text != "of":
-                word.tag, has_verb = "VBP", True
-        elif word.tag == "DT" and after.text == "of":
+            elif (
+                not has_verb
+                and position == 2
+                and words[0].text == "the"
+                and after.tag == "IN"
+                and after.text != "of"
+            ):
+                before.tag, word.tag, has_verb = (
+                    "NNS" if word.tag == "NN" else "NN",
+                    "VBP",
+                    True,
+                )  # "The fry feed on"
+            elif after.text == "to" and word.text.endswith(("ive", "ic")):  # "native to"
+                word.tag = "JJ"
+        elif word.tag == "DT" and after.text == "of":  # "some of"
             word.tag = "NN"
-        elif after.text == "to" and word.tag == "NN" and word.text.endswith(("ive", "ic")):
-            word.tag = "JJ"
         elif word.tag in ("JJ", "VBD") and after.text == "by" and english.looks_like_participle(word.text):
             word.tag = "VBN"
 

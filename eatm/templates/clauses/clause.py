@@ -21,7 +21,7 @@ BOUND = frozenset(["of", WITHIN, "and", GAP])
 Predicate = tuple[str, bool]  # a verb's stem, and whether it is passive
 COPULA: Predicate = ("be", False)
 
-_DEFINITE = english.POSSESSIVES | {"the", "each", OWNED, ""}
+_BEFORE_A_PART = english.POSSESSIVES | {"the", "each", "a", "an", OWNED, ""}
 
 
 @dataclass(slots=True, eq=False)
@@ -107,7 +107,9 @@ class Clause:
         """The subject's key if it is the entity, or may be a part of it: "the wingspan", "her research"."""
         phrase = self.subject.items[0]
         head = phrase.words[-1]
-        is_part = head.kind is kinds.PLAIN and head.tag in ("NN", "NNS") and phrase.determiner in _DEFINITE
+        is_part = (
+            head.kind is kinds.PLAIN and head.tag in ("NN", "NNS") and phrase.determiner in _BEFORE_A_PART
+        )
         return head.key if is_part or head.kind is kinds.ENTITY else None
 
     @property

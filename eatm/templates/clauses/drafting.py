@@ -22,7 +22,7 @@ _EXAMPLE_VALUES = 4
 # Weights in the ranking.
 _WITHOUT_SLOTS = 0.5
 _WITH_VAGUE_SLOT = 0.3
-_CATCH_ALL = 0.01
+_FALLBACK = 0.01
 # Multiples of the usual support: what a pattern of lower weight needs, and what excuses a vague name.
 _WEAK, _AMPLE = 2, 3
 _TYPES_OF_NAMES = ("person", "organisation", "place")
@@ -63,12 +63,12 @@ class Drafter:
         if len(examples) < enough or (frame.predicate[1] and participles < min(2, enough)):
             return None
         slots: dict[tuple[int, int], Slot] = {}
-        weight = _CATCH_ALL if frame.is_catch_all else 1.0
+        weight = _FALLBACK if frame.is_fallback else 1.0
         for place in _places(frame, examples, self._category):
             name, type_, is_vague = self._describe(place)
             # A vague slot may be a verb's complement. After another, it is mostly a phrase that strayed there.
             is_ample_name = type_ in _TYPES_OF_NAMES and len(examples) >= _AMPLE * enough
-            is_stray = type_ == "quantity" or (any(segment for segment, _ in slots) and not is_ample_name)
+            is_stray = type_ == "quantity" or (bool(slots) and not is_ample_name)
             values = self._example_values(place)
             if (is_vague and is_stray) or not values or any(slot.name == name for slot in slots.values()):
                 return None

@@ -35,7 +35,7 @@ class Frame(NamedTuple):
     segments: tuple[Segment, ...]
 
     @property
-    def is_catch_all(self) -> bool:
+    def is_fallback(self) -> bool:
         """Whether it takes what the others leave: "The {part} has {feature}", "ENT is {description}"."""
         is_bare = self.segments[:1] == (Segment(CORE, (OPEN,)),) and self.subject[0].elements == (ENT,)
         return bool(self.subject[0].article) or (is_bare and self.predicate[0] in english.LIGHT_STEMS)

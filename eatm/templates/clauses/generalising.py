@@ -122,7 +122,7 @@ def _is_sound(frame: Frame) -> bool:
     (verb, is_passive), (first, *others) = frame.predicate, frame.segments
     if len(frame.segments) > _MOST_SEGMENTS:
         return False
-    if frame.is_catch_all and len(others) > (0 if first.elements == (OPEN,) else 1):
+    if frame.is_fallback and len(others) > (0 if first.elements == (OPEN,) else 1):
         return False
     if verb in _INCOMPLETE_VERBS and not is_passive and first.marker in (WHEN, "to", "since", "until"):
         return False

@@ -10,6 +10,12 @@ EVENTS = word_table("""
     location: be locate situate lie find occur, marriage: marry, move: move, opening: open,
     publication: publish, recording: record, sale: sell, service: serve, start: begin start, study: study""")
 
+# Nouns made from verbs. A corpus adds those that it uses itself.
+DERIVED = word_set("""
+    builder composer creator designer developer director distributor editor founder illustrator manager
+    manufacturer narrator operator owner performer producer publisher singer translator writer
+    addition appearance appointment election formation introduction launch purchase release retirement""")
+
 # What a word takes as its object ("marry"), or as the object of a preposition ("marry_to").
 ROLES = word_table("""
     alias: know_as know_by call refer_to_as title nickname,

@@ -23,7 +23,7 @@ def lifespan_clauses(subject: Part, aside: Sequence[Word]) -> Iterator[Clause]:
             clause.parts.append(Part("on" if " " in date.text else "in", Phrase("", [date])))
         place: Part | None = None
         for before, word in pairwise(words):
-            if word.kind is not kinds.NAME or len(word.text) < 3:
+            if word.kind is not kinds.NAME or len(word.text.replace(".", "")) < 3:
                 continue
             follows_date = date is not None and (
                 before is date or (before.text == "," and date.end < word.start)

@@ -1,7 +1,7 @@
 """Matching a template's patterns against sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from eatm.templates.clauses import kinds
@@ -16,7 +16,7 @@ from eatm.templates.clauses.notation import (
     slots_in_order,
 )
 from eatm.templates.clauses.verbatim import match_verbatim
-from eatm.templates.clauses.words import Word, read_words, split_names
+from eatm.templates.clauses.words import read_words, split_names
 from eatm.templates.labelled import LabelledSentence
 from eatm.templates.template import Fact, Pattern, Slot, Template
 
@@ -35,6 +35,7 @@ class Rule(NamedTuple):
     aspect: int
     pattern: Pattern
     slots: list[Slot]
+    is_learned: bool  # every slot has a name and examples, which those that users type seldom have
     fixed_words: int
     open_slots: int
 
@@ -43,14 +44,15 @@ class Match(NamedTuple):
     """`values` has an entry for each slot. A verbatim match has no clause."""
 
     rule: Rule
-    clause: Clause | None
     values: list[list[Value]]
-    heads: Sequence[Word] = ()  # of the phrases that answer a fixed word
+    clause: Clause | None = None
+    is_fallback: bool = False
 
-    def precedence(self) -> tuple[int, int, int]:
-        """Of two that want the same words, the more specific comes first."""
+    def precedence(self) -> tuple[int, ...]:
+        """Of two that want the same words, the user's own comes first, and then the more specific."""
         rule = self.rule
-        return -rule.fixed_words - sum(map(bool, self.values)), rule.open_slots, rule.position
+        size = rule.fixed_words + sum(map(bool, self.values))
+        return rule.is_learned, self.is_fallback, -size, rule.open_slots, rule.position
 
 
 class PatternMatcher:
@@ -58,10 +60,9 @@ class PatternMatcher:
 
     def __init__(self, template: Template) -> None:
         # By the clause's topic, which is None where the subject is a slot, and its predicate.
-        self._frames: dict[tuple[str | None, Predicate], list[tuple[frozenset[str], Frame, Rule]]] = (
-            defaultdict(list)
-        )
-        self._verbatim: list[tuple[frozenset[str], list[Element], Rule]] = []
+        self._frames: dict[tuple[str | None, Predicate], list[tuple[frozenset[str], Frame, Rule]]]
+        self._frames = defaultdict(list)
+        self._verbatim: list[tuple[set[str], list[Element], Rule]] = []
         patterns = ((aspect.id, pattern) for aspect in template.aspects for pattern in aspect.patterns)
         for position, (aspect, pattern) in enumerate(patterns):
             self._add(position, aspect, pattern)
@@ -70,30 +71,22 @@ class PatternMatcher:
         check_pattern(pattern.text, pattern.slots)
         slots = slots_in_order(pattern.text, pattern.slots)
         blanks = [blank_of(slot) for slot in slots]
-        elements = read_elements(pattern.text, blanks)
-        fixed = frozenset(element for element in elements if isinstance(element, str))
-        rule = Rule(
-            position,
-            aspect,
-            pattern,
-            slots,
-            len(elements) - len(slots),
-            sum(kinds.PLAIN in b for b in blanks),
-        )
-        frames = list(read_frames(pattern.text, blanks))
+        elements, frames = read_elements(pattern.text, blanks), list(read_frames(pattern.text, blanks))
+        is_learned = bool(frames) and all(slot.name and slot.examples for slot in slots)
+        open_slots = sum(kinds.PLAIN in blank for blank in blanks)
+        rule = Rule(position, aspect, pattern, slots, is_learned, len(elements) - len(slots), open_slots)
         for frame in frames:
-            topic = frame.subject[0].elements[-1]
-            self._frames[topic if isinstance(topic, str) else None, frame.predicate].append(
-                (frame.features(), frame, rule)
-            )
-        is_learned = pattern.support and frames and all(slot.name and slot.examples for slot in slots)
+            head = frame.subject[0].elements[-1]
+            topic = head if isinstance(head, str) else None
+            self._frames[topic, frame.predicate].append((frame.features(), frame, rule))
         if not is_learned:
-            self._verbatim.append((fixed, elements, rule))
+            self._verbatim.append(({e for e in elements if isinstance(e, str)}, elements, rule))
 
     def read(self, sentence: LabelledSentence) -> Reading:
-        matches = sorted(self.match_clauses(read_clauses(sentence)), key=Match.precedence)
+        matches = list(self.match_clauses(read_clauses(sentence)))
         matched = {match.rule.position for match in matches}
         matches += (match for match in self._match_verbatim(sentence) if match.rule.position not in matched)
+        matches = list(_without_needless_fallbacks(sorted(matches, key=Match.precedence)))
         rules = sorted({match.rule.position: match.rule for match in matches}.items())
         facts = sorted(_facts(sentence, matches), key=lambda fact: fact.start)
         return Reading([(rule.aspect, rule.pattern) for _, rule in rules], facts)
@@ -111,7 +104,7 @@ class PatternMatcher:
             for needed, frame, rule in entries:
                 if needed <= features and (fillings := fill(frame, clause)) is not None:
                     values = [values for filling in fillings for values in filling.values]
-                    yield Match(rule, clause, values, [filling.phrase.head for filling in fillings])
+                    yield Match(rule, values, clause, rule.is_learned and frame.is_fallback)
 
     def _match_verbatim(self, sentence: LabelledSentence) -> Iterator[Match]:
         if not self._verbatim:
@@ -124,32 +117,34 @@ class PatternMatcher:
             # A pattern may spell out a name, or a part of one: "won the Nobel Prize in {field}".
             for words in (whole, split) if fixed <= keys else ():
                 if (values := match_verbatim(elements, words)) is not None:
-                    yield Match(rule, None, values)
+                    yield Match(rule, values)
                     break
+
+
+def _without_needless_fallbacks(matches: Iterable[Match]) -> Iterator[Match]:
+    """The fallbacks come last, and get only the clauses that no other pattern matched."""
+    taken: set[Clause | None] = set()
+    for match in matches:
+        if not match.is_fallback:
+            taken.add(match.clause)
+        if not (match.is_fallback and match.clause in taken):
+            yield match
 
 
 def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fact]:
     """Within a clause, a word goes to one slot only. "Written and directed by" is two clauses."""
     document = sentence.document
-    taken: set[tuple[Clause | str | None, int]] = set()
-    for rule, clause, values, heads in matches:
-        subject = heads[0] if heads else None
-        if (
-            subject
-            and values
-            and values[0]
-            and values[0][0].first.first <= subject.first
-            and (clause, subject.first) in taken
-        ):
-            continue  # "The {part} is ..." has lost to "The wingspan is ..."
+    owners: dict[int, set[Clause | None]] = defaultdict(set)  # of each token
+    given: set[tuple[str, int]] = set()
+    for rule, values, clause, _ in matches:
         for slot, own_values in zip(rule.slots, values, strict=True):
             name = slot.name or slot.type
             for first, last, _ in own_values:
-                claims = {(name, first.start), *((clause, token) for token in range(first.first, last.past))}
-                if taken.isdisjoint(claims):
-                    taken |= claims
+                claimed = [owners[token] for token in range(first.first, last.past)]
+                is_taken = any(own and (clause is None or clause in own or None in own) for own in claimed)
+                for own in () if is_taken else claimed:
+                    own.add(clause)
+                if not is_taken and (name, first.start) not in given:
+                    given.add((name, first.start))
                     value = document.text[first.start : last.end]
                     yield Fact(document.id, rule.aspect, rule.pattern.id, name, slot.type, value, first.start)
-        taken.update(
-            (clause, head.first) for head in (heads if rule.fixed_words > 2 or len(values) > 1 else heads[:1])
-        )

@@ -15,6 +15,7 @@ from eatm.templates.template import SLOT_TYPES, Slot
 _SLOT = re.compile(r"\{([^{}]*)\}|(?<!\S)\?(?!\S)")
 _LONG_PREPOSITION = "|".join(sorted(english.LONG_PREPOSITIONS))
 _PIECE = re.compile(rf"{_SLOT.pattern}|(?:{_LONG_PREPOSITION})\b|\w+(?:[-.'/]\w+)*|,")
+_PRONOUN = re.compile(r"^(?:he|she|it)\b", re.IGNORECASE)
 _NAMES = frozenset([kinds.NAME])
 _KINDS_OF_TYPE: dict[str, Blank] = {
     "date": frozenset([kinds.DATE]),
@@ -87,7 +88,7 @@ def read_elements(text: str, blanks: Sequence[Blank]) -> list[Element]:
 def _read_pieces(text: str, blanks: Sequence[Blank]) -> list[Element]:
     """The pattern's words as they are written, and its slots."""
     remaining = iter(blanks)
-    text = text.replace("’", "'")
+    text = _PRONOUN.sub(ENT, text.replace("’", "'"))
     return [next(remaining) if _SLOT.fullmatch(piece[0]) else piece[0] for piece in _PIECE.finditer(text)]
 
 

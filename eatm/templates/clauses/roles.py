@@ -39,11 +39,13 @@ class Role(NamedTuple):
         return lexicon.ROLES.get(join(self.verb, *preposition.split()), "")
 
     def derive(self, suffixes: Sequence[str], category: Category) -> str:
-        """The first noun made from the verb with one of `suffixes` that the corpus itself uses."""
+        """The first noun made from the verb with one of `suffixes` that is known, or that the corpus uses."""
         verb = self.verb
+        if len(verb) < 3:  # a door is not one who does
+            return ""
         stems = (verb, verb.removesuffix("e"), verb + verb[-1:], verb.removesuffix("y") + "i")
         nouns = (stem + suffix for suffix in suffixes for stem in stems)
-        return next((noun for noun in nouns if noun in category.nouns), "")
+        return next((noun for noun in nouns if noun in lexicon.DERIVED or noun in category.nouns), "")
 
     def event(self, category: Category) -> str:
         """A noun for what the clause tells of: "birth", "release", or "debut" in "made a debut"."""

@@ -72,10 +72,16 @@ def _gain(instances: Sequence[Instance], covered: set[tuple[int, int]]) -> tuple
     gain, helped = 0.0, 0
     for clause, option, _ in instances:
         identity, fresh = id(clause), 0.0
-        for words, worth in ((option.slots, 1), (option.literals, _LITERAL_WORTH), (option.regions, _REGION_WORTH)):
+        for words, worth in (
+            (option.slots, 1),
+            (option.literals, _LITERAL_WORTH),
+            (option.regions, _REGION_WORTH),
+        ):
             for word in words:
                 fresh += worth * ((identity, word.start) not in covered)
         if fresh:
             helped += 1
-            gain += fresh + _SLOT_WORTH * len(option.slots) + _CLAUSE_WORTH * ((identity, _CLAUSE) not in covered)
+            gain += (
+                fresh + _SLOT_WORTH * len(option.slots) + _CLAUSE_WORTH * ((identity, _CLAUSE) not in covered)
+            )
     return gain, helped

@@ -144,7 +144,7 @@ def _name_in_lexicon(role: Role, type_: str, category: Category) -> str:
             fits = role.kind is kinds.NAME or (name == "award" and role.passive)
         case "position":
             fits = category.about_people
-        case "contents" if role.subject:
+        case "contents" if role.subject and role.kind is kinds.NAME:
             return role.subject
         case _:
             fits = bool(name) and not (role.governor and type_ == "place")

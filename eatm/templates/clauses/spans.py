@@ -13,6 +13,7 @@ HYPHENS = ("-", "–", "/")
 _NAME_PARTICLES = english.word_set("& am da de del der di do dos du la le nad van von")
 _NAME_SUFFIXES = english.word_set("inc inc. jr. sr. ltd. llc")
 _NEVER_IN_A_NAME = english.word_set('by with as ( ) [ ] " ;')
+_FIGURES = re.compile(r"\d[\d.,–-]*")
 _ABSTRACT_NOUN = re.compile(r"(?:ics|ry|logy|nomy|cine|ture|ence|tion|ring)$")
 
 
@@ -34,6 +35,9 @@ class Spans:
         if not token.word[:1].isupper() or position in self.mentions:
             return False
         return position > 0 or token.tag.startswith("NNP") or token.ner == "B-NORP"
+
+    def is_number(self, position: int) -> bool:
+        return self.tokens[position].tag == "CD" or bool(_FIGURES.fullmatch(self.lower[position]))
 
     def past_word(self, first: int) -> int:
         """One token, or several that hyphens join."""
@@ -72,10 +76,10 @@ class Spans:
         tokens, lower = self.tokens, self.lower
         number = first + (tokens[first].tag == "$" or lower[first] in ("#", "no.", "number"))
         number += 2 * (lower[first : first + 2] == ["no", "."])
-        if tokens[number].tag != "CD" or lower[first : first + 2] == ["one", "of"]:
+        if not self.is_number(number) or lower[first : first + 2] == ["one", "of"]:
             return first
         past = self.past_word(number)
-        if (lower[past] in english.DASHES or lower[past] == "to") and tokens[past + 1].tag == "CD":
+        if (lower[past] in english.DASHES or lower[past] == "to") and self.is_number(past + 1):
             past += 2
         while lower[past] in english.UNITS:
             past += 1

@@ -86,7 +86,7 @@ def _slot(
 def _goes_on(following: Sequence[Word]) -> bool:
     """Whether the next words continue a phrase, or a list after a comma or "and"."""
     content = next((word for word in following if word.tag not in ("CC", ",")), None)
-    return content is not None and content.kind is not kinds.ENTITY and content.tag in _PHRASE_TAGS 
+    return content is not None and content.kind is not kinds.ENTITY and content.tag in _PHRASE_TAGS
 
 
 def _value(blank: Blank, words: list[Word]) -> Value | None:

@@ -156,7 +156,7 @@ class _Scanner(Spans):
         past = self.past_quantity(first)
         if past == first or (first and is_before_name and written.istitle()):
             return None
-        if self.lower[past - 2] == "-" and self.tokens[past - 1].tag != "CD":  # "two-part"
+        if self.lower[past - 2] == "-" and not self.is_number(past - 1):  # "two-part"
             return self._word(first, past, kinds.PLAIN, "JJ")
         return self._word(first, past, kinds.QUANTITY, "CD")
 
