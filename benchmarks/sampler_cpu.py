@@ -66,7 +66,8 @@ def throughput(encoded: EncodedCorpus, corpus: Corpus, threads: int) -> None:
         corpus.token_count * TIMED_SWEEPS / statistics.median(times) / 1e6 for times in (ours, theirs)
     )
     print(
-        f"{threads} thread(s): eatm {own:.1f} M tokens/s, tomotopy ({tomotopy.isa}) {other:.1f}, ratio {own / other:.2f}"
+        f"{threads} thread(s): eatm {own:.1f} M tokens/s, "
+        f"tomotopy ({tomotopy.isa}) {other:.1f}, ratio {own / other:.2f}"
     )
 
 
@@ -91,7 +92,8 @@ def race(corpus: Corpus, seed: int) -> None:
     ) <= budget:
         joints.append(joint(batch))
     print(
-        f"seed {seed}, {budget:.1f} s: collapsed {goal:.4f} after 200 sweeps; gibbs {statistics.mean(joints[-50:]):.4f} "
+        f"seed {seed}, {budget:.1f} s: collapsed {goal:.4f} after 200 sweeps; "
+        f"gibbs {statistics.mean(joints[-50:]):.4f} "
         f"over the last 50 of {len(joints)} exact sweeps, after {warming} warming ones"
     )
 
@@ -111,7 +113,8 @@ def memory(corpus: Corpus) -> None:
     tables = 2 * batch.word_counts.nbytes  # counts and draws
     total = peak + sum(tensor.nbytes for tensor in tensors) - tables
     print(
-        f"memory: {total / corpus.token_count:.0f} bytes a token with the corpus, beside {tables / 1e6:.0f} MB of tables"
+        f"memory: {total / corpus.token_count:.0f} bytes a token with the corpus, "
+        f"beside {tables / 1e6:.0f} MB of tables"
     )
 
 

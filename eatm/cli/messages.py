@@ -57,7 +57,7 @@ def explain(error: BaseException, command: str) -> str | None:
         case EatmError():
             message = str(cause)
         case OSError(errno=errno.ENOSPC | errno.EDQUOT):
-            message = "The disk is full. Free some space, or give an out and a cache_dir elsewhere. Earlier results are intact."
+            message = "The disk is full. Free some space, or give an out and a cache_dir elsewhere."
         case OSError(filename=str() | bytes() as path, strerror=str() as reason):
             message = f"{path!s}: {reason}. Check the path and its permissions."
         case MemoryError():
@@ -70,7 +70,7 @@ def explain(error: BaseException, command: str) -> str | None:
             choice = "=".join((cause.missing_cfg_file or "").rsplit("/", 1))
             message = f"{choice} is not known. Choose one of: {', '.join(options)}."
         case _ if isinstance(error, OverrideParseException):
-            message = f"Cannot read {error.override!r}. Write key=value, and quote a value with unusual characters: key=\"'a b'\"."
+            message = f"Cannot read {error.override!r}. Write key=value, or with odd characters key=\"'a b'\"."
         case _ if isinstance(error, HydraException) and summary.startswith("Ambiguous value"):
             message = f"{summary}. Add -m to sweep over several values."
         case _ if isinstance(error, HydraException):
