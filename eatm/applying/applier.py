@@ -111,7 +111,8 @@ class Applier:
         return LabelledDocument(parsed, [self._spare_id] * len(sentences), roles, mentions)
 
     def _match(self, labelled: LabelledDocument) -> Description:
-        findings, covered = [], set()
+        findings = []
+        covered: set[int | None] = set()
         for sentence in labelled.sentences():
             patterns, facts = self._matcher.read(sentence)
             # The model decides, unless its aspect was deleted. Then the first pattern does.

@@ -124,7 +124,7 @@ def read_yaml(path: Path) -> Value | None:
         raise _mistake(
             path, line, f"There is a control character, U+{error.character:04X}. Delete it."
         ) from None
-    return node and Value(_File(path, len(text)), node)
+    return Value(_File(path, len(text)), node) if node else None
 
 
 def _require_shallow(path: Path, text: str) -> None:
@@ -132,7 +132,7 @@ def _require_shallow(path: Path, text: str) -> None:
     depth = 0
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _DEEPEST:
+        if depth > _DEEPEST and event.start_mark:
             raise _mistake(path, event.start_mark.line + 1, "Too many brackets are open. Close them.")
 
 
