@@ -18,7 +18,7 @@ class DocumentDirichlet(TorchDistribution):
     document lacks act as one outcome, which takes the probability that is left.
     """
 
-    arg_constraints: ClassVar[dict[str, constraints.Constraint]] = {}  # type: ignore[misc]
+    arg_constraints: ClassVar[dict[str, constraints.Constraint]] = {}
     support = constraints.unit_interval
     has_rsample = True
 
