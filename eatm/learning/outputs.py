@@ -23,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 TEMPLATE_FILE, MODEL_FOLDER = "template.yaml", "model"
 _MODEL_FILES = ("model.json", "parameters.safetensors")
-_WORDS_COMPARED = 30
 
 
 @dataclass(frozen=True)
@@ -95,18 +94,14 @@ def _model_of(template: Template, path: Path) -> "Labeller | None":
         return None
 
     from eatm.learning.labeller import Labeller
+    from eatm.templates.building import top_words
 
     labeller = Labeller.load(folder)
-    model = labeller.model
-    agreements = [
-        2
-        * len(
-            set(aspect.words) & set(labeller.encoder.spell(model.ranked_words(aspect.id)[:_WORDS_COMPARED]))
-        )
-        >= len(aspect.words)
-        for aspect in template.aspects
-        if aspect.words and aspect.id < model.aspect_count
-    ]
+    model, agreements = labeller.model, []
+    for aspect in template.aspects:
+        if aspect.words and aspect.id < model.aspect_count:
+            learned = labeller.encoder.spell(top_words(model, aspect.id))
+            agreements.append(2 * len(set(aspect.words) & set(learned)) >= len(aspect.words))
     if 2 * sum(agreements) >= len(agreements):
         return labeller
     warnings.warn(
