@@ -1,6 +1,6 @@
 """From what Hydra composed to a command's `Config` and its job's folder."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,13 +16,14 @@ from eatm.text.naming import title_of
 
 def register_resolvers() -> None:
     """The functions that conf/ calls. Hydra's launchers hand them on to their workers."""
-    for name, resolver in {
+    resolvers: dict[str, Callable[..., Any]] = {
         "name_of": title_of,
         "sweep_folder": _sweep_folder,
         "job_gpus": job_gpus,
         "job_cores": job_cores,
         "joblib_workers": joblib_workers,
-    }.items():
+    }
+    for name, resolver in resolvers.items():
         OmegaConf.register_new_resolver(name, resolver, replace=True)
 
 

@@ -32,7 +32,7 @@ def run(config: Config) -> None:
     logger.info("Wrote %s", out)
 
 
-def run_in_sweep(composed: DictConfig, folder: Path) -> Outcome:
+def run_in_sweep(composed: DictConfig, folder: Path, compiler_lock: Path | None) -> Outcome:
     """Skip the job if it has finished before. Its metrics gain the `objective` that a sweeper reads."""
     from eatm.experiments.jobs import Job, forget_peak_memory, hushed, record_failure
 
@@ -41,7 +41,7 @@ def run_in_sweep(composed: DictConfig, folder: Path) -> Outcome:
         try:
             config = built(composed)
             job = Job(config.input, folder, config, config.overwrite)
-            outcome = job.skipped() or Outcome(folder, "finished", job.learn().metrics_)
+            outcome = job.skipped() or Outcome(folder, "finished", job.learn(compiler_lock).metrics_)
         except Exception as error:
             return record_failure(folder, as_dict(composed), error)
     objective = _objective(config.objective, outcome.metrics)

@@ -72,7 +72,7 @@ class Sweep:
         self.ledger.note_start(number, folder.name)
         shares_gpus = self.engine == "joblib" and composed.get("device") == "cuda"
         with holding_a_gpu(self.ledger.folder) if shares_gpus else nullcontext():
-            outcome = self._attempt(composed, folder)
+            outcome = self._attempt(composed, folder, self.ledger.folder)
         self.ledger.note_end(number, outcome)
         if _watch:
             _watch.look()
@@ -86,17 +86,20 @@ class Sweep:
         out = OmegaConf.select(composed, "out", throw_on_resolution_failure=False)
         swept = swept_values(parsed(HydraConfig.get().overrides.task), self.swept)
         folders = JobFolders(Path(out or "").expanduser(), default_values(schema))
-        folder = folders.folder(flattened(as_dict(composed)), swept)
+        # Commands may share an out. Only `learn` and `grid` have jobs in common.
+        command = {} if self.command == "learn" else {"command": self.command}
+        folder = folders.folder(flattened(as_dict(composed)) | command, swept)
         if out:
             composed.out = str(folder).replace("${", r"\${")
         if "threads" in composed and composed.threads is None:
             composed.threads = self.threads
         return folder
 
-    def _attempt(self, composed: DictConfig, folder: Path) -> Outcome:
+    def _attempt(self, composed: DictConfig, folder: Path, locks: Path) -> Outcome:
         module = import_module(f"eatm.cli.{self.command}")
         if self.command == "learn":
-            return module.run_in_sweep(composed, folder)
+            is_parallel = self.engine != "basic"
+            return module.run_in_sweep(composed, folder, locks / "numba.lock" if is_parallel else None)
         try:
             return Outcome(folder, "finished", {"objective": module.run(built(composed))})
         except BrokenPipeError as error:

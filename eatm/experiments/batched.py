@@ -61,7 +61,7 @@ class _Corpora:
 
 
 def run_together(jobs: Sequence[Job]) -> Iterator[Outcome]:
-    """Each job gives the results that it gives alone, and its failure stops no other."""
+    """Run jobs that have passed their `check`. Each gives what it gives alone, and fails alone."""
     corpora, tasks = _Corpora(), []
     for job in jobs:
         try:
@@ -85,7 +85,6 @@ def run_together(jobs: Sequence[Job]) -> Iterator[Outcome]:
 
 def _posed(job: Job, corpora: _Corpora) -> _Task:
     settings, stopwatch = job.settings, Stopwatch()
-    job.check()
     choose_engine(settings.inference, settings.device)
     with hushed() as warnings, using_resources(settings.thread_count):
         with stopwatch("parsing"):

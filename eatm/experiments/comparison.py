@@ -1,14 +1,12 @@
 """A sweep's jobs side by side."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError
 from eatm.experiments import formats
 from eatm.experiments.cells import Cell, cells
 from eatm.experiments.layout import Layout
@@ -43,9 +41,7 @@ class Comparison:
             write_text(stage / "table.csv", formats.as_csv(self.records()))
             write_text(stage / "table.tex", formats.as_latex(self._sheets, self._notes))
             write_text(stage / "table.html", formats.as_page(self._sheets, self._notes))
-        if plots and not find_spec("matplotlib"):
-            warnings.warn("Plots need Matplotlib. Run: pip install 'eatm[plots]'", EatmWarning, stacklevel=2)
-        elif plots:
+        if plots:
             from eatm.experiments.plots import save_plots
 
             with staging(folder) as stage:

@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,7 @@ def grid(
     given = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     if not given or not all(isinstance(one, str | os.PathLike) for one in given):
         raise EatmError("A grid records where its documents came from. Give the paths of files or folders.")
-    axes = {"input": [path for one in given for path in matches(os.fspath(one))]}
+    axes: dict[str, list[Any]] = {"input": [path for one in given for path in matches(os.fspath(one))]}
     for key, values in (sweep or {}).items():
         is_single = isinstance(values, str | Mapping) or not isinstance(values, Iterable)
         axes[key] = [values] if is_single else list(map(_plain, values))
@@ -89,7 +89,8 @@ def run_requests(requests: Sequence[Request]) -> Iterator[Outcome]:
         folder = sweeps[request.sweep].folder(flattened(config), request.swept)
         try:
             job = Job(config["input"], folder, _settings(config), config["overwrite"])
-            outcome = job.skipped()
+            if not (outcome := job.skipped()):
+                job.check()
         except Exception as error:
             outcome = record_failure(folder, config, error)
         if outcome:
@@ -103,8 +104,9 @@ def run_requests(requests: Sequence[Request]) -> Iterator[Outcome]:
 
 
 def _settings(config: Mapping[str, Any]) -> Settings:
-    usual, chosen = Settings(), {}
-    for name in (one.name for one in fields(Settings)):
-        section = getattr(usual, name)
-        chosen[name] = type(section)(**config[name]) if is_dataclass(section) else config[name]
+    kinds: dict[str, Any] = {name: type(value) for name, value in vars(Settings()).items()}
+    chosen: dict[str, Any] = {
+        name: kind(**config[name]) if hasattr(kind, "__dataclass_fields__") else config[name]
+        for name, kind in kinds.items()
+    }
     return Settings(**chosen)

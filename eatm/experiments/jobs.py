@@ -6,13 +6,14 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eatm.errors import EatmError
+from eatm.experiments.kernel_caches import compiling_in_turn, place_kernel_caches
 from eatm.experiments.outcome import Outcome
 from eatm.experiments.provenance import (
     fingerprint,
@@ -70,9 +71,10 @@ class Job:
         return None if metrics is None else Outcome(self.folder, "skipped", metrics)
 
     def check(self) -> None:
-        """Refuse now what would otherwise fail after the work."""
+        """Refuse now what would otherwise fail after the work. Imports neither PyTorch nor Numba."""
         require_writable_folder(self.folder)
         _ = self.record
+        place_kernel_caches(self.settings.cache_folder)
 
         from eatm.learning.outputs import require_unedited
 
@@ -86,12 +88,14 @@ class Job:
         yield
         replace(self.record, batch=batch).write(self.folder)
 
-    def learn(self) -> "TemplateLearner":
+    def learn(self, compiler_lock: Path | None = None) -> "TemplateLearner":
+        """Jobs that run in parallel are given one `compiler_lock`."""
         self.check()
 
         from eatm.learner import TemplateLearner
 
-        learner = TemplateLearner(self.settings).fit(self.source)
+        with compiling_in_turn(compiler_lock) if compiler_lock else nullcontext():
+            learner = TemplateLearner(self.settings).fit(self.source)
         with self.writing():
             learner.save(self.folder, overwrite=self.overwrite)
         return learner

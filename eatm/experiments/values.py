@@ -17,7 +17,7 @@ _FREE_FORM = frozenset({"seed_words"})
 
 
 def flattened(nested: Mapping[Any, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in nested.items():
         if isinstance(value, Mapping) and key not in _FREE_FORM:
             flat |= {f"{key}.{inner}": leaf for inner, leaf in flattened(value).items()}

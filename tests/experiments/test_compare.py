@@ -13,6 +13,7 @@ import pytest
 from scipy import stats
 
 from eatm.errors import EatmError, EatmWarning
+from eatm.experiments import plots
 from eatm.experiments.alignment import Aspects, aligned
 from eatm.experiments.comparison import compare
 from eatm.experiments.layout import Layout
@@ -143,7 +144,6 @@ def test_aspects_align_whatever_their_order_and_vocabulary():
 
 
 def test_plots_draw_the_means(job, tmp_path):
-    plots = pytest.importorskip("eatm.experiments.plots")
     for engine, aspects, seed in itertools.product(("gibbs", "vi"), (5, 10), (0, 1)):
         job(aspects + seed + 100 * (engine == "vi"), seed, engine, aspects=aspects)
     results = read_results([tmp_path])
@@ -162,7 +162,6 @@ def test_plots_draw_the_means(job, tmp_path):
 
 
 def test_the_command_reads_a_grid(eatm, quick):
-    pytest.importorskip("matplotlib")
     Path("a.jsonl").rename("$a^$.jsonl")
     eatm(
         "grid",
@@ -176,9 +175,9 @@ def test_the_command_reads_a_grid(eatm, quick):
     ran = eatm("compare", "rows=input,aspects", "metrics=log_joint", "baseline=model.aspects=3")
     assert not ran.error
     assert "from model.aspects=3" in ran.out
-    plots = ("log_joint_vs_time", "log_joint_by_model.aspects", "aspects_-a-")
+    drawn = ("log_joint_vs_time", "log_joint_by_model.aspects", "aspects_-a-")
     assert {path.name for path in Path("runs/sweep/comparison").iterdir()} == {
         *(f"table.{suffix}" for suffix in ("csv", "tex", "html")),
-        *(f"{name}.{suffix}" for name in plots for suffix in ("pdf", "png")),
+        *(f"{name}.{suffix}" for name in drawn for suffix in ("pdf", "png")),
     }
     assert "holds no finished job" in eatm("compare", "input=runs/sweep/comparison").error

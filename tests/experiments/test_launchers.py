@@ -10,11 +10,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import joblib
+import numba
 import pytest
 import torch
 import yaml
+from filelock import FileLock, Timeout
+from numba.core.caching import NullCache
 
 from eatm.cli import launchers
+from eatm.experiments.kernel_caches import compiling_in_turn
 from eatm.learner import TemplateLearner
 from eatm.settings import InferenceSettings, ParsingSettings, PatternSettings
 from eatm.text.pipelines import find_pipeline
@@ -91,7 +95,9 @@ def test_ray_runs_where_it_can_reach_nothing(sweep):
             f"cache_dir={settings.cache_folder}",
             "offline=true",
             python=[*ONLY_LOOPBACK, RAY_PYTHON],
-            env=os.environ | switches | {"HOME": home, "RAY_TMPDIR": home},
+            env=os.environ
+            | switches
+            | {"HOME": home, "RAY_TMPDIR": home, "RAY_raylet_start_wait_time_s": "180"},
         )
     assert {record["config"]["threads"] for record in finished} == {1}
 
@@ -123,6 +129,28 @@ def test_a_launcher_that_cannot_start_is_explained(eatm):
 def test_a_missing_plugin_names_its_extra(eatm, monkeypatch):
     monkeypatch.setattr(launchers, "find_spec", lambda _: None)
     assert "pip install 'eatm[joblib]'" in eatm("learn", "-m", "launcher=joblib").error
+
+
+def test_kernels_are_compiled_under_a_lock_and_run_without_it(tmp_path):
+    path, held = tmp_path / "lock", []
+
+    def is_held():
+        try:
+            with FileLock(path, timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    class Storing(NullCache):
+        def save_overload(self, signature, compiled):
+            held.append(is_held())
+
+    inner = numba.njit(lambda x: x + 1)
+    outer = numba.njit(lambda x: 2 * inner(x))
+    inner._cache = outer._cache = Storing()
+    with compiling_in_turn(path):
+        assert outer(1) == 4
+        assert held == [True, True] and not is_held()
 
 
 def test_jobs_hold_different_gpus(tmp_path, monkeypatch):
