@@ -55,7 +55,7 @@ class _Draft:
             for term in terms:
                 self._chosen_with_term[term].append(terms)
         self.chosen.append(sentence)
-        self.left -= self._costs[sentence]
+        self.left -= int(self._costs[sentence])
         return True
 
     def _is_similar(self, terms: set[int]) -> bool:

@@ -27,10 +27,12 @@ class MaxEnt(torch.nn.Module):
 
 def _to_torch(matrix: csr_array, device: str) -> torch.Tensor:
     matrix.sort_indices()
-    parts = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data.astype(np.float64, copy=False)))
+    rows, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sparse")  # notices of beta status
-        return torch.sparse_csr_tensor(*parts, size=matrix.shape, device=device, check_invariants=False)
+        return torch.sparse_csr_tensor(
+            rows, columns, values, matrix.shape, dtype=torch.float64, device=device, check_invariants=False
+        )
 
 
 @torch.no_grad()

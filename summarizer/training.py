@@ -13,9 +13,9 @@ from summarizer.model import SentenceModel
 from summarizer.selection import Fit, by_frequency, by_gain
 
 DEFAULT_FEATURES = (
-    *("T", "S", "L", "I", "position", "start", "end", "paragraph&place", "paragraph_size"),
+    *("T", "S", "L", "I", "position", "tenth", "start", "end", "paragraph&place", "paragraph_size"),
     *("L&cued_paragraph", "centrality", "lead", "conclusion", "topic", "reach", "title_share"),
-    *("length", "dangling", "words", "paragraph&words", "phrases", "opening", "closing"),
+    *("length", "dangling", "words", "paragraph&words", "third&words", "phrases", "opening", "closing"),
 )
 
 

@@ -1,7 +1,7 @@
 # @package _global_
 # How the shipped model is trained. It must suit any genre, so it learns no words and has a tight prior.
-features: [F, T, S, L, I, front_loaded&start, voice&start, voice&position, voice&length, voice&L, end,
-  paragraph&place, centrality, lead, topic, reach, introduces, cast, title_share, dangling, form]
+features: [F, T, S, L, I, front_loaded&start, voice&start, voice&position, voice&L, end,
+  paragraph&place, centrality, lead, topic, reach, introduces, cast, title_share, form]
 balance: true
 variance: 0.001
 credit: >-

@@ -8,7 +8,7 @@ from textwrap import shorten
 
 from omegaconf import MISSING
 
-from eatm.cli.messages import _printable
+from eatm.report.wording import printable
 from eatm.settings import ColumnSettings
 from eatm.storage import require_writable_folder, write_json_lines
 from eatm.summaries import Summarizer
@@ -64,9 +64,9 @@ def run(config: Config) -> None:
         logger.info("Wrote %s", out / "summaries.jsonl")
     for number, summary in enumerate(summaries):
         if len(summaries) > 1:
-            print(_printable(("\n" if number else "") + f"# {_one_line(str(summary.doc))}"))
+            print(printable(("\n" if number else "") + f"# {_one_line(str(summary.doc))}"))
         for line in _lines(summary):
-            print(_printable(line))
+            print(printable(line))
 
 
 def _one_line(text: str) -> str:

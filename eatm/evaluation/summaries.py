@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import fmean
 
 import numpy as np
@@ -47,9 +48,7 @@ class _Judgement:
 
 def methods(settings: SummarySettings) -> dict[str, SummarySettings]:
     """The paper's four combinations with both classifiers, and then `settings`, unless it is one of them."""
-    paper = SummarySettings.paper(
-        cues=settings.cues, device=settings.device, threads=settings.threads
-    )
+    paper = SummarySettings.paper(cues=settings.cues, device=settings.device, threads=settings.threads)
     found = {
         f"{classifier} ({','.join(PAPER_FEATURES[:count])})": replace(
             paper, features=list(PAPER_FEATURES[:count]), classifier=classifier
@@ -87,7 +86,7 @@ def _table(
     genre: str, examples: Sequence[Example], trained: dict[str, SummarySettings], protocol: Protocol
 ) -> Table:
     rounds = held_out([example.split.document for example in examples], protocol)
-    tested = [examples[index] for is_tested in rounds for index in np.flatnonzero(is_tested)]
+    tested = [example for is_tested in rounds for example in compress(examples, is_tested)]
     judgements = {"lead": [_Judgement(example, -np.arange(len(example.labels))) for example in tested]}
     with progress(f"Training for {genre}", len(trained) * len(rounds)) as advance:
         for name, settings in trained.items():
@@ -112,9 +111,9 @@ def _judge(
 ) -> list[_Judgement]:
     judgements = []
     for is_tested in rounds:
-        model = learn([examples[index] for index in np.flatnonzero(~is_tested)], settings)
-        for index in np.flatnonzero(is_tested):
-            judgements.append(_Judgement(examples[index], model.score(examples[index].split.article).odds))
+        model = learn(list(compress(examples, ~is_tested)), settings)
+        for example in compress(examples, is_tested):
+            judgements.append(_Judgement(example, model.score(example.split.article).odds))
         advance(1)
     return judgements
 

@@ -118,7 +118,5 @@ class Summarizer:
 
     def _require_model(self) -> SentenceModel:
         if self._model is None:
-            raise EatmError(
-                "This Summarizer has learned nothing yet. Call fit, or use Summarizer.load()."
-            )
+            raise EatmError("This Summarizer has learned nothing yet. Call fit, or use Summarizer.load().")
         return self._model

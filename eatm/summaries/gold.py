@@ -1,5 +1,8 @@
 """A document's gold columns, as labels for its sentences and as texts to score a summary against."""
 
+import json
+from contextlib import suppress
+
 import numpy as np
 
 from eatm.errors import EatmError
@@ -10,6 +13,9 @@ from summarizer.oracle import greedy_oracle
 
 def _gold(document: Document) -> tuple[list[str], str]:
     extract, summary = document.fields.get("extract"), document.fields.get("summary")
+    if isinstance(extract, str):  # a table's cell
+        with suppress(ValueError, RecursionError):
+            extract = json.loads(extract.strip() or "null")
     if extract is None and not summary:
         raise EatmError(
             f"Document {document.id!r} has no gold summary. "

@@ -20,6 +20,7 @@ Span = tuple[int, int]
 
 _LONGEST_SENTENCE = 120  # words; a longer stretch lacks its full stops
 _WIDEST_WRAP = 300  # characters
+_WINDOW = 4000  # characters
 
 _LINE = re.compile(r"\S.*")
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
@@ -103,11 +104,21 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[Span, str]]:
             yield (starts[first], ends[last - 1]), paragraph[first:last]
 
 
+def _boundaries(paragraph: str) -> Iterator[int]:
+    """sentencex sees a window at a time: its time can grow with the square of a paragraph's length."""
+    disguised = (_LIST_MARK.sub("_)", paragraph) if ")" in paragraph else paragraph).replace("•", "_")
+    start = 0
+    while True:
+        found = sentencex.get_sentence_boundaries("en", disguised[start : start + _WINDOW])
+        ends = [start + boundary["end_index"] for boundary in found[:-1]]
+        yield from ends
+        if start + _WINDOW >= len(paragraph):
+            return
+        start = ends[-1] if ends else start + _WINDOW // 2
+
+
 def _sentence_spans(paragraph: str) -> Iterator[Span]:
-    disguised = _LIST_MARK.sub("_)", paragraph) if ")" in paragraph else paragraph
-    boundaries = sentencex.get_sentence_boundaries("en", disguised.replace("•", "_"))
-    ends = [boundary["end_index"] for boundary in boundaries[:-1]]
-    ends = [end for end in ends if _SENTENCE_END.search(paragraph, max(end - 8, 0), end)]
+    ends = [end for end in _boundaries(paragraph) if _SENTENCE_END.search(paragraph, max(end - 8, 0), end)]
     for start, end in zip([0, *ends], [*ends, len(paragraph)], strict=True):
         sentence = paragraph[start:end]
         if sentence.strip():

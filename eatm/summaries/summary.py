@@ -67,7 +67,8 @@ def choose(
         budget = Budget(length.max_sentences or DEFAULT_SENTENCES, np.ones(len(odds), dtype=np.int64))
         return by_rank(split.article, odds, budget, groups, avoid_repeats)
     sizes = split.sizes()
-    budget = Budget(min(length.max_words or round((length.ratio or 1) * sizes.sum()), sizes.sum()), sizes)
+    total = int(sizes.sum())
+    budget = Budget(min(length.max_words or int((length.ratio or 1) * total + 1e-9), total), sizes)
     if budget.limit < sizes.min():
         return [int(odds.argmax())]
     if avoid_repeats:

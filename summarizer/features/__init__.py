@@ -16,6 +16,8 @@ CATEGORIES: dict[str, Callable[[Article], Category]] = {
     "S": paper.syntax,
     "L": paper.location,
     "I": paper.indicative,
+    "third": layout.third,
+    "tenth": layout.tenth,
     "paragraph": layout.paragraph,
     "place": layout.place,
     "cued_paragraph": layout.cued_paragraph,

@@ -13,6 +13,14 @@ def position(article: Article) -> Measure:
     return Measure(np.arange(len(article)) / max(len(article) - 1, 1), _TENTHS)
 
 
+def third(article: Article) -> Category:
+    return Category(("beginning", "middle", "end"), np.arange(len(article)) * 3 // len(article))
+
+
+def tenth(article: Article) -> Category:
+    return Category([str(number) for number in range(1, 11)], np.arange(len(article)) * 10 // len(article))
+
+
 def start(article: Article) -> Measure:
     """Sentences before this one."""
     return Measure(np.arange(len(article)), (0, 1, 2, 3, 5, 8, 13, 21, 34))

@@ -79,6 +79,8 @@ def test_replaced_cues_match_whole_words_within_a_sentence():
     ("feature", "expected"),
     [
         ("position", "0|0.17|0.33|0.5|0.67|0.83|1"),
+        ("third", "beginning|beginning|beginning|middle|middle|end|end"),
+        ("tenth", "1|2|3|5|6|8|9"),
         ("start", "0|1|2|3|4|5|6"),
         ("end", "6|5|4|3|2|1|0"),
         ("paragraph", "first|first|first|second|last|last|last"),

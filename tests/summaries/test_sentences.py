@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eatm import SummarySettings
+from eatm.summaries.sentences import english, mend, split_document
+from eatm.text.cleaning import clean
+from eatm.text.document import Document
+
+untidy_texts = st.lists(
+    st.sampled_from([*"a.B \n\r\t“’\u0301\u00a0\u200b\x00)•😀", "[1]", "Word", "ends. ", "\n\n"]), max_size=25
+).map("".join)
+
+
+def split(text, **columns):
+    return split_document(Document(text, **columns), english(SummarySettings()))
+
+
+def sentences(text):
+    found = split(text)
+    return [found.text(index) for index in range(len(found.spans))]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Dr. J. K. Marn paid 4.2 crowns, e.g. for oars.", "She left."],
+        ['"Why?" he asked.', '"Go now. It is late."'],
+        ["Oars help (Marn et al., 2018) .", "Sails help more (Lee, 2003) .", "Both cost."],
+        ["• Oars are slow.", "Sails are not."],
+        ["We need (i) oars and (ii) sails.", "Both cost."],
+        ["THE PIER FELL.", "MR. LEE SAW IT."],
+        ["Émile 😀 came.", "He left."],
+    ],
+)
+def test_sentences_end_where_they_should(expected):
+    assert sentences(" ".join(expected)) == expected
+
+
+def test_citation_marks_and_missing_spaces_do_not_hide_an_end():
+    assert sentences("The pier fell.[3] It sank.Then it rose.") == [
+        "The pier fell.",
+        "It sank.",
+        "Then it rose.",
+    ]
+
+
+def test_blank_lines_divide_paragraphs_and_wraps_do_not():
+    assert split("A heading\r\n \r\nOne\r\nline. Two.\n\n---\n\nThree.").article.paragraph.tolist() == [
+        0,
+        1,
+        1,
+        2,
+    ]
+
+
+def test_lines_too_long_for_a_wrap_are_paragraphs():
+    assert split(f"A heading\n{'Long ' * 70}line.\nLast.").article.paragraph.tolist() == [0, 1, 2]
+
+
+def test_text_without_full_stops_is_cut_at_commas_or_by_length():
+    assert [len(piece.split()) for piece in sentences("oar " * 14 + "sail, " + "oar " * 110)] == [
+        15,
+        30,
+        30,
+        30,
+        20,
+    ]
+
+
+def test_a_very_long_paragraph_is_split_like_a_short_one():
+    expected = [f"Dr. Marn rowed boat {number} to the café." for number in range(400)]
+    expected[200] = f"A{'h' * 9000} she said."
+    assert sentences(" ".join(expected)) == expected
+
+
+def test_a_given_split_is_kept():
+    found = split("One. Two and\n\nthree.", sentences=("One. Two", "three."))
+    assert (found.spans, found.article.paragraph.tolist()) == ([(0, 8), (14, 20)], [0, 1])
+
+
+@given(untidy_texts)
+def test_mending_equals_cleaning(text):
+    cleaned = clean(f"x{text}", 1, len(text) + 1)
+    mended, starts, ends = mend(f"x{text}", 1, len(text) + 1)
+    assert (mended, list(starts), list(ends)) == (cleaned.text, cleaned.starts, cleaned.ends)
+
+
+@given(untidy_texts)
+def test_sentences_do_not_overlap_and_lose_no_letter(text):
+    def letters(text):
+        return [character for character in text if character.isalpha()]
+
+    bounds = [bound for span in split(text).spans for bound in span]
+    assert bounds == sorted(bounds)
+    assert letters("".join(sentences(text))) == letters(text)
