@@ -13,13 +13,14 @@ from torch import Tensor
 from eatm.inference.batch import Batch
 from eatm.model.corpus import owners, segment_sums
 from eatm.model.parameters import Parameters
-from eatm.model.priors import Priors
+
+_Term = tuple[Tensor, np.ndarray | list[int], np.ndarray]  # the arguments of `_log_rises`
 
 
 class Estimator:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
-        self._priors = Priors(*np.array(batch.priors, dtype=float).T)  # each field [runs]
+        self._priors = np.array(batch.priors).T  # [5, runs]
         self._sizes = np.diff(batch.word_starts)
         starts = zip(batch.corpora, batch.pair_starts, strict=False)
         ends = torch.cat([corpus.pair_offsets[1:].long() + start for corpus, start in starts])
@@ -36,22 +37,23 @@ class Estimator:
 
     def log_joints(self) -> np.ndarray:
         """[runs] what `eatm.model.evidence.log_joint` gives for each."""
-        batch, priors, sizes = self._batch, self._priors, self._sizes
+        batch, sizes = self._batch, self._sizes
+        alpha, gamma, background_beta, document_beta, aspect_beta = self._priors
         word_totals, document_totals = self._totals()
         each_run = np.arange(len(sizes) + 1)
-        terms = [
-            (batch.aspect_counts, each_run, priors.aspects),
-            (batch.role_counts, each_run, priors.roles),
-            (batch.word_counts[:, -1], batch.word_starts, priors.background_words),
-            (batch.pair_counts, batch.pair_starts, priors.document_words),
-            (batch.word_counts[:, :-1], batch.word_starts, priors.aspect_words),
+        terms: list[_Term] = [
+            (batch.aspect_counts, each_run, alpha),
+            (batch.role_counts, each_run, gamma),
+            (batch.word_counts[:, -1], batch.word_starts, background_beta),
+            (batch.pair_counts, batch.pair_starts, document_beta),
+            (batch.word_counts[:, :-1], batch.word_starts, aspect_beta),
         ]
-        normalisers = [
-            (batch.aspect_counts.sum(2), each_run, batch.aspect_count * priors.aspects),
-            (batch.role_counts.sum(1), each_run, 3 * priors.roles),
-            (word_totals[:, -1], each_run, sizes * priors.background_words),
-            (document_totals, self._document_starts, sizes * priors.document_words),
-            (word_totals[:, :-1], each_run, sizes * priors.aspect_words),
+        normalisers: list[_Term] = [
+            (batch.aspect_counts.sum(2), each_run, batch.aspect_count * alpha),
+            (batch.role_counts.sum(1), each_run, 3 * gamma),
+            (word_totals[:, -1], each_run, sizes * background_beta),
+            (document_totals, self._document_starts, sizes * document_beta),
+            (word_totals[:, :-1], each_run, sizes * aspect_beta),
         ]
         return np.sum(
             [_log_rises(*term) - _log_rises(*other) for term, other in zip(terms, normalisers, strict=True)],

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import torch
@@ -53,9 +53,15 @@ class Corpus:
         )
         distinct, pairs = np.unique(token_documents * size + encoded.words, return_inverse=True)
         pair_offsets = offsets_of(np.bincount(distinct // size, minlength=documents))
-        arrays = encoded.words, pairs, encoded.sentence_offsets, encoded.document_offsets, pair_offsets
-        tensors = (torch.tensor(array, dtype=torch.int32) for array in arrays)
-        return cls(*tensors, vocabulary_size=size)  # type: ignore[misc]
+        tensor = partial(torch.tensor, dtype=torch.int32)
+        return cls(
+            tensor(encoded.words),
+            tensor(pairs),
+            tensor(encoded.sentence_offsets),
+            tensor(encoded.document_offsets),
+            tensor(pair_offsets),
+            size,
+        )
 
     def to(self, device: torch.device | str) -> "Corpus":
         names = "words", "pairs", "sentence_offsets", "document_offsets", "pair_offsets"
@@ -86,7 +92,7 @@ class Corpus:
     @cached_property
     def fingerprint(self) -> bytes:
         parts = self.words, self.sentence_offsets, self.document_offsets
-        digests = [hashlib.sha256(part.cpu().numpy()).hexdigest() for part in parts]
+        digests = [hashlib.sha256(part.cpu().numpy().data).hexdigest() for part in parts]
         return hashlib.sha256(repr((digests, self.vocabulary_size)).encode()).digest()
 
     @cached_property

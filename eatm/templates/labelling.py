@@ -24,7 +24,7 @@ def label_documents(
     def role_of(word: str | None) -> Role:
         if word is None:
             return "stop"
-        role = _ROLES[next(drawn)] if word else "document"
+        role: Role = _ROLES[next(drawn)] if word else "document"
         return "document" if is_masked(word) else role
 
     for parsed in documents:

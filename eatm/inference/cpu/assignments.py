@@ -58,13 +58,12 @@ def score_sentences(text: Text, draws: Draws, first: int, last: int) -> np.ndarr
 @inlined
 def _draw_aspect(prior: np.ndarray, row: int, scores: np.ndarray, sentence: int, uniform: float32) -> int:
     """Invert the distribution function of prior[row] × scores[sentence], without a branch."""
-    row, sentence = uint64(row), uint64(sentence)
     total = 0.0
     for aspect in range(uint64(prior.shape[1])):
-        total += np.float64(prior[row, aspect]) * scores[sentence, aspect]
+        total += np.float64(prior[uint64(row), aspect]) * scores[uint64(sentence), aspect]
     threshold, cumulative, chosen = uniform * total, 0.0, 0
     for aspect in range(uint64(prior.shape[1] - 1)):
-        cumulative += np.float64(prior[row, aspect]) * scores[sentence, aspect]
+        cumulative += np.float64(prior[uint64(row), aspect]) * scores[uint64(sentence), aspect]
         chosen += cumulative <= threshold
     return chosen
 
@@ -136,7 +135,7 @@ def draw_roles(
         scales[background],
         uint64(offsets[first]),
     )
-    past_background, past_document = 0, 0
+    past_background = past_document = np.int64(0)
     for sentence in range(first, last):
         aspect = uint64(state.aspects[sentence])
         aspect_scale = scales[aspect]

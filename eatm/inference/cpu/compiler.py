@@ -12,3 +12,4 @@ kernel: Callable[[Kernel], Kernel] = numba.njit(cache=True, nogil=True, error_mo
 inlined: Callable[[Kernel], Kernel] = numba.njit(
     forceinline=True, error_model="numpy", no_cpython_wrapper=True
 )
+intrinsic: Callable[[Kernel], Kernel] = numba.extending.intrinsic

@@ -89,8 +89,9 @@ def fill_gammas(
         draws[i] = elementary.log((one + priors[i] * float32(1 / math.e)) * uniform(a[i])) / priors[i]
     for i in range(size):
         x = elementary.exp(min(max(draws[i], float32(LOG_FLOOR)), one))
-        # 1 − x ≤ exp(−x), so GS accepts these.
-        settled = (uniform(b[i]) <= one - x) & (counts[i] <= 2) & (priors[i] < one)
+        # This cubic lies below exp(−x), so GS accepts these.
+        squeeze = one - x * (one - x * (float32(1 / 2) - x * float32(1 / 6)))
+        settled = (x < one) & (uniform(b[i]) <= squeeze) & (counts[i] <= 2) & (priors[i] < one)
         draws[i] = x if settled else _PENDING
     for i in range(size):
         first_factor, second_factor = uniform(c[i]), uniform(d[i])
