@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import torch
 
 from eatm import __version__
 from eatm.errors import EatmError
-from eatm.inference.batch import Batch
+from eatm.inference.batch import Batch, Run
 from eatm.inference.chains import Reading, Tally
 from eatm.model.parameters import Parameters
 from eatm.storage import read_arrays, write_arrays
@@ -21,25 +22,45 @@ SECONDS_BETWEEN_CHECKPOINTS = 30.0
 _PARAMETERS = tuple(Parameters.__dataclass_fields__)
 
 
-class Checkpoint:
-    """One file, named by a hash of the batch's runs and of `schedule`: all else that decides the result."""
+class CheckpointFile:
+    """Arrays in one file, named by a hash of the runs and of `schedule`: all else that decides the result."""
 
-    def __init__(self, folder: Path, batch: Batch, schedule: object) -> None:
-        runs = [(run.priors, run.seed, run.chain, sorted(run.steering.items())) for run in batch.runs]
-        facts = __version__, torch.__version__, batch.device.type, batch.aspect_count, batch.transitions
-        digest = hashlib.sha256(repr((facts, runs, schedule)).encode())
-        for corpus in (run.corpus for run in batch.runs):
-            digest.update(corpus.fingerprint)
-        self._path, self._batch = folder / f"{digest.hexdigest()[:32]}.safetensors", batch
+    def __init__(self, folder: Path, runs: Sequence[Run], schedule: object) -> None:
+        chains = [(run.priors, run.seed, run.chain, sorted(run.steering.items())) for run in runs]
+        digest = hashlib.sha256(repr((__version__, torch.__version__, chains, schedule)).encode())
+        for run in runs:
+            digest.update(run.corpus.fingerprint)
+        self._path = folder / "checkpoints" / f"{digest.hexdigest()[:32]}.safetensors"
         self._saved_at = time.monotonic()
 
-    def restore(self) -> Tally | None:
-        """Put the batch back where it was, if there is an undamaged checkpoint."""
+    def read(self) -> dict[str, np.ndarray] | None:
+        """None if the file is missing or damaged."""
         try:
             stored = read_arrays(self._path)
         except EatmError:
             return None
-        if not np.array_equal(stored.pop("checksum", []), _checksum(stored)):
+        return stored if np.array_equal(stored.pop("checksum", []), _checksum(stored)) else None
+
+    def write_if_due(self, state: Callable[[], dict[str, np.ndarray]]) -> None:
+        if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
+            arrays = state()
+            write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
+            self._saved_at = time.monotonic()
+
+    def discard(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+
+class Checkpoint:
+    """A sampler's state, in `cache_folder`."""
+
+    def __init__(self, cache_folder: Path, batch: Batch, schedule: object) -> None:
+        facts = batch.device.type, batch.aspect_count, batch.transitions, schedule
+        self.file, self._batch = CheckpointFile(cache_folder, batch.runs, facts), batch
+
+    def restore(self) -> Tally | None:
+        """Put the batch back where it was, if there is a checkpoint."""
+        if not (stored := self.file.read()):
             return None
         batch = self._batch
         tensors = {name: torch.tensor(array, device=batch.device) for name, array in stored.items()}
@@ -47,30 +68,24 @@ class Checkpoint:
         batch.sources.copy_(tensors["sources"])
         for index in range(len(batch.runs)):
             batch.assign(index, batch.assignment(index))
-        traces = [
-            [Reading(int(sweep), *rest) for sweep, *rest in trace] for trace in stored["traces"].tolist()
-        ]
         total = [tensors[name] for name in _PARAMETERS if name in tensors]
-        tally = Tally(traces, Parameters(*total) if total else None)
+        tally = Tally(list(map(trace_from, stored["traces"])), Parameters(*total) if total else None)
         logger.info("Resuming the fit after sweep %d", tally.sweeps)
         return tally
 
     def save_if_due(self, tally: Tally) -> None:
-        if time.monotonic() - self._saved_at < SECONDS_BETWEEN_CHECKPOINTS:
-            return
-        tensors = {
-            "z": self._batch.aspects,
-            "sources": self._batch.sources,
-            **(vars(tally.total) if tally.total else {}),
-        }
-        arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()} | {
-            "traces": np.array(tally.traces)
-        }
-        write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
-        self._saved_at = time.monotonic()
+        def state() -> dict[str, np.ndarray]:
+            total = vars(tally.total) if tally.total else {}
+            tensors = {"z": self._batch.aspects, "sources": self._batch.sources, **total}
+            arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+            return arrays | {"traces": np.array(tally.traces)}
 
-    def discard(self) -> None:
-        self._path.unlink(missing_ok=True)
+        self.file.write_if_due(state)
+
+
+def trace_from(readings: np.ndarray) -> list[Reading]:
+    """[readings, fields of a Reading]"""
+    return [Reading(int(sweep), *rest) for sweep, *rest in readings.tolist()]
 
 
 def _checksum(arrays: dict[str, np.ndarray]) -> np.ndarray:

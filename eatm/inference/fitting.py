@@ -65,7 +65,7 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
     with stopwatch("fitting"), progress("Sampling", settings.inference.sweeps) as advance:
         runs = [run for problem in problems for run in problem.runs()]
         batch = Batch(runs, aspect_count, variant.transitions, device)
-        checkpoint = Checkpoint(settings.cache_folder / "checkpoints", batch, (kernel, settings.inference))
+        checkpoint = Checkpoint(settings.cache_folder, batch, (kernel, settings.inference))
         shown = 0
 
         def after_stretch(tally: Tally) -> None:
@@ -76,7 +76,7 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
 
         sampler = build_sampler(kernel, batch, settings.thread_count)
         chains = iter(sample_chains(batch, sampler, settings.inference, checkpoint.restore(), after_stretch))
-        checkpoint.discard()
+        checkpoint.file.discard()
     return [[next(chains) for _ in range(problem.settings.chains)] for problem in problems]
 
 

@@ -16,10 +16,11 @@ from scipy.stats import dirichlet
 from sklearn.metrics import normalized_mutual_info_score
 
 from eatm.errors import EatmError
-from eatm.inference import samplers
+from eatm.inference import checkpoints, samplers
 from eatm.inference.batch import Run
 from eatm.inference.fitting import conclude, fit
 from eatm.inference.problem import Problem
+from eatm.inference.variational import training
 from eatm.inference.variational.bound import NaturalSteps, natural_gradients, negative_elbo
 from eatm.inference.variational.marginal import document_scores
 from eatm.inference.variational.minibatches import Minibatch, minibatch_count, shuffled
@@ -279,3 +280,30 @@ def test_without_pyro_the_error_says_how_to_get_it(monkeypatch):
 def test_settings_out_of_range_are_refused(key):
     with pytest.raises(EatmError, match=f"inference.{key}=0"):
         InferenceSettings(name="vi", **{key: 0})
+
+
+@on_each_device
+@pytest.mark.parametrize("passes_made", [1, 6, 9])
+def test_an_interrupted_fit_resumes_with_the_result_of_an_unbroken_one(
+    device, passes_made, tmp_path, monkeypatch
+):
+    documents, size, _ = oracles.planted(0)
+    problem = problem_of(documents[:20], size, 3, chains=2, device=device, cache_dir=str(tmp_path))
+    unbroken = fit(problem, Stopwatch()).chains
+    make_pass, made = training._Restart.make_pass, []
+
+    def make_pass_or_stop(restart):
+        made.append(restart.passes)
+        if len(made) == passes_made + 1:
+            raise KeyboardInterrupt
+        make_pass(restart)
+
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr(training._Restart, "make_pass", make_pass_or_stop)
+    with pytest.raises(KeyboardInterrupt):
+        fit(problem, Stopwatch())
+    for one, other in zip(fit(problem, Stopwatch()).chains, unbroken, strict=True):
+        assert (one.trace, one.elbo) == (other.trace, other.elbo)
+        assert torch.equal(one.parameters.words, other.parameters.words)
+    assert len(made) == 2 * 6 + 1
+    assert not list(tmp_path.glob("checkpoints/*"))
