@@ -29,15 +29,19 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def staging(folder: Path) -> Iterator[Path]:
+def staging(folder: Path, seal: str | None = None) -> Iterator[Path]:
     """Yield a scratch folder whose files move into `folder` only once all of them are written.
 
-    Other files in `folder` stay as they are.
+    Other files in `folder` stay as they are. The file named `seal` vouches for the rest, so it is
+    absent while they move.
     """
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:
         yield Path(scratch)
-        for written in sorted(filter(Path.is_file, Path(scratch).rglob("*"))):
+        if seal:
+            (folder / seal).unlink(missing_ok=True)
+        files = filter(Path.is_file, Path(scratch).rglob("*"))
+        for written in sorted(files, key=lambda path: (path.name == seal, path)):
             destination = folder / written.relative_to(scratch)
             destination.parent.mkdir(parents=True, exist_ok=True)
             written.replace(destination)

@@ -141,8 +141,8 @@ def _completed(task: _Task, threads: int) -> Outcome:
             else:
                 fitted = fit(task.problem, stopwatch)
             labeller, run = finish(title_of(job.input), task.material, job.settings, fitted, stopwatch)
-            with job.writing(task.batch):
-                write_run(job.folder, labeller, run.template, run, job.overwrite)
+            with job.writing(task.batch) as stage:
+                write_run(stage, labeller, run.template, run)
     except Exception as error:
         return job.failed(error)
     return Outcome(job.folder, "finished", run.metrics, warnings=(*task.warnings, *warnings))

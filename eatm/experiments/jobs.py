@@ -22,10 +22,10 @@ from eatm.experiments.provenance import (
     software_versions,
     versions,
 )
-from eatm.experiments.records import Record
+from eatm.experiments.records import RECORD_FILE, Record, has_finished
 from eatm.experiments.values import exists
 from eatm.settings import Settings
-from eatm.storage import require_writable_folder
+from eatm.storage import require_writable_folder, staging
 from eatm.text.prepared import prepared_folder
 from eatm.text.reading import Source, read_documents
 
@@ -75,18 +75,21 @@ class Job:
         require_writable_folder(self.folder)
         _ = self.record
         place_kernel_caches(self.settings.cache_folder)
+        self._protect_edits()
 
+    def _protect_edits(self) -> None:
         from eatm.learning.outputs import require_unedited
 
         if not self.overwrite:
             require_unedited(self.folder)
 
     @contextmanager
-    def writing(self, batch: int = 1) -> Iterator[None]:
-        """Around the saving of results. No record vouches for them until all are in place."""
-        replace(self.record, status="writing").write(self.folder)
-        yield
-        replace(self.record, batch=batch).write(self.folder)
+    def writing(self, batch: int = 1) -> Iterator[Path]:
+        """Yield a scratch folder for the results, which then move into the job's with their record."""
+        with staging(self.folder, seal=RECORD_FILE) as stage:
+            yield stage
+            replace(self.record, batch=batch).write(stage)
+            self._protect_edits()  # the work took a while
 
     def learn(self, compiler_lock: Path | None = None) -> "TemplateLearner":
         """Jobs that run in parallel are given one `compiler_lock`."""
@@ -96,8 +99,8 @@ class Job:
 
         with compiling_in_turn(compiler_lock) if compiler_lock else nullcontext():
             learner = TemplateLearner(self.settings).fit(self.source)
-        with self.writing():
-            learner.save(self.folder, overwrite=self.overwrite)
+        with self.writing() as stage:
+            learner.save(stage)
         return learner
 
     def failed(self, error: Exception) -> Outcome:
@@ -109,6 +112,9 @@ def record_failure(folder: Path, config: Mapping[str, Any], error: Exception) ->
     explained = isinstance(error, EatmError | OSError | MemoryError)
     cause = str(error) if isinstance(error, EatmError) else f"{type(error).__name__}: {error}"
     trace = None if explained else "".join(traceback.format_exception(error))
+    if has_finished(folder):  # the earlier result keeps its record
+        print(trace or "", end="", file=sys.stderr)
+        return Outcome(folder, "failed", error=cause)
     source, content = str(config["input"]), None
     with suppress(OSError, RuntimeError):
         content = None if is_stream(source) else fingerprint(Path(source).expanduser())

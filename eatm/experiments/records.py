@@ -27,7 +27,7 @@ class Record:
     """
     Attributes:
         config: `input`, as an absolute path, and every setting.
-        status: `finished`, `failed`, or `writing` while the results are being replaced.
+        status: `finished` or `failed`.
         batch: how many jobs were sampled together, and share the seconds of fitting.
         traceback: of a failure that was not the user's mistake.
     """
@@ -67,6 +67,13 @@ class Record:
         """The input counts by its content, wherever it lies."""
         settings = decisive(flattened(self.config)) | {"input": self.fingerprint}
         return json.loads(json.dumps(settings, default=str)), self.versions
+
+
+def has_finished(folder: Path) -> bool:
+    try:
+        return Record.read(folder).status == "finished"
+    except EatmError:
+        return False
 
 
 def read_metrics(folder: Path) -> dict[str, Any]:

@@ -104,6 +104,16 @@ def test_a_fault_of_ours_keeps_its_traceback_in_the_record(sweep, records, monke
     assert "1 / 0" in records("sweep").popitem()[1]["traceback"]
 
 
+def test_a_failure_leaves_the_earlier_result_with_its_record(sweep, records, monkeypatch):
+    sweep()
+    before = records("sweep")
+    shutil.copy("b.jsonl", "a.jsonl")
+    monkeypatch.setattr(TemplateLearner, "fit", lambda *_: 1 / 0)
+    ran = sweep()
+    assert "ZeroDivisionError" in ran.error and "1 / 0" in ran.log
+    assert records("sweep") == before
+
+
 def test_a_sweep_keeps_an_edited_template(sweep):
     sweep()
     template = next(Path("sweep").glob("*/template.yaml"))
