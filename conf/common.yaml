@@ -21,9 +21,6 @@ hydra:
     template: |
       eatm ${hydra.job.name}: ${hydra.help.header}
 
-      Choices, given as group=option:
-
-      $APP_CONFIG_GROUPS
       Keys with their values, given as key=value or section.key=value (??? is required):
 
       $CONFIG

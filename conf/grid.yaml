@@ -9,4 +9,6 @@ defaults:
 
 hydra:
   help:
-    footer: Give several values as for `eatm learn -m`, such as seed=0,1,2.
+    footer: |-
+      Choices: model=extended|paper  inference=gibbs|collapsed|vi  preset=paper
+      Give several values as for `eatm learn -m`, such as seed=0,1,2.

@@ -9,4 +9,6 @@ defaults:
 
 hydra:
   help:
-    footer: rerun=FOLDER starts from the config that an earlier run recorded in its job.json.
+    footer: |-
+      Choices: model=extended|paper  inference=gibbs|collapsed|vi  preset=paper  launcher=joblib|ray|slurm
+      rerun=FOLDER starts from the config that an earlier run recorded in its job.json.

@@ -1,6 +1,9 @@
 defaults:
   - train_summarizer_schema
   - common
-  - template_preset_aside
-  - summarizer_preset: ${preset}
+  - summarizer_preset: default
   - _self_
+
+hydra:
+  help:
+    footer: Add preset=paper for the published method, or preset=shipped for the shipped model's settings.

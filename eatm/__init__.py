@@ -10,6 +10,9 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from eatm.errors import EatmError, EatmWarning
+    from eatm.evaluation.templates import evaluate_template
+    from eatm.experiments.comparison import compare
+    from eatm.experiments.grids import grid
     from eatm.learner import TemplateLearner
     from eatm.learning.preparing import prepare
     from eatm.settings import (
@@ -38,12 +41,18 @@ __all__ = [
     "SummarySettings",
     "Template",
     "TemplateLearner",
+    "compare",
+    "evaluate_template",
     "fetch_category",
+    "grid",
     "prepare",
 ]
 
 _HOMES = {
     "errors": ("EatmError", "EatmWarning"),
+    "evaluation.templates": ("evaluate_template",),
+    "experiments.comparison": ("compare",),
+    "experiments.grids": ("grid",),
     "learner": ("TemplateLearner",),
     "learning.preparing": ("prepare",),
     "settings": (

@@ -1,4 +1,4 @@
-"""Quoting paths and names and expanding globs, so that users need not know Hydra's grammar."""
+"""Rewriting what users type, so that they need not know Hydra's grammar."""
 
 import re
 from collections.abc import Sequence
@@ -38,12 +38,25 @@ def quoted(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
 
 
+def with_summarizer_preset(command: str, overrides: Sequence[str]) -> list[str]:
+    """Users say `preset` for either paper, and Hydra needs a group for each."""
+    if command == "train-summarizer":
+        group = "summarizer_preset"
+    elif command == "evaluate" and value_of("task", overrides) == "summaries":
+        group = "summarizer_preset@summarizer"
+    else:
+        return list(overrides)
+    return [re.sub(r"^preset=", f"{group}=", one) for one in overrides]
+
+
 def in_hydras_grammar(overrides: Sequence[str], multirun: bool) -> list[str]:
     return [_rewritten(override, multirun) for override in overrides]
 
 
 def _rewritten(override: str, multirun: bool) -> str:
     key, _, value = override.partition("=")
+    if key.startswith("model.seed_words"):  # its keys are the user's own, which Hydra must be told to add
+        return f"++{override}"
     if key in _LIST_KEYS and re.fullmatch(r"[\w., ]*", value) and value != "null":
         return f"{key}=[{value}]"
     if not _TEXT_KEYS.fullmatch(key) or value in ("", "null"):

@@ -1,17 +1,17 @@
 """`eatm evaluate`"""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from omegaconf import MISSING
 
-from eatm.evaluation.results import Evaluation
+from eatm.data import SAMPLE
+from eatm.errors import EatmError
+from eatm.evaluation.results import Evaluation, require_destination
 from eatm.evaluation.settings import Protocol
-from eatm.settings import ColumnSettings, require_choice
-from eatm.storage import require_writable_folder
+from eatm.evaluation.templates import TASKS, evaluate_template
+from eatm.settings import Settings, require_choice
 from eatm.summaries import SummarySettings
 from eatm.text.reading import read_documents
 
@@ -19,33 +19,37 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
-class Config(Protocol):
+class Config(Protocol, Settings):
     task: str = MISSING
-    input: str = MISSING
+    input: str = str(SAMPLE)
     out: str = "runs/${name_of:${input}}-${task}"
-    columns: ColumnSettings = field(default_factory=ColumnSettings)
-    device: str = "auto"
-    threads: int | None = None
+    judgements: str | None = None
     summarizer: SummarySettings = field(default_factory=SummarySettings)
-    preset: Any = None  # unused: see conf/template_preset_aside.yaml
+
+    def __post_init__(self) -> None:
+        require_choice("task", self.task, (*TASKS, "summaries"))
+        Protocol.__post_init__(self)
+        Settings.__post_init__(self)
 
 
-def _summaries(config: Config) -> Evaluation:
-    from eatm.evaluation.summaries import evaluate_summaries
-
-    return evaluate_summaries(read_documents(config.input, config.columns), config.summarizer, config)
-
-
-_TASKS: dict[str, Callable[[Config], Evaluation]] = {"summaries": _summaries}
-
-
-def run(config: Config) -> float:
+def run(config: Config) -> float | None:
     """Returns the loss that a sweeper minimises."""
-    require_choice("task", config.task, _TASKS)
     out = Path(config.out).expanduser()
-    require_writable_folder(out)
-    evaluation = _TASKS[config.task](config)
-    evaluation.save(out)
+    if config.task == "summaries":
+        evaluation = _summaries(config, out)
+    else:
+        evaluation = evaluate_template(config.task, config.input, out, config, judgements=config.judgements)
     print(evaluation.markdown())
     logger.info("Wrote %s", out)
     return evaluation.loss
+
+
+def _summaries(config: Config, out: Path) -> Evaluation:
+    from eatm.evaluation.summaries import evaluate_summaries
+
+    if config.input == str(SAMPLE):
+        raise EatmError("task=summaries needs documents with an `extract` or a `summary`. Add input=FILE.")
+    require_destination(out)
+    evaluation = evaluate_summaries(read_documents(config.input, config.columns), config.summarizer, config)
+    evaluation.save(out)
+    return evaluation

@@ -14,7 +14,7 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from eatm.cli.arguments import in_hydras_grammar, parsed, split_flags, value_of
+from eatm.cli.arguments import in_hydras_grammar, parsed, split_flags, value_of, with_summarizer_preset
 from eatm.cli.configs import built, register_resolvers
 from eatm.cli.launchers import require_plugins
 from eatm.cli.messages import exit_if_explained
@@ -33,7 +33,7 @@ def launch(command: str, job: str, arguments: Sequence[str]) -> None:
     multirun = asked or name == "grid"
     if name in ("learn", "grid"):
         given = with_record(given, multirun)
-    overrides = in_hydras_grammar(given, multirun)
+    overrides = in_hydras_grammar(with_summarizer_preset(command, given), multirun)
     _store_schema(name, multirun)
     register_resolvers()
 

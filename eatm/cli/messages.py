@@ -67,10 +67,12 @@ def explain(error: BaseException, command: str) -> str | None:
         case OmegaConfBaseException():
             message = f"{cause.full_key}: {summary}. {see_help}"
         case MissingConfigException(options=[_, *_] as options):
-            choice = "=".join((cause.missing_cfg_file or "").rsplit("/", 1))
+            choice = "=".join((cause.missing_cfg_file or "").rsplit("/", 1)).removeprefix("summarizer_")
             message = f"{choice} is not known. Choose one of: {', '.join(options)}."
         case _ if isinstance(error, OverrideParseException):
-            message = f"Cannot read {error.override!r}. Write key=value, or with odd characters key=\"'a b'\"."
+            message = (
+                f"Cannot read {error.override!r}. Write key=value, or with odd characters key=\"'a b'\"."
+            )
         case _ if isinstance(error, HydraException) and summary.startswith("Ambiguous value"):
             message = f"{summary}. Add -m to sweep over several values."
         case _ if isinstance(error, HydraException):

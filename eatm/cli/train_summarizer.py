@@ -3,7 +3,6 @@
 import logging
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from omegaconf import MISSING
 
@@ -17,7 +16,6 @@ logger = logging.getLogger(__name__)
 class Config(SummarySettings):
     input: str = MISSING
     out: str = "runs/${name_of:${input}}-summarizer"
-    preset: Any = None  # unused: see conf/template_preset_aside.yaml
 
 
 def run(config: Config) -> None:

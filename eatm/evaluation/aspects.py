@@ -20,7 +20,9 @@ from eatm.model import quality
 from eatm.progress import tracked
 from eatm.report.wording import percent
 from eatm.settings import Settings
+from eatm.templates.building import top_words
 from eatm.templates.labelled import LabelledDocument
+from eatm.text.encoding import Encoder
 from eatm.text.reading import Source
 
 _BASELINES = {
@@ -41,7 +43,7 @@ def evaluate_aspects(source: Source, settings: Settings) -> Evaluation:
     run = OurRun.learn(source, replace(settings, patterns=replace(settings.patterns, enabled=False)))
     ours = Clustering(
         np.array([aspect for document in run.documents for aspect in document.aspects]),
-        [aspect.words for aspect in run.template.aspects],
+        [top_words(run.labeller.model, aspect.id) for aspect in run.template.aspects],
     )
     methods = {"ours": ours}
     with threadpool_limits(settings.thread_count):
@@ -58,7 +60,7 @@ def evaluate_aspects(source: Source, settings: Settings) -> Evaluation:
     columns = {"method": "method", "purity": "purity", "nmi": "NMI", "npmi": "NPMI"}
     tables = [
         corpus_listing(run.statistics),
-        _top_words(methods),
+        _word_listing(methods, run.labeller.encoder),
         Listing("Quality", columns, scores, "aspects"),
     ]
     legend = (
@@ -92,13 +94,13 @@ def _gold(documents: Sequence[LabelledDocument]) -> tuple[np.ndarray, list[str]]
     return known, [label for own in labels for label in own or ()]
 
 
-def _top_words(methods: dict[str, Clustering]) -> Listing:
+def _word_listing(methods: dict[str, Clustering], encoder: Encoder) -> Listing:
     rows = [
         {
             "aspect": aspect,
             "method": name,
             "sentences": percent(float(np.mean(method.clusters == aspect))),
-            "words": ", ".join(method.words[aspect][:_WORDS_SHOWN]),
+            "words": ", ".join(encoder.spell(method.words[aspect])[:_WORDS_SHOWN]),
         }
         for aspect in range(len(methods["ours"].words))
         for name, method in methods.items()

@@ -7,6 +7,7 @@ from typing import Any
 from eatm.inference.fitting import fit
 from eatm.inference.samplers import choose_engine, using_resources
 from eatm.learning.job import finish, pose
+from eatm.learning.labeller import Labeller
 from eatm.learning.material import Material
 from eatm.settings import Settings
 from eatm.stopwatch import Stopwatch
@@ -23,6 +24,7 @@ class OurRun:
     """`documents` are those that were fitted, without copies and held-out ones, and `encoded` their words."""
 
     template: Template
+    labeller: Labeller
     documents: list[LabelledDocument]
     encoded: EncodedCorpus
     statistics: dict[str, Any]
@@ -34,7 +36,7 @@ class OurRun:
         with using_resources(settings.thread_count):
             material = Material.of(open_corpus(source, settings), settings)
             fitted = fit(pose(material, settings, stopwatch), stopwatch)
-            _, run = finish(title, material, settings, fitted, stopwatch)
+            labeller, run = finish(title, material, settings, fitted, stopwatch)
         documents = [run.documents[position] for position in material.training]
         lengths = [len(document.aspects) for document in documents]
         statistics = {
@@ -45,4 +47,4 @@ class OurRun:
             "max_sentences": max(lengths),
             "mean_sentences": fmean(lengths),
         }
-        return cls(run.template, documents, material.encoded, statistics)
+        return cls(run.template, labeller, documents, material.encoded, statistics)

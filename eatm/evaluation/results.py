@@ -5,8 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from eatm.errors import EatmError
+from eatm.evaluation.listing import Listing, markdown_table
 from eatm.evaluation.resampling import Estimate
-from eatm.storage import staging, write_json, write_text
+from eatm.storage import require_writable_folder, staging, write_json, write_text
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,8 @@ class Table:
     def markdown(self) -> str:
         lines = [["method", *self.columns.values()]]
         lines += [[row.method, *(self._cell(row, key) for key in self.columns)] for row in self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        lines.insert(1, ["-" * width for width in widths])
-        body = (" | ".join(map(str.ljust, line, widths)) for line in lines)
         name = re.sub(r"[^\w .,'-]", " ", self.name)  # it comes from the user's data
-        return "\n".join(
-            [f"## {name}: {self.documents} test documents", "", *(f"| {line} |" for line in body)]
-        )
+        return markdown_table(f"{name}: {self.documents} test documents", lines)
 
     def _cell(self, row: Row, key: str) -> str:
         if (figure := row.figures.get(key)) is None:
@@ -57,15 +54,25 @@ class Table:
 class Evaluation:
     """`legend` tells how to read the tables, and `loss` is the one figure that a sweep minimises."""
 
-    tables: Sequence[Table]
+    tables: Sequence[Table | Listing]
     legend: str
-    loss: float
+    loss: float | None
 
     def markdown(self) -> str:
         return "\n\n".join([*(table.markdown() for table in self.tables), self.legend])
 
+    def metrics(self) -> dict[str, float]:
+        """What metrics.json holds."""
+        loss = {} if self.loss is None else {"loss": self.loss}
+        return loss | {key: value for table in self.tables for key, value in table.metrics().items()}
+
     def save(self, folder: Path) -> None:
-        metrics = {key: value for table in self.tables for key, value in table.metrics().items()}
         with staging(folder) as stage:
-            write_json(stage / "metrics.json", {"loss": self.loss, **metrics})
+            write_json(stage / "metrics.json", self.metrics())
             write_text(stage / "tables.md", self.markdown() + "\n")
+
+
+def require_destination(folder: Path) -> None:
+    require_writable_folder(folder)
+    if (folder / "metrics.json").exists() and not (folder / "tables.md").exists():
+        raise EatmError(f"{folder} holds the metrics.json of another command. Give another out.")

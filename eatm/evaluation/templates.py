@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
-from eatm.evaluation.results import Evaluation
+from eatm.evaluation.results import Evaluation, require_destination
 from eatm.settings import Settings, require_choice
-from eatm.storage import require_writable_folder
 from eatm.text.reading import Source
 
 TASKS = ("aspects", "patterns")
@@ -35,7 +34,7 @@ def evaluate_template(
     settings = replace(settings or Settings(), **overrides)
     out = None if folder is None else Path(folder).expanduser()
     if out:
-        require_writable_folder(out)
+        require_destination(out)
     if judgements is not None:
         from eatm.evaluation.patterns import judge_patterns
 
