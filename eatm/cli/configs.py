@@ -32,8 +32,8 @@ def _sweep_folder(out: str | None) -> str:
 
 
 def built(composed: DictConfig) -> Any:
-    if missing := sorted(OmegaConf.missing_keys(composed)):
-        raise EatmError(f"{missing[0]} is required. Add {missing[0]}=... to the command.")
+    if missing := [key for key in composed if OmegaConf.is_missing(composed, key)]:
+        raise EatmError(f"{missing[0]!s} is required. Add {missing[0]!s}=... to the command.")
     return OmegaConf.to_object(composed)
 
 

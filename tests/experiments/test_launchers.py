@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,8 +24,10 @@ from eatm.learner import TemplateLearner
 from eatm.settings import InferenceSettings, ParsingSettings, PatternSettings
 from eatm.text.pipelines import find_pipeline
 
-# Ray's plugin holds cloudpickle and joblib back, so it may live in an environment of its own.
-RAY_PYTHON = os.environ.get("EATM_RAY_PYTHON", sys.executable)
+# Importing submitit closes all log handlers. Within a test, absl's would take pytest's stream with it.
+with suppress(ImportError):
+    import_module("submitit")
+
 ONLY_LOOPBACK = ["unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
@@ -71,11 +74,9 @@ def test_submitit_runs_locally(sweep):
     assert {record["config"]["threads"] for record in finished} == {1}
 
 
+@needs("ray")
 def test_ray_runs_where_it_can_reach_nothing(sweep):
     """Ray probes outside addresses when it starts, so it gets a network of loopback alone."""
-    asking = [RAY_PYTHON, "-c", "import hydra_plugins.hydra_ray_launcher"]
-    if subprocess.run(asking, capture_output=True).returncode:
-        pytest.skip("needs hydra-ray-launcher, here or in the interpreter that EATM_RAY_PYTHON names")
     if (
         not shutil.which("unshare")
         or subprocess.run([*ONLY_LOOPBACK, "true"], capture_output=True).returncode
@@ -94,7 +95,7 @@ def test_ray_runs_where_it_can_reach_nothing(sweep):
             "+hydra.launcher.ray.init.num_cpus=2",
             f"cache_dir={settings.cache_folder}",
             "offline=true",
-            python=[*ONLY_LOOPBACK, RAY_PYTHON],
+            python=[*ONLY_LOOPBACK, sys.executable],
             env=os.environ
             | switches
             | {"HOME": home, "RAY_TMPDIR": home, "RAY_raylet_start_wait_time_s": "180"},
