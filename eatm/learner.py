@@ -51,7 +51,7 @@ class TemplateLearner:
         choose_engine(settings.inference, settings.device)  # a missing GPU shows before the parse
         with using_resources(settings.thread_count):
             with stopwatch("parsing"):
-                material = Material.of(open_corpus(documents, settings), settings)
+                material = Material.of(open_corpus(documents, settings).unpacked_if_small(), settings)
             fitted = fit(pose(material, settings, stopwatch), stopwatch)
             labeller, self._run = finish(title_of(documents), material, settings, fitted, stopwatch)
         self._fitted, self._applier = StoredTemplate(self._run.template, labeller, edited=False), None

@@ -5,6 +5,8 @@ a dataclass `Config`, which is Hydra's schema, and `run(config)`, which returns 
 or None. It imports slow libraries inside `run`, so that help and mistakes are answered at once.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -22,6 +24,8 @@ COMMANDS = {
     "grid": "run a whole sweep of `learn` as batches on one device",
     "fetch": "collect a Wikipedia category's introductions",
 }
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 _HELP = """usage: eatm COMMAND key=value ...
 
@@ -43,6 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         return
     if command not in COMMANDS:
         sys.exit(f"error: {command!r} is not a command. Choose one of: {', '.join(COMMANDS)}.")
+
+    # Imports and parses make millions of objects and few cycles. Searching them took a fifth of a run.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
     from eatm.cli.launching import launch
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from eatm.text.document import Document
 
+_MOST_BYTES_TO_UNPACK = 8_000_000
+
 
 class Token(NamedTuple):
     """One word or punctuation mark. The user's own characters are `text[start:end]` of its document."""
@@ -56,6 +58,18 @@ class ParsedDocument:
             for start, end, tokens in json.loads(zlib.decompress(self.packed))
         ]
 
+    def unpacked(self) -> "ParsedDocument":
+        """The same document, for one whose sentences are asked for again and again."""
+        return _Unpacked(self.document, self.packed, self.sentences())
+
+
+@dataclass(frozen=True)
+class _Unpacked(ParsedDocument):
+    _sentences: list[Sentence]
+
+    def sentences(self) -> list[Sentence]:
+        return self._sentences
+
 
 @dataclass(frozen=True)
 class Preprocessing:
@@ -77,3 +91,9 @@ class Preprocessing:
 class ParsedCorpus:
     documents: tuple[ParsedDocument, ...]
     preprocessing: Preprocessing
+
+    def unpacked_if_small(self) -> "ParsedCorpus":
+        """Learning reads every parse five times, so this saves time where the memory does not matter."""
+        if sum(len(one.packed) for one in self.documents) > _MOST_BYTES_TO_UNPACK:
+            return self
+        return ParsedCorpus(tuple(one.unpacked() for one in self.documents), self.preprocessing)
