@@ -13,8 +13,8 @@ from eatm.settings import ColumnSettings
 from eatm.storage import require_writable_folder, write_json_lines
 from eatm.summaries import Summarizer
 from eatm.summaries.settings import LengthSettings
+from eatm.summaries.source import open_documents
 from eatm.summaries.summary import Summary
-from eatm.text.reading import read_documents
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def run(config: Config) -> None:
             config.template, threads=config.threads, cache_dir=config.cache_dir, offline=config.offline
         )
 
-    documents = read_documents(config.input, config.columns)
+    documents = open_documents(config.input, config.columns)
     summaries = summarizer.transform(
         (replace(document, title=document.title or config.title) for document in documents),
         max_sentences=config.max_sentences,

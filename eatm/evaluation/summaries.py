@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from statistics import fmean
@@ -18,7 +18,8 @@ from eatm.progress import progress
 from eatm.summaries.gold import reference
 from eatm.summaries.learning import Example, label_documents, learn
 from eatm.summaries.settings import SummarySettings
-from eatm.text.document import Document
+from eatm.summaries.source import open_documents
+from eatm.text.reading import Source
 from summarizer.features import PAPER_FEATURES
 
 COLUMNS = {
@@ -62,12 +63,10 @@ def methods(settings: SummarySettings) -> dict[str, SummarySettings]:
     return found
 
 
-def evaluate_summaries(
-    documents: Iterable[Document], settings: SummarySettings, protocol: Protocol
-) -> Evaluation:
+def evaluate_summaries(documents: Source, settings: SummarySettings, protocol: Protocol) -> Evaluation:
     """The loss is 100 less the matched F of `settings`, averaged over the genres."""
     genres: dict[str, list[Example]] = defaultdict(list)
-    for example in label_documents(documents, settings):
+    for example in label_documents(open_documents(documents, settings.columns), settings):
         genres[example.genre].append(example)
     lone = [genre for genre, examples in genres.items() if len(examples) == 1]
     if len(lone) == len(genres):

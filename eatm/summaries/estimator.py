@@ -14,9 +14,10 @@ from eatm.summaries.guidance import consult
 from eatm.summaries.learning import label_documents, learn
 from eatm.summaries.sentences import english, split_document
 from eatm.summaries.settings import LengthSettings, SummarySettings
+from eatm.summaries.source import open_documents
 from eatm.summaries.stored import SHIPPED, load_model, save_model
 from eatm.summaries.summary import Summary, summarize
-from eatm.text.reading import Source, read_documents
+from eatm.text.reading import Source
 from summarizer.model import SentenceModel
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Summarizer:
         """Learn from each document's `extract` (chosen sentences), or else its `summary` (an abstract)."""
         stopwatch = Stopwatch()
         with stopwatch("labelling"):
-            examples = label_documents(read_documents(documents, self.settings.columns), self.settings)
+            examples = label_documents(open_documents(documents, self.settings.columns), self.settings)
         with stopwatch("fitting"):
             self._model = learn(examples, self.settings)
         self._metrics = {
@@ -75,7 +76,7 @@ class Summarizer:
             english(self.settings),
             self.settings.avoid_repeats,
         )
-        splits = (split_document(one, language) for one in read_documents(documents, self.settings.columns))
+        splits = (split_document(one, language) for one in open_documents(documents, self.settings.columns))
         summaries = []
         with progress("Summarizing", None) as advance:
             while batch := list(islice(splits, _DOCUMENTS_AT_ONCE if template else 1)):

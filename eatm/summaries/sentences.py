@@ -9,6 +9,7 @@ import numpy as np
 import sentencex
 import Stemmer
 
+from eatm.summaries.paragraphs import SENTENCE_END, Span, find_layout
 from eatm.summaries.settings import SummarySettings
 from eatm.text.cleaning import clean
 from eatm.text.document import Document
@@ -16,18 +17,12 @@ from eatm.text.stop_words import stop_words
 from summarizer.article import Article
 from summarizer.language import Language
 
-Span = tuple[int, int]
-
 _LONGEST_SENTENCE = 120  # words; a longer stretch lacks its full stops
-_WIDEST_WRAP = 300  # characters
 _WINDOW = 4000  # characters
 
-_LINE = re.compile(r"\S.*")
-_PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _UNTIDY = re.compile(r"[\[‘’‚“”„\u0300-\u036f]"), re.compile(r"\.[A-Z][a-z]"), re.compile("  ")
 # sentencex takes bullets, and the end of "(Lee, 2018) ", for list items, and then misses full stops.
 _LIST_MARK = re.compile(r"\w\)")
-_SENTENCE_END = re.compile(r"[.?!…。？！][\W_]*$")
 _PIECE = re.compile(r"\S+(?: \S+){9,38}?(?<=[,;:.?!])(?= )|\S+(?: \S+){0,29}")
 
 
@@ -57,15 +52,16 @@ def _stems(words: list[str]) -> list[str]:
 
 
 def split_document(document: Document, language: Language) -> SplitDocument:
-    """Stretches without a letter or digit, such as rules of dashes, are no sentences."""
-    text, title = document.text, document.title or ""
-    paragraphs = _paragraphs(text)
+    """Headings are no sentences, nor are stretches without a letter or digit, such as rules of dashes."""
+    text = document.text
+    layout = find_layout(text)
+    title = document.title or (text[slice(*layout.headline)] if layout.headline else "")
     if document.sentences is None:
-        found = [sentence for paragraph in paragraphs for sentence in _sentences(text, *paragraph)]
+        found = [sentence for paragraph in layout.paragraphs for sentence in _sentences(text, *paragraph)]
     else:
         found = [(span, mend(text, *span)[0].strip()) for span in document.given_spans()]
     found = [(span, sentence) for span, sentence in found if any(map(str.isalnum, sentence))]
-    starts = [start for start, _ in paragraphs]
+    starts = [start for start, _ in layout.paragraphs]
     article = Article(
         [sentence for _, sentence in found],
         [bisect_right(starts, end - 1) for (_, end), _ in found],
@@ -82,16 +78,6 @@ def mend(text: str, start: int, end: int) -> tuple[str, Sequence[int], Sequence[
         return part, range(start, end), range(start + 1, end + 1)
     cleaned = clean(text, start, end)
     return cleaned.text, cleaned.starts, cleaned.ends
-
-
-def _paragraphs(text: str) -> list[Span]:
-    """Blank lines divide. In a text without any, so do line breaks, if a line is too long to be wrapped."""
-    paragraphs = [paragraph.span() for paragraph in _PARAGRAPH.finditer(text)]
-    if len(paragraphs) == 1:
-        lines = [line.span() for line in _LINE.finditer(text)]
-        if any(end - start > _WIDEST_WRAP for start, end in lines):
-            return lines
-    return paragraphs
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[Span, str]]:
@@ -118,7 +104,7 @@ def _boundaries(paragraph: str) -> Iterator[int]:
 
 
 def _sentence_spans(paragraph: str) -> Iterator[Span]:
-    ends = [end for end in _boundaries(paragraph) if _SENTENCE_END.search(paragraph, max(end - 8, 0), end)]
+    ends = [end for end in _boundaries(paragraph) if SENTENCE_END.search(paragraph, max(end - 8, 0), end)]
     for start, end in zip([0, *ends], [*ends, len(paragraph)], strict=True):
         sentence = paragraph[start:end]
         if sentence.strip():

@@ -9,6 +9,8 @@ import pytest
 from eatm import Summarizer, SummarySettings
 from eatm.cli.main import main
 from eatm.data import SAMPLE
+from eatm.evaluation.settings import Protocol
+from eatm.evaluation.summaries import evaluate_summaries
 
 
 @pytest.fixture(autouse=True)
@@ -71,6 +73,17 @@ def test_evaluate_prints_and_stores_a_table_for_each_genre(corpus_file, capsys):
     assert printed == Path("tables/tables.md").read_text()
     assert printed.count("| bayes (F,T,S) ") == 2
     assert json.loads(Path("tables/metrics.json").read_text())["narrative.maxent_default.matched_f"] == 100
+
+
+def test_a_prepared_folder_serves_as_its_input_does(corpus_file):
+    main(["prepare", f"input={corpus_file}", "out=prepared", "threads=1"])
+    for source, out in (corpus_file, "plain"), ("prepared", "again"):
+        main(["train-summarizer", f"input={source}", f"out={out}", "features=[opening,L]"])
+        main(["summarize", f"input={source}", f"summarizer={out}", f"out={out}"])
+    assert summaries("again") == summaries("plain")
+    assert [one.record() for one in Summarizer.load("plain").transform("prepared")] == summaries("plain")
+    protocol = Protocol(test_split="test", resamples=2)
+    assert evaluate_summaries("prepared", SummarySettings(), protocol).loss == 0
 
 
 def test_a_learned_template_guides_summarize():

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eatm import SummarySettings
+from eatm.summaries.paragraphs import find_layout
 from eatm.summaries.sentences import english, mend, split_document
 from eatm.text.cleaning import clean
 from eatm.text.document import Document
@@ -46,16 +47,36 @@ def test_citation_marks_and_missing_spaces_do_not_hide_an_end():
 
 
 def test_blank_lines_divide_paragraphs_and_wraps_do_not():
-    assert split("A heading\r\n \r\nOne\r\nline. Two.\n\n---\n\nThree.").article.paragraph.tolist() == [
-        0,
-        1,
-        1,
-        2,
-    ]
+    found = split("First.\r\n \r\nOne\r\nline. Two.\n\n---\n\nThree.")
+    assert found.article.paragraph.tolist() == [0, 1, 1, 2]
 
 
 def test_lines_too_long_for_a_wrap_are_paragraphs():
-    assert split(f"A heading\n{'Long ' * 70}line.\nLast.").article.paragraph.tolist() == [0, 1, 2]
+    found = split(f"First.\n\nSecond.\n{'Long ' * 70}line.\nLast.")
+    assert found.article.paragraph.tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\n\n"])
+def test_headings_are_no_sentences_and_the_first_is_the_title(gap):
+    body = ["The old pier fell into the sea on Monday.[2]", "Monks built it in the year of the flood."]
+    text = gap.join(["Pier falls", body[0], "== History ==", body[1]])
+    assert sentences(text) == [body[0].removesuffix("[2]"), body[1]]
+    assert split(text).article.paragraph.tolist() == [0, 1]
+    assert split(text).article.title_terms == {"pier", "fall"}
+    assert split(text, title="Monks").article.title_terms == {"monk"}
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["The pier fell", "It sank", "Nobody was hurt"],
+        ["The old pier fell into the sea.", "It sank"],
+        ["Dear Ilse,", "The old pier fell into the sea."],
+        ["The pier of\nVelmora fell down.", "We saw\nhttps://example.org/a/very/long/address/of/it today."],
+    ],
+)
+def test_a_missing_full_stop_alone_makes_no_heading(expected):
+    assert sentences("\n\n".join(expected)) == expected
 
 
 def test_text_without_full_stops_is_cut_at_commas_or_by_length():
@@ -87,10 +108,13 @@ def test_mending_equals_cleaning(text):
 
 
 @given(untidy_texts)
-def test_sentences_do_not_overlap_and_lose_no_letter(text):
+def test_sentences_do_not_overlap_and_lose_no_letter_of_a_paragraph(text):
     def letters(text):
         return [character for character in text if character.isalpha()]
 
     bounds = [bound for span in split(text).spans for bound in span]
     assert bounds == sorted(bounds)
-    assert letters("".join(sentences(text))) == letters(text)
+    paragraphs = [text[start:end] for start, end in find_layout(text).paragraphs]
+    assert letters("".join(sentences(text))) == letters("".join(paragraphs))
+    if "\n" not in text:
+        assert letters("".join(paragraphs)) == letters(text)
