@@ -63,7 +63,7 @@ def test_triton_gammas(count, prior):
     launch = sampler.launches[0]
     arguments = sampler.arguments(launch)
     launch.kernel[launch.tiles, 1](**arguments, num_warps=launch.warps)
-    logs = arguments["logs"].flatten().cpu().double()
+    logs = arguments["logs"].flatten().cpu().double().numpy()
     assert_log_gammas(logs, count + prior)
     assert logs.mean() == pytest.approx(
         special.digamma(count + prior), abs=4 * logs.std() / len(logs) ** 0.5 + 1e-6
