@@ -1,15 +1,18 @@
 """The summarizer beside lead and sumy: sentence F, ROUGE at a fixed length, speed, and growth with length.
 
-python benchmarks/summaries.py DATA [trained] [shipped] [speed] [book]
+python benchmarks/summaries.py DATA [trained] [reshuffled] [shipped] [genres] [speed] [book]
 
-DATA holds summaries/*.jsonl.gz. sumy gets the same sentences as we do, and its rankings are cached.
+DATA holds summaries/, aspects/ and categories/.
+sumy gets the same sentences as we do, and its rankings are cached.
 """
 
 import argparse
 import tempfile
 import time
 import tracemalloc
-from itertools import islice
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +70,18 @@ def trained(data: Path) -> None:
                 print(f"  {method:26}{f.value:5.1f} ({f.low:.1f}-{f.high:.1f})")
 
 
+def reshuffled(data: Path, seeds: int = 10) -> None:
+    """How far the smallest set's figure depends on the draw of the folds."""
+    examples = label_documents(read(data, "tripod_plots"), SummarySettings())
+    gold, figures = sum(example.labels.sum() for example in examples), []
+    for seed in range(seeds):
+        rounds = held_out([example.split.document for example in examples], Protocol(seed=seed))
+        picks = _held_out_picks(examples, rounds, SummarySettings())[False]
+        figures.append(100 * sum(examples[at].labels[picked].sum() for at, picked in picks.items()) / gold)
+    print(f"\ntripod_plots, default, {seeds} draws of the folds: sentence F")
+    print(f"  mean {np.mean(figures):.1f}, from {min(figures):.1f} to {max(figures):.1f}")
+
+
 def _held_out_picks(examples: list[Example], rounds: list[np.ndarray], settings: SummarySettings) -> dict:
     """By whether repeats are avoided, and then by document."""
     picks: dict[bool, dict[int, list[int]]] = {False: {}, True: {}}
@@ -80,38 +95,67 @@ def _held_out_picks(examples: list[Example], rounds: list[np.ndarray], settings:
 
 
 def shipped(data: Path) -> None:
-    """ROUGE-1 F against the abstract, or else the extract, on sets that the shipped model has not seen.
+    """The shipped model on sets that it has not seen."""
+    summarizer = Summarizer.load()
+    sets = {name: label_documents(read(data, name), summarizer.settings) for name in HELD_OUT}
+    _print_rouge({name: [(one, summarizer) for one in examples] for name, examples in sets.items()})
 
-    A baseline meets the word limit either with whole sentences or by being cut off, whichever scores more.
-    """
-    summarizer, rouge = Summarizer.load(), Rouge()
-    tables: dict[str, dict[str, list[float]]] = {}
-    for name in HELD_OUT:
-        examples = label_documents(read(data, name), summarizer.settings)
-        documents = [example.split.document for example in examples]
-        references = [document.fields.get("summary") or reference(document) for document in documents]
-        is_test = np.array([document.fields["split"] == "test" for document in documents])
-        texts = {
-            (f"{WORDS} words", "eatm"): [[s.text for s in summarizer.transform(documents, max_words=WORDS)]],
-            ("3 sentences", "eatm"): [[s.text for s in summarizer.transform(documents, max_sentences=3)]],
-        }
-        for method, orders in baselines(examples).items():
-            ranked = [list(map(e.split.text, order)) for e, order in zip(examples, orders, strict=True)]
-            cut = [" ".join(" ".join(sentences).split()[:WORDS]) for sentences in ranked]
-            texts[f"{WORDS} words", method] = [list(map(_whole_sentences, ranked)), cut]
-            texts["3 sentences", method] = [[" ".join(sentences[:3]) for sentences in ranked]]
-        for (length, method), ways in texts.items():
-            scores = np.array(
-                [[100 * rouge(*pair)[0] for pair in zip(references, way, strict=True)] for way in ways]
-            )
-            for part, selected in ("all documents", scores), ("test splits", scores[:, is_test]):
-                tables.setdefault(f"{length}, {part}", {}).setdefault(method, []).append(
-                    selected.mean(1).max()
-                )
-    for title, table in tables.items():
-        print(f"\nROUGE-1 F, {title}: {', '.join(HELD_OUT)}, mean")
-        for method, figures in table.items():
-            print(f"  {method:10}", *(f"{figure:5.1f}" for figure in [*figures, np.mean(figures)]))
+
+def genres(data: Path) -> None:
+    """The shipped settings on GUM's genres, in five folds, and the shipped model on articles about films."""
+    summarizer = Summarizer.load()
+    others, gum = read(data, "wiki_bios") + read(data, "squality"), read(data, "gum_open")
+    sets: dict[str, list[tuple[Example, Summarizer]]] = {}
+    for is_tested in held_out(gum, Protocol()):
+        blind = Summarizer(summarizer.settings).fit([*others, *compress(gum, ~is_tested)])
+        for example in label_documents(compress(gum, is_tested), summarizer.settings):
+            sets.setdefault(example.split.document.fields["topic"], []).append((example, blind))
+    sets["films"] = [(example, summarizer) for example in label_documents(_films(data), summarizer.settings)]
+    _print_rouge(sets)
+
+
+def _films(data: Path) -> list[Document]:
+    """Wikipedia's sections on a film, of over 300 words, with its introduction of over 40 as the abstract."""
+    leads = {one.title: one.text for one in read_documents(data / "categories" / "film.jsonl.gz")}
+    return [
+        replace(body, sentences=None, fields={"summary": leads[body.title]})
+        for body in read_documents(data / "aspects" / "film.jsonl.gz")
+        if len(body.text.split()) > 300 and len(leads.get(body.title, "").split()) > 40
+    ]
+
+
+def _print_rouge(sets: dict[str, list[tuple[Example, Summarizer]]]) -> None:
+    """ROUGE-1 F against the abstract, or else the extract, and our lead over each set's best baseline."""
+    for length in {"max_words": WORDS}, {"max_sentences": 3}:
+        scores = [_rouge_by_method(pairs, length) for pairs in sets.values()]
+        print(f"\nROUGE-1 F, {length}:", *(f"{name} ({len(pairs)})," for name, pairs in sets.items()), "mean")
+        for method in scores[0]:
+            means = [of_set[method].mean() for of_set in scores]
+            print(f"  {method:10}", *(f"{figure:5.1f}" for figure in [*means, np.mean(means)]))
+        for name, of_set in zip(sets, scores, strict=True):
+            best = max(("lead", *METHODS), key=lambda method: of_set[method].mean())
+            (gap,) = bootstrap((of_set["eatm"] - of_set[best])[:, None], np.asarray, Protocol())
+            print(f"  {name}, eatm less {best}: {gap.value:.1f} ({gap.low:.1f} to {gap.high:.1f})")
+
+
+def _rouge_by_method(pairs: list[tuple[Example, Summarizer]], length: dict) -> dict[str, np.ndarray]:
+    """A baseline meets a word limit with whole sentences or by being cut off, whichever scores more."""
+    rouge, examples = Rouge(), [example for example, _ in pairs]
+    documents = [example.split.document for example in examples]
+    references = [document.fields.get("summary") or reference(document) for document in documents]
+
+    def score(texts: Iterable[str]) -> np.ndarray:
+        return np.array([100 * rouge(*pair)[0] for pair in zip(references, texts, strict=True)])
+
+    scores = {"eatm": score(by.transform([one.split.document], **length)[0].text for one, by in pairs)}
+    for method, orders in baselines(examples).items():
+        ranked = [list(map(one.split.text, order)) for one, order in zip(examples, orders, strict=True)]
+        if "max_words" in length:
+            cut = (" ".join(" ".join(sentences).split()[:WORDS]) for sentences in ranked)
+            scores[method] = max(score(map(_whole_sentences, ranked)), score(cut), key=np.mean)
+        else:
+            scores[method] = score(" ".join(sentences[: length["max_sentences"]]) for sentences in ranked)
+    return scores
 
 
 def _whole_sentences(ranked: list[str]) -> str:
@@ -155,7 +199,7 @@ def book(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trained, shipped, speed, book)}
+    parts = {part.__name__: part for part in (trained, reshuffled, shipped, genres, speed, book)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))

@@ -14,8 +14,9 @@ from summarizer.selection import Fit, by_frequency, by_gain
 
 DEFAULT_FEATURES = (
     *("T", "S", "L", "I", "position", "tenth", "start", "end", "paragraph&place", "paragraph_size"),
-    *("L&cued_paragraph", "centrality", "lead", "conclusion", "topic", "reach", "title_share"),
-    *("length", "dangling", "words", "paragraph&words", "third&words", "phrases", "opening", "closing"),
+    *("L&cued_paragraph", "centrality", "lead", "conclusion", "topic", "reach", "title_share", "size"),
+    *("length", "commas", "names", "dangling"),
+    *("words", "paragraph&words", "third&words", "phrases", "opening", "closing"),
 )
 
 

@@ -15,6 +15,7 @@ _LONGEST_HEADING = 20  # words
 
 _LINE = re.compile(r"\S(?:.*\S)?")
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
+_RUNS_ON = re.compile(r"""[,;:—–-]["'”’]*$""")
 _CITATIONS = re.compile(r"\[[\w ]{1,16}\]")
 
 
@@ -68,6 +69,6 @@ def _could_head(passage: str) -> bool:
     return (
         "\n" not in passage
         and len(passage.split()) <= _LONGEST_HEADING
-        and passage[-1] not in ",;"
+        and not _RUNS_ON.search(passage[-4:])
         and not _is_finished(passage)
     )

@@ -54,3 +54,8 @@ def cued_paragraph(article: Article) -> Category:
     cued = article.cue_classes == 0
     others = np.bincount(article.paragraph, cued)[article.paragraph] - cued
     return Category(("no", "yes"), others > 0)
+
+
+def size(article: Article) -> Measure:
+    """The article's sentences: the more there are, the smaller the chance of each."""
+    return Measure(np.full(len(article), len(article)), (10, 20, 30, 45, 70, 120))

@@ -18,6 +18,17 @@ def length(article: Article) -> Measure:
     return Measure(article.lengths, (0, 5, 10, 15, 20, 30, 45, 70))
 
 
+def commas(article: Article) -> Measure:
+    return Measure(np.array([sentence.count(",") for sentence in article.sentences]), (0, 1, 2, 4))
+
+
+def names(article: Article) -> Measure:
+    """How many different names the sentence has."""
+    width = max(len(article.stems), 1)
+    pairs = np.unique((article.sentence * width + article.stem)[article.is_name])
+    return Measure(np.bincount(pairs // width, minlength=len(article)), (0, 1, 2, 3, 5))
+
+
 def dangling(article: Article) -> Category:
     """Whether the first word leans on an earlier sentence, which a summary may lack."""
     is_first = article.place == 0

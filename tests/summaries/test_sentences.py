@@ -71,7 +71,7 @@ def test_headings_are_no_sentences_and_the_first_is_the_title(gap):
     [
         ["The pier fell", "It sank", "Nobody was hurt"],
         ["The old pier fell into the sea.", "It sank"],
-        ["Dear Ilse,", "The old pier fell into the sea."],
+        ["Dear Ilse,", "Hear this:", '"But—"', "The old pier fell into the sea."],
         ["The pier of\nVelmora fell down.", "We saw\nhttps://example.org/a/very/long/address/of/it today."],
     ],
 )

@@ -88,6 +88,9 @@ def test_replaced_cues_match_whole_words_within_a_sentence():
         ("paragraph_size", "3|3|3|1|3|3|3"),
         ("cued_paragraph", "no|yes|yes|no|no|no|no"),
         ("length", "6|3|2|5|3|2|9"),
+        ("size", "7|7|7|7|7|7|7"),
+        ("commas", "1|0|0|1|0|0|1"),
+        ("names", "0|0|0|0|0|0|1"),
         ("title_share", "0|0|1|0|0|0|1"),
         ("closing", "hive|hive|||bee|bee|"),
     ],
@@ -151,7 +154,7 @@ def test_a_conjunction_has_an_indicator_for_each_combination():
     assert [found.names[column] for column in found.column[:3]] == ["F3&T20&S0", "F20&T20&S1", "F6&T1&S0"]
     assert with_conjunctions(["S", "F", "length", "T"], 2) == ["S", "F", "length", "T", "F&T", "F&S", "T&S"]
     assert len(with_conjunctions(list("FTSLI"), 5)) == 31
-    assert [is_feature(name) for name in ("L&length", "length&L", "L&", "size")] == [
+    assert [is_feature(name) for name in ("L&length", "length&L", "L&", "colour")] == [
         True,
         False,
         False,
