@@ -29,7 +29,7 @@ def build_template(
         for number in range(model.aspect_count)
     ]
     aspects = []
-    for aspect, name in zip(unnamed, name_aspects(unnamed), strict=True):
+    for aspect, name in zip(unnamed, name_aspects(unnamed, documents), strict=True):
         distinct = f"other {name}" if name in given_names.values() else name
         aspects.append(replace(aspect, name=given_names.get(aspect.id, distinct)))
     return Template(tuple(aspects))

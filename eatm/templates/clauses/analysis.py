@@ -34,7 +34,15 @@ def _in_passive(clause: Clause) -> Clause | None:
     ):
         return None
     by = [Part("by", agent.items[0])] if is_named else []
-    return Clause(core, replace(verb, passive=True, finite=False, auxiliaries=[]), by + clause.parts[1:])
+    return Clause(
+        core, replace(verb, passive=True, finite=False, auxiliaries=[]), by + clause.parts[1:], True
+    )
+
+
+def _hands_on(clause: Clause, verb: Verb, links: Links) -> bool:
+    is_linked = links.preposition in ("to", "on to") or (not links.words and verb.word.tag == "VBG")
+    is_phase = clause.verb.word.token.lemma in english.PHASE_VERBS and not clause.verb.passive
+    return is_phase and is_linked and not (verb.finite or clause.parts)
 
 
 class _Reader:
@@ -48,19 +56,19 @@ class _Reader:
         self.awaits_verb = False
         self.is_asserted = True
         self.main: Clause | None = None
+        self.first: Clause | None = None  # of the main clauses
         self.finite: Clause | None = None  # the latest with a finite verb, which may be a relative clause
         self.fronted: list[Part] = []  # "In 1950, ..."
         self.current = OpenClause(parts=self.fronted)
 
     def read(self) -> list[Clause]:
-        links, first = _NO_LINKS, None
+        links = _NO_LINKS
         for position, chunk in enumerate(self.chunks):
             if isinstance(chunk, Links):
                 links, self.current = chunk, self.current.read_links(chunk)
                 continue
             if isinstance(chunk, Verb):
                 self._read_verb(chunk, links, position)
-                first = first or self.main
             elif self._is_subject(chunk, links, position):
                 self._read_subject(chunk, links, position)
             else:
@@ -68,8 +76,8 @@ class _Reader:
                     self.current.add(chunk, links, self.chunks[position + 1 : position + 1 + LOOK_AHEAD])
                 )
             links = _NO_LINKS
-        if first:
-            first.parts += [part for part in self.fronted if part.head.kind is kinds.DATE]
+        if self.first:
+            self.first.parts += [part for part in self.fronted if part.head.kind is kinds.DATE]
         clauses = [
             clause for clause in self.clauses if clause.subject is not UNKNOWN and not clause.verb.negated
         ]
@@ -131,6 +139,13 @@ class _Reader:
                 previous.verb, word=verb.word, adverb="", negated=previous.verb.negated or verb.negated
             )
             self._open(Clause(previous.subject, shared, previous.parts), self.current.defines)
+        elif previous and _hands_on(previous, verb, links):
+            # "began writing novels" is about writing, and says nothing else.
+            self.clauses.pop()
+            verb.negated |= previous.verb.negated
+            following = self._open(Clause(previous.subject, verb, previous.parts))
+            self.main = following if self.main is previous else self.main
+            self.first = following if self.first is previous else self.first
         elif links.relative and verb.finite:
             self.finite = self._open_dependent(verb, links)
         elif links.preposition in ("after", "before", "upon", "on to") or (
@@ -145,6 +160,7 @@ class _Reader:
             verb.negated |= not self.is_asserted
             self.awaits_verb = False
             self.main = self.finite = self._open(Clause(self.subject, verb))
+            self.first = self.first or self.main
         elif links.conjunction or (is_joined and verb.finite):
             self._open_conjunct(verb)
         elif verb.finite and (verb.word.tag != "VBD" or verb.auxiliaries):

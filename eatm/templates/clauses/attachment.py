@@ -29,6 +29,7 @@ LOOK_AHEAD = 8  # chunks
 # These seldom take a preposition of their own.
 _CLOSED = (kinds.NAME, kinds.DATE, kinds.QUANTITY, kinds.ENTITY)
 _PORTIONS = english.word_set("much most parts all half")
+_AMOUNTS = english.word_set("number variety range")
 _MOST_PARTS = 24
 
 
@@ -170,8 +171,10 @@ class OpenClause:
     def _add_object(self, phrase: Phrase, links: Links) -> None:
         latest = self.path[-1] if self.path else None
         if latest and links.preposition == "of":
-            if latest.items[-1].head.text in _PORTIONS and phrase.head.kind is kinds.NAME:
-                latest.items[-1] = phrase  # for "in much of Asia", the name will do
+            outer = latest.items[-1]
+            is_portion = outer.head.text in _PORTIONS and phrase.head.kind is kinds.NAME
+            if is_portion or (outer.head.text in _AMOUNTS and outer.determiner == "a"):
+                latest.items[-1] = phrase  # for "in much of Asia" or "a number of books", the last will do
                 return
             for item in latest.items[-4:-1]:  # "founder and chairman of Acme"
                 if item.head.text in english.TITLES and not item.children:
@@ -189,7 +192,7 @@ class OpenClause:
             self.attach(Part("and", phrase), links)
         elif is_lone_name and not is_alike and self._is_named_next(latest, phrase):
             previous.words += phrase.words
-        elif is_lone_name and previous.head.kind is kinds.NAME and self._is_place(latest):
+        elif is_lone_name and previous.head.kind is kinds.NAME and self._is_place(latest, phrase):
             self.attach(Part(WITHIN, phrase), links)
         elif is_alike and (is_listed or not phrase.determiner) and latest.marker != ASIDE:
             latest.items.append(phrase)
@@ -217,7 +220,10 @@ class OpenClause:
         is_place = latest.preposition in ("in", "at", "near") and name.head.label in ("GPE", "LOC")
         return not is_place and not (self.defines and latest is self.clause.core)
 
-    def _is_place(self, part: Part) -> bool:
+    def _is_place(self, part: Part, wider: Phrase) -> bool:
+        """Whether a name after a comma says where the part is."""
+        if wider.head.label == "GPE" and part.items[-1].head.label == "ORG":
+            return True
         if part.head.tag == "QUOTED" or part.marker in (CORE, "by") or len(part.items) > 2:
             return False
         if part.marker == "of" and self.path[0].marker in english.LOCATIVES:

@@ -9,6 +9,8 @@ from eatm.templates.clauses.clause import COPULA, Clause
 from eatm.templates.clauses.words import ENT
 from eatm.templates.labelled import LabelledSentence
 
+_MOST_STRAYS = 0.15
+
 Analysed = tuple[LabelledSentence, list[Clause]]
 
 
@@ -17,11 +19,31 @@ class Category:
     about_people: bool
     about_works: bool
     noun: str  # by which most are defined
-
+    documents: int
+    sentences: int
     nouns: Counter[str]  # common nouns in the singular
-    classifiers: dict[
-        str, Counter[str]
-    ]  # a name's last word -> the nouns before such names: "label Acme Records"
+    verbs: set[str]  # the lemmas of past forms and participles, about which the tagger is seldom wrong
+    name_words: Counter[str]  # proper nouns, as they are written
+    classifiers: dict[str, Counter[str]]  # by a name's last word
+
+    def classifier(self, last_word: str) -> str:
+        """The noun that keeps introducing names that end so, if there is one: "the label Acme Records"."""
+        found = self.classifiers.get(last_word, Counter()).most_common(1)
+        return next((noun for noun, count in found if count >= 3), "")
+
+
+def without_strays(sample: Sequence[Analysed]) -> Sequence[Analysed]:
+    """Leave out the few people who are among a category of things: they are born, or are "he" or "she"."""
+    documents, people = set(), set()
+    for sentence, clauses in sample:
+        documents.add(id(sentence.document))
+        for clause in clauses:
+            is_personal = clause.verb.word.text == "born" or clause.subject.head.text in ("he", "she")
+            if is_personal and clause.topic == ENT:
+                people.add(id(sentence.document))
+    if len(people) > _MOST_STRAYS * len(documents):
+        return sample
+    return [analysed for analysed in sample if id(analysed[0].document) not in people]
 
 
 def survey(sample: Sequence[Analysed]) -> Category:
@@ -49,6 +71,10 @@ def survey(sample: Sequence[Analysed]) -> Category:
         about_people=pronouns["he"] + pronouns["she"] > 2 * pronouns["it"],
         about_works=3 * sum(credited) > len(credited),
         noun=max(definitions, key=definitions.__getitem__, default=""),
+        documents=len({id(sentence.document) for sentence, _ in sample}),
+        sentences=len(sample),
         nouns=Counter(token.word.lower() for token in tokens if token.tag == "NN"),
+        verbs={token.lemma.lower() for token in tokens if token.tag in ("VBD", "VBN", "VBG")},
+        name_words=Counter(token.word for token in tokens if token.pos == "PROPN"),
         classifiers=dict(classifiers),
     )

@@ -34,10 +34,9 @@ class Links:
         self.words.append(word)
         if word.text in english.PREPOSITIONS or word.text in english.LONG_PREPOSITIONS:
             # Where markup was dropped, as in "released in on 5 May", the last one has the object.
-            before = (
-                self.preposition if self.preposition in english.PARTICLES or word.text in ("of", "to") else ""
-            )
-            self.preposition = f"{before} {word.text}".lstrip()
+            pair = f"{self.preposition} {word.text}".lstrip()
+            is_idiom = self.preposition in english.PARTICLES or word.text in ("of", "to") or pair == "to as"
+            self.preposition = pair if is_idiom else word.text
         elif word.text in english.RELATIVES:
             self.relative = True
         elif word.tag == ",":
@@ -155,9 +154,13 @@ def _phrase_at(words: list[Word], position: int) -> tuple[Phrase, int] | None:
         determiner = word.text
         position += 1
     members: list[Word] = []
+    owner: Word | None = None
     while (word := words[position]) is not NO_WORD:
         if word.tag == "POS" and members:
-            determiner, members = OWNED if members[-1].kind is kinds.ENTITY else "'s", []
+            if members[-1].kind is kinds.ENTITY:
+                determiner, members = OWNED, []
+            elif not any(member.text in english.NAMING_NOUNS for member in members):  # "the name Lee's fern"
+                determiner, members, owner = "'s", [], owner or members[0]
         elif _goes_on(members, bool(determiner), word, words[position + 1]):
             members.append(word)
         else:
@@ -168,7 +171,7 @@ def _phrase_at(words: list[Word], position: int) -> tuple[Phrase, int] | None:
         position -= 1
     if members and members[-1].kind is kinds.DEMONYM:
         members[-1].kind = kinds.NAME
-    return (Phrase(determiner, members), position) if members else None
+    return (Phrase(determiner, members, owner=owner), position) if members else None
 
 
 def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> bool:
@@ -196,7 +199,10 @@ def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> 
     if word.tag in ("VBN", "VBG", "VBD"):
         if last.text in english.NAMING_NOUNS:
             return before_noun
-        opens = last.tag not in _NOMINAL or last.kind is kinds.DATE
+        is_compound = (
+            word.tag == "VBG" and last.kind is kinds.NAME and after.tag in ("NN", "JJ")
+        )  # "Oscar winning"
+        opens = last.tag not in _NOMINAL or last.kind is kinds.DATE or is_compound
         return (before_noun or after.tag in ("VBN", ",")) and (
             (determined and opens) or word.token.dep in _MODIFYING
         )

@@ -31,6 +31,7 @@ class Phrase:
     determiner: str
     words: list[Word]
     children: list["Part"] = field(default_factory=list)
+    owner: Word | None = None  # the first word of "Ann Lee's" in "Ann Lee's novel"
 
     @property
     def head(self) -> Word:
@@ -93,6 +94,7 @@ class Clause:
     subject: Part
     verb: Verb
     parts: list[Part] = field(default_factory=list)
+    is_turned: bool = False  # made passive from an active clause
 
     @property
     def predicate(self) -> Predicate:

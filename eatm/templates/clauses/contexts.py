@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from eatm.templates.clauses import english, kinds
-from eatm.templates.clauses.clause import Phrase
-from eatm.templates.clauses.frames import BLANKS, Blank, Element
+from eatm.templates.clauses.clause import WITHIN, Phrase
+from eatm.templates.clauses.frames import BLANKS, RANK, Blank, Element
 from eatm.templates.clauses.words import Word
 
 DEPTH = 3  # of phrases that hang on one another
@@ -71,12 +71,29 @@ class Peers:
         }
 
     @cached_property
-    def richest_shape(self) -> tuple[Element, ...]:
-        """The longest that is frequent."""
-        frequent = (
-            shape for shape, count in self._shapes.most_common() if count >= FREQUENT * len(self.phrases)
-        )
-        return max(frequent, key=len, default=())
+    def richest_shapes(self) -> dict[bool, tuple[Element, ...]]:
+        """All the frequent modifiers in their usual order, for phrases with an ordinal and for the others."""
+        richest = {}
+        for is_ranked in (False, True):
+            shapes = [shape for shape in self._shapes.elements() if (RANK in shape) == is_ranked]
+            counts = Counter(element for shape in shapes for element in shape)
+            frequent = {element for element, count in counts.items() if count >= FREQUENT * len(shapes)}
+            kept = Counter(tuple(element for element in shape if element in frequent) for shape in shapes)
+            richest[is_ranked] = max(
+                (shape for shape, count in kept.most_common() if count >= PROMINENT * len(shapes)),
+                key=len,
+                default=(),
+            )
+        return richest
+
+    @cached_property
+    def is_mostly_ranked(self) -> bool:
+        return 2 * sum(count for shape, count in self._shapes.items() if RANK in shape) > len(self.phrases)
+
+    @cached_property
+    def has_regions(self) -> bool:
+        """Whether a wider place often follows after a comma."""
+        return WITHIN in self.children and self.children[WITHIN].names >= FREQUENT * len(self.phrases)
 
     @cached_property
     def main_blank(self) -> Blank | None:

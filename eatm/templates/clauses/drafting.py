@@ -1,30 +1,42 @@
 """From a frame to a pattern with text and described slots. Its support is yet to be counted."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+import math
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from eatm.templates.clauses import kinds
 from eatm.templates.clauses.category import Category
-from eatm.templates.clauses.clause import CORE, Clause
-from eatm.templates.clauses.frames import QUOTES, Filling, Frame, Segment, Value, fill
+from eatm.templates.clauses.clause import COPULA, Clause
+from eatm.templates.clauses.frames import Frame, fill
 from eatm.templates.clauses.generalising import Instance
 from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.notation import slot_names
+from eatm.templates.clauses.places import Place, places
 from eatm.templates.clauses.roles import Role
-from eatm.templates.clauses.slots import Description, describe_slot
-from eatm.templates.clauses.wording import Example, commonest, write_pattern
-from eatm.templates.clauses.words import ENT
+from eatm.templates.clauses.slots import TYPE_OF_LABEL, Description, describe_slot
+from eatm.templates.clauses.soundness import reads_well
+from eatm.templates.clauses.variants import extends
+from eatm.templates.clauses.wording import Example, write_pattern
 from eatm.templates.template import Pattern, Slot
 
 _EXAMPLES_READ = 100
-_EXAMPLE_VALUES = 4
+_EXAMPLE_VALUES, _LONGEST_EXAMPLE = 3, 6  # in words
+_UNTIDY = re.compile(r"""["()]|, \D""")
 # Weights in the ranking.
 _WITHOUT_SLOTS = 0.5
+_WITH_EPITHET = 0.7  # "had a {career_type} career"
 _WITH_VAGUE_SLOT = 0.3
+_PARAPHRASE = 0.6  # of a pattern before it, with the same slots
+_VARIANT = 0.1  # longer or shorter than a pattern before it
 _FALLBACK = 0.01
-# Multiples of the usual support: what a pattern of lower weight needs, and what excuses a vague name.
+# Multiples of the usual support: what a weak or longer pattern needs, and what excuses a vague name or a repeat.
 _WEAK, _AMPLE = 2, 3
+_SURE = 3  # fewer clauses than this agree by chance, if they are long or from one document
+# A catch-all, such as "The {part} has {feature}", must add to so many clauses, or this share of the sentences.
+_MANY, _COMMON_SHARE = 15, 0.05
 _TYPES_OF_NAMES = ("person", "organisation", "place")
 
 
@@ -36,76 +48,113 @@ class Draft(NamedTuple):
     family: Hashable
 
 
-class _Place(NamedTuple):
-    """A slot of a frame, by its segment and its element."""
-
-    position: tuple[int, int]
-    role: Role
-    values: list[tuple[Clause, Value]]
-
-
 class Drafter:
     """Remembers its drafts, so that slots in the same role get the same name, and the same name one type."""
 
     def __init__(self, texts: Mapping[Clause, str], category: Category, min_support: int) -> None:
         """`texts` holds the text of each clause's document."""
         self._texts, self._category, self._min_support = texts, category, min_support
+        # What one document repeats is no pattern, unless there are few documents.
+        self._min_documents = min(min_support, _SURE, 1 + category.documents // 10)
         self._described: dict[Role, Description] = {}
-        self._types: dict[tuple[str, Kind | None], str] = {}
+        self._types: dict[tuple[str, Kind], str] = {}
+        self._drafted: dict[Frame, frozenset[str | None]] = {}  # with their slots' names
         self._written: set[str] = set()
 
-    def draft(self, frame: Frame, instances: Sequence[Instance]) -> Draft | None:
-        """None if the frame makes no pattern that an editor would keep."""
+    def draft(self, frame: Frame, instances: Sequence[Instance], novel: int) -> Draft | None:
+        """None if the frame makes no pattern that an editor would keep. It adds to `novel` of its clauses."""
         enough = self._min_support
         examples = _examples(frame, instances, max(_EXAMPLES_READ, _AMPLE * enough))
-        # Clauses in the active voice do not show the participle.
-        participles = sum(clause.verb.word.tag == "VBN" for clause, _ in examples)
-        if len(examples) < enough or (frame.predicate[1] and participles < min(2, enough)):
-            return None
-        slots: dict[tuple[int, int], Slot] = {}
-        weight = _FALLBACK if frame.is_fallback else 1.0
-        for place in _places(frame, examples, self._category):
-            name, type_, is_vague = self._describe(place)
-            # A vague slot may be a verb's complement. After another, it is mostly a phrase that strayed there.
-            is_ample_name = type_ in _TYPES_OF_NAMES and len(examples) >= _AMPLE * enough
-            is_stray = type_ == "quantity" or (bool(slots) and not is_ample_name)
-            values = self._example_values(place)
-            if (is_vague and is_stray) or not values or any(slot.name == name for slot in slots.values()):
-                return None
-            weight *= _WITH_VAGUE_SLOT if is_vague else 1
-            slots[place.position] = Slot(name, type_, values)
-        weight *= 1 if slots else _WITHOUT_SLOTS
-        if (weight < 1 and len(examples) < _WEAK * enough) or not (
-            slots or _is_stock_phrase(frame, examples)
+        documents = {id(self._texts[clause]) for clause, _ in examples}
+        if (
+            len(examples) < enough
+            or len(documents) < self._min_documents
+            or not reads_well(frame, examples, self._category)
         ):
+            return None
+        described = self._slots(frame, examples)
+        if described is None:
+            return None
+        slots, weight = described
+        names = frozenset(slot.name for slot in slots.values())
+        if weight < 1 and len(examples) < _WEAK * enough:
+            return None
+        extended = [other for other in self._drafted if extends(frame, other)]
+        if novel < self._novelty_needed(frame, names, extended, weight):
             return None
         text = write_pattern(frame, examples, {position: str(slot.name) for position, slot in slots.items()})
         if text is None or text in self._written:
             return None
+        if extended or any(extends(other, frame) for other in self._drafted):
+            weight *= _VARIANT
+        elif names in self._drafted.values():
+            weight *= _PARAPHRASE
         self._written.add(text)
+        self._drafted[frame] = names
         by_name = {slot.name: slot for slot in slots.values()}
         pattern = Pattern("", text, 0, tuple(by_name[name] for name in slot_names(text)))
         return Draft(pattern, weight, (frame.subject, frame.predicate))
 
-    def _describe(self, place: _Place) -> Description:
+    def _novelty_needed(
+        self, frame: Frame, names: frozenset[str | None], extended: Sequence[Frame], weight: float
+    ) -> float:
+        """To how many clauses a frame must add something. `extended` are the drafts that it spells out."""
+        if frame.is_fallback and (
+            frame.subject[0].article or frame.predicate == COPULA or weight < _FALLBACK
+        ):
+            many = _MANY * (2 if frame.predicate == COPULA else 1)
+            return min(many, max(_AMPLE * self._min_support, _COMMON_SHARE * self._category.sentences))
+        repeated = [other for other in extended if names <= self._drafted[other]]
+        if any(len(other.segments) == len(frame.segments) for other in repeated):
+            return math.inf
+        return self._min_support * (_AMPLE if repeated else _WEAK if extended else 1)
+
+    def _slots(
+        self, frame: Frame, examples: Sequence[Example]
+    ) -> tuple[dict[tuple[int, int], Slot], float] | None:
+        """The slots by their positions and the weight that they give, or None if one is astray."""
+        slots: dict[tuple[int, int], Slot] = {}
+        weight = _FALLBACK if frame.is_fallback else 1.0
+        is_ample, before = len(examples) >= _AMPLE * self._min_support, ""
+        for place in places(frame, examples, self._category):
+            name, type_, is_vague = self._describe(place, before)
+            role, values, before = place.role, self._example_values(place, type_), name
+            # A vague slot may be a verb's complement. After another, it is mostly a phrase that strayed there.
+            is_stray = type_ == "quantity" or (bool(slots) and not (is_ample and type_ in _TYPES_OF_NAMES))
+            if (is_vague and is_stray) or not values or any(slot.name == name for slot in slots.values()):
+                return None
+            is_epithet = role.is_modifier and role.kind is not kinds.QUANTITY and not role.defines
+            weight *= _WITH_VAGUE_SLOT if is_vague else _WITH_EPITHET if is_epithet else 1
+            slots[place.position] = Slot(name, type_, values)
+        if len(examples) < _SURE and self._min_support > 1 and len(frame.segments) > 2:
+            return None
+        return slots, weight if slots else weight * _WITHOUT_SLOTS
+
+    def _describe(self, place: Place, before: str) -> Description:
+        """`before` names the slot before this one."""
         role = place.role
-        if place.position[0] == 0:
+        if place.position[0] == 0 and not role.is_modifier:
             return Description(role.subject, "work" if role.kind is kinds.NAME else "other")
+        if role.is_modifier and role.defines:  # the same, whatever else the definition says
+            role = role._replace(previous=None, is_continued=False, participle="")
         if role not in self._described:
-            found = describe_slot(role, [value for _, value in place.values], self._category)
-            is_text = role.kind in (kinds.NAME, kinds.PLAIN) and not role.is_modifier
-            type_ = self._types.setdefault((found.name, None if is_text else role.kind), found.type)
+            found = describe_slot(role, [value for _, value in place.values], before, self._category)
+            type_ = self._types.setdefault((found.name, role.kind), found.type)
             self._described[role] = found._replace(type=type_)
         return self._described[role]
 
-    def _example_values(self, place: _Place) -> tuple[str, ...]:
-        """The commonest values, among those that show the matcher what the slot takes."""
+    def _example_values(self, place: Place, type_: str) -> tuple[str, ...]:
+        """The commonest short values, among those that show the matcher what the slot takes."""
         kind = kinds.NAME if place.role.kind is kinds.DEMONYM else place.role.kind
-        spans = (self._texts[clause][value.first.start : value.last.end] for clause, value in place.values)
-        counts = Counter(" ".join(span.split()) for span in spans)
-        return tuple(text for text, _ in counts.most_common() if kinds.of_text(text) is kind)[
-            :_EXAMPLE_VALUES
-        ]
+        scores: dict[str, float] = defaultdict(float)
+        for clause, value in place.values:
+            start, end = value.span(self._texts[clause])
+            words = self._texts[clause][start:end].split()
+            is_typical = TYPE_OF_LABEL.get(value.last.label) == type_ or (type_ == "other" and len(words) > 1)
+            is_neat = len(words) <= _LONGEST_EXAMPLE and not _UNTIDY.search(" ".join(words))
+            scores[" ".join(words)] += (1.5 if is_typical else 1) * (1 if is_neat else 0.1 / len(words))
+        ranked = (text for text in sorted(scores, key=lambda t: -scores[t]) if kinds.of_text(text) is kind)
+        return tuple(islice(ranked, _EXAMPLE_VALUES))
 
 
 def _examples(frame: Frame, instances: Sequence[Instance], most: int) -> list[Example]:
@@ -120,57 +169,3 @@ def _examples(frame: Frame, instances: Sequence[Instance], most: int) -> list[Ex
         if len(examples) >= most:
             break
     return examples
-
-
-def _is_stock_phrase(frame: Frame, examples: Sequence[Example]) -> bool:
-    """A pattern without slots must be what its sentences say, and not what is left of them."""
-    size = sum(len(segment.elements) for segment in frame.segments)
-    lengths = [sum(len(f.phrase.words) for f in fillings[len(frame.subject) :]) for _, fillings in examples]
-    return lengths.count(size) >= 0.7 * len(examples)
-
-
-def _noun(segment: Segment, filling: Filling, category: Category) -> str:
-    """The last fixed word of a segment, in the singular if the corpus has one."""
-    literals = [element for element in segment.elements if isinstance(element, str) and element != ENT]
-    for word in reversed(filling.phrase.words):
-        if literals and word.key == literals[-1]:
-            lemma = word.token.lemma.lower()
-            return (
-                lemma
-                if (lemma in category.nouns or word.tag == "VBG") and word.past == word.first + 1
-                else word.text
-            )
-    if segment.article in ("the", QUOTES):
-        return "part" if segment.article == "the" else "work"
-    return "direction" if filling.phrase.head.kind is kinds.DIRECTION else ""
-
-
-def _places(frame: Frame, examples: Sequence[Example], category: Category) -> Iterator[_Place]:
-    """In the order of the clause."""
-    segments, first = [*frame.subject, *frame.segments], len(frame.subject)
-    fillings = examples[0][1]
-    nouns = [_noun(segment, filling, category) for segment, filling in zip(segments, fillings, strict=True)]
-    verb = commonest(clause.verb.word.token.lemma.lower() for clause, _ in examples)
-    past = commonest(clause.verb.word.text for clause, _ in examples if clause.verb.word.tag != "VBG")
-    order = sorted(range(len(segments)), key=lambda index: fillings[index].phrase.head.start)
-    for before, index in zip([0, *order], order, strict=False):
-        segment = segments[index]
-        parent = next((i for i in range(index) if fillings[index].part in fillings[i].phrase.children), None)
-        blanks = [(i, element) for i, element in enumerate(segment.elements) if not isinstance(element, str)]
-        for number, (position, blank) in enumerate(blanks):
-            role = Role(
-                kind=min(blank),
-                subject="_".join(filter(None, reversed(nouns[:first]))),
-                verb=verb,
-                inflected=past or verb,
-                passive=frame.predicate[1],
-                object=nouns[first] if index > first and segments[first].marker == CORE else "",
-                preposition=segment.marker,
-                governor="" if parent is None else nouns[parent],
-                previous=segments[before].marker if before >= first else None,
-                noun=nouns[index],
-                has_article=bool(segment.article),
-                is_modifier=position < len(segment.elements) - 1,
-            )
-            values = [(clause, value) for clause, own in examples for value in own[index].values[number]]
-            yield _Place((index, position), role, values)

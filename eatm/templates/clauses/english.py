@@ -40,6 +40,14 @@ LONG_PREPOSITIONS = frozenset(
 LIGHT_VERBS = word_set("""
     be have make take do get give go come begin remain see put set keep hold use spend start continue follow mark
     receive win earn reach gain enjoy leave become apply name consider form""")
+# Verbs that hand their subject on to the next verb: "began writing", "went on to win".
+PHASE_VERBS = word_set("begin start continue go manage")
+# These tell of a state, so their reduced clauses are in the present: "a moth found in Peru".
+STATIVE_VERBS = word_set("know base locate situate own operate call set find headquarter use serve consider")
+# Nouns whose number is no year: "a population of 1950".
+MEASURES = word_set("""
+    population area length height elevation altitude depth width weight capacity total average enrollment
+    enrolment""")
 # Nouns that say little without their "of", and modifiers that say little at all.
 PARTITIVES = word_set(
     "one part parts number variety range types much most many some all more few several half none rest"
@@ -60,6 +68,7 @@ UNITS = word_set("""
     mm cm m km km2 km² mi ft in. g kg lb lbs oz ha % percent hundred thousand million billion millimetres
     millimeters centimetres centimeters metres meters kilometres kilometers miles mile feet foot inches inch
     yards acres hectares grams kilograms pounds tons tonnes square sq""")
+NAME_SUFFIXES = word_set("inc inc. jr. sr. ltd ltd. llc llp l.p. plc co. corp.")
 DASHES = word_set("- – — − --")
 YEAR = re.compile(r"(?:mid-)?(?:1\d|20)\d\d(?:s|[-–/]\d{2,4})?")
 DAY = re.compile(r"[0-3]?\d(?:st|nd|rd|th)?(?:[-–/][0-3]?\d)?")
@@ -99,6 +108,11 @@ def is_adverb(word: str) -> bool:
 
 def looks_like_participle(word: str) -> bool:
     return word == "born" or word.endswith("ed") or (word in _IRREGULAR and word not in AUXILIARIES)
+
+
+def past_tense(verb: str) -> str:
+    forms = [form for form, lemma in _IRREGULAR.items() if lemma == verb and not form.endswith(("s", "ing"))]
+    return forms[-1] if forms else re.sub(r"(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
 
 
 def third_person(verb: str) -> str:

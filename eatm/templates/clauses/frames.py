@@ -1,11 +1,23 @@
 """Frames, which are patterns in the shape of a clause, and how a clause fills one."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from eatm.templates.clauses import english, kinds
-from eatm.templates.clauses.clause import ASIDE, BOUND, CORE, GAP, Clause, Part, Phrase, Predicate
+from eatm.templates.clauses.clause import (
+    ASIDE,
+    BOUND,
+    COPULA,
+    CORE,
+    GAP,
+    WITHIN,
+    Clause,
+    Part,
+    Phrase,
+    Predicate,
+)
 from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.words import ENT, Word
 
@@ -14,11 +26,17 @@ Element = str | Blank  # a fixed word is given by its `key`
 
 BLANKS: dict[Kind, Blank] = {kind: frozenset([kind]) for kind in Kind}
 OPEN = BLANKS[kinds.PLAIN]  # at the head of a phrase, it takes names too
+NAME, QUANTITY, RANK = BLANKS[kinds.NAME], BLANKS[kinds.QUANTITY], BLANKS[kinds.ORDINAL]
 
 QUOTES = '"'
 
+_MARKS, _CLOSING_QUOTE = re.compile('["“”()]'), re.compile('[,.?!]?["”]')
 _LONGEST_VALUE = 16  # in tokens
 _ITEMS_TRIED = 4
+# What follows these is no part of the value before them.
+_ENDS_VALUE = frozenset(
+    [ASIDE, GAP, "including", "such as", "like", "according to", "despite", "with", "since", "until"]
+)
 
 
 class Segment(NamedTuple):
@@ -45,7 +63,7 @@ class Frame(NamedTuple):
         fixed = (
             element for segment in self.segments for element in segment.elements if isinstance(element, str)
         )
-        return frozenset([*(segment.marker for segment in self.segments), *fixed])
+        return frozenset([*(segment.marker for segment in self.segments), *fixed]) - {WITHIN}
 
 
 class Value(NamedTuple):
@@ -54,6 +72,18 @@ class Value(NamedTuple):
     first: Word
     last: Word
     phrase: Phrase
+
+    def span(self, text: str) -> tuple[int, int]:
+        """Its place in the document's text. It takes in a quotation mark or a bracket that it left open."""
+        start, end = self.first.start, self.last.end
+        if marks := _MARKS.findall(text, start, end):
+            if (len(marks) - marks.count("(") - marks.count(")")) % 2:
+                if closing := _CLOSING_QUOTE.match(text, end):
+                    end = closing.end()
+                elif start and text[start - 1] in '"“':
+                    start -= 1
+            end += marks.count("(") > marks.count(")") and text[end : end + 1] == ")"
+        return start, end
 
 
 class Filling(NamedTuple):
@@ -68,7 +98,8 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     """A filling for each segment, the subject's first, or None if the clause does not show the frame.
 
     The clause may say more than the frame, and in another order, but it may not have another object.
-    It may lack a modifier that has a slot, which then has no values, as long as some other slot has.
+    It may lack a modifier that has a slot, or a wider place after a comma. That slot then has no values, but
+    some other slot must.
     """
     if frame.subject[0].article and frame.subject[0].article != subject_article(clause):
         return None
@@ -81,6 +112,13 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
         return None
     slots = [values for filling in subject + rest for values in filling.values]
     if slots and not any(slots):
+        return None
+    # Only "be" has an adjective for a value: "became famous" tells of no position.
+    if has_object and frame.segments[0].elements == (OPEN,) and frame.predicate != COPULA:
+        if rest[0].phrase.head.tag.startswith("JJ") and not frame.predicate[1]:
+            return None
+    # "An album" is not "the {number} album".
+    if has_object and frame.segments[0].elements[0] == RANK and not rest[0].values[0]:
         return None
     # "The director of another film" is no part of the entity.
     owners = (part.head for part in subject[0].phrase.children if part.marker == "of")
@@ -97,7 +135,10 @@ def subject_article(clause: Clause) -> str:
     """What marks a subject as something of the entity's: an article before a noun, or quotes around a title."""
     if clause.subject.head.kind is kinds.NAME:
         return QUOTES if clause.subject.head.tag == "QUOTED" else ""
-    return "the" if clause.topic not in (None, ENT) else ""
+    is_plain = all(
+        word.kind is not kinds.QUANTITY for word in clause.subject.items[0].words
+    )  # not "the two kinds"
+    return "the" if clause.topic not in (None, ENT) and is_plain else ""
 
 
 def _fill_segments(
@@ -111,6 +152,9 @@ def _fill_segments(
         for filling in _fillings(segment, part, following):
             if (complete := _fill_segments(segments, parts, [*done, filling])) is not None:
                 return complete
+    if done and segment.marker == WITHIN and not isinstance(segment.elements[0], str):
+        lacking = done[-1]._replace(values=[[] for e in segment.elements if not isinstance(e, str)])
+        return _fill_segments(segments, parts, [*done, lacking])
     return None
 
 
@@ -135,7 +179,18 @@ def _fillings(segment: Segment, part: Part, following: str | None) -> Iterator[F
         yield from (Filling(part, item, values) for item, values in found[:_ITEMS_TRIED])
     elif found:
         merged = [[value for _, values in found for value in values[i]] for i in range(len(found[0][1]))]
+        if merged and merged[-1] and _share_complement(part, merged[-1]):
+            merged[-1] = [merged[-1][0]._replace(last=merged[-1][-1].last)]
         yield Filling(part, next((item for item, _ in found if item.children), found[0][0]), merged)
+
+
+def _share_complement(part: Part, values: Sequence[Value]) -> bool:
+    """Whether the items are one value, as in "the discovery and study of quasars"."""
+    *earlier, last = part.items
+    is_completed = values[-1].last is not last.head and last.children[:1] and last.children[0].marker == "of"
+    is_short = values[-1].last.past - values[0].first.first <= _LONGEST_VALUE
+    are_bare = all(len(item.words) == 1 and item.head.tag == "NN" for item in part.items)
+    return bool(is_completed) and is_short and are_bare and not (last.determiner or earlier[-1].children)
 
 
 def _fill_phrase(segment: Segment, phrase: Phrase, following: str | None) -> list[list[Value]] | None:
@@ -196,11 +251,8 @@ def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str |
     ):
         return None
     if phrase.is_verbal and not before:
-        return (
-            Value(phrase.words[0], _last_word(phrase), phrase)
-            if is_open and phrase.words[0].tag != "VB"
-            else None
-        )
+        first, last = phrase.words[0], _last_word(phrase)
+        return Value(first, last, phrase) if is_open and first.tag != "VB" and last is not first else None
     if head.kind is not kinds.PLAIN:
         return Value(head, head, phrase)
 
@@ -218,13 +270,14 @@ def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str |
         words = words[next((i + 1 for i, word in enumerate(words[:-1]) if word.key == before[-1]), 0) :]
     elif before or segment.article == "a":
         return next((Value(run[0], head, phrase) for run in _runs(words, OPEN)[-1:]), None)
-    return Value(words[0], _last_word(phrase) if len(hanging) == len(phrase.children) else head, phrase)
+    first = phrase.owner if phrase.owner and not before else words[0]
+    return Value(first, _last_word(phrase) if len(hanging) == len(phrase.children) else head, phrase)
 
 
 def _last_word(phrase: Phrase) -> Word:
     """The end of a phrase with all that hangs on it, as far as a value may reach."""
     limit = phrase.words[0].first + _LONGEST_VALUE
-    while phrase.children and phrase.children[0].marker not in (ASIDE, GAP):
+    while phrase.children and phrase.children[0].marker not in _ENDS_VALUE:
         within_reach = [item for item in phrase.children[0].items if item.head.past <= limit]
         if not within_reach:
             break

@@ -7,18 +7,16 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from eatm.templates.clauses import english, kinds
-from eatm.templates.clauses.clause import ASIDE, COPULA, CORE, WHEN, Clause, Predicate
+from eatm.templates.clauses.clause import ASIDE, COPULA, CORE, Clause, Predicate
 from eatm.templates.clauses.contexts import PROMINENT, TYPICAL, Context
-from eatm.templates.clauses.frames import BLANKS, OPEN, Frame, Segment, subject_article
+from eatm.templates.clauses.frames import BLANKS, RANK, Element, Frame, Segment, subject_article
 from eatm.templates.clauses.options import Option, Spot, options
+from eatm.templates.clauses.soundness import is_sound
 from eatm.templates.clauses.words import ENT
 
-_INCOMPLETE_VERBS = frozenset(
-    map(english.stem, english.word_set("be have make take hold give become remain"))
-)
+_NEARLY_ALL = 0.8
 _PARTS_READ = 6
 _MOST_ADJUNCTS = 3
-_MOST_SEGMENTS = 6
 # A subject keeps its noun with so many times the usual support. Rarer ones need as much together to share a slot.
 _SUBJECT_FACTOR = 2
 
@@ -54,7 +52,7 @@ class Generaliser:
             if subject is None or self._is_misread(clause, topic):
                 continue
             for joined, size in self._choices(clause, topic):
-                if _is_sound(frame := Frame(subject, predicate, joined.segments)):
+                if is_sound(frame := Frame(subject, predicate, joined.segments), self._about_people):
                     yield frame, Instance(clause, joined, whole=size == adjuncts)
 
     def _topics(self, clause: Clause) -> list[str]:
@@ -95,38 +93,27 @@ class Generaliser:
             return None
         if is_slot:
             return (Segment(CORE, (BLANKS[head.kind],), subject_article(clause)),)
-        literals = [element for element in context.peers(phrase).shape(phrase) if isinstance(element, str)]
-        subject = Segment(CORE, (*literals, head.key))
+        peers = context.peers(phrase)
+        literals = [element for element in peers.shape(phrase) if isinstance(element, str)]
+        rank: list[Element] = [RANK] if peers.is_mostly_ranked else []  # "her first novel"
+        subject = Segment(CORE, (*rank, *literals, head.key))
         owner = next((part.head for part in phrase.children if part.marker == "of"), None)
         if owner is None or owner.kind is kinds.ENTITY:
             return (subject,)
         return (subject, Segment("of", (owner.key,))) if owner.kind is kinds.PLAIN else None
 
     def _is_misread(self, clause: Clause, topic: str) -> bool:
-        """Whether an active clause has lost its object ("discovered in May") or auxiliary ("released in May")."""
+        """Whether a clause has lost its object ("discovered in May") or auxiliary ("released in May")."""
         verb, is_passive = clause.predicate
-        if is_passive or clause.core or not clause.parts:
+        if clause.core or not clause.parts:
             return False
 
         def size(passive: bool, marker: str | None) -> int:
             return self._contexts[topic, (verb, passive), marker].size
 
         first = clause.parts[0]
-        lacks_object = first.head.kind is kinds.DATE and size(False, CORE) >= TYPICAL * size(False, None)
+        usual = TYPICAL if first.head.kind is kinds.DATE else _NEARLY_ALL
+        lacks_object = size(is_passive, CORE) >= usual * size(is_passive, None)
         return lacks_object or (
-            clause.may_be_passive and size(True, first.marker) > size(False, first.marker)
+            clause.may_be_passive and size(True, first.marker) >= size(False, first.marker)
         )
-
-
-def _is_sound(frame: Frame) -> bool:
-    (verb, is_passive), (first, *others) = frame.predicate, frame.segments
-    if len(frame.segments) > _MOST_SEGMENTS:
-        return False
-    if frame.is_fallback and len(others) > (0 if first.elements == (OPEN,) else 1):
-        return False
-    if verb in _INCOMPLETE_VERBS and not is_passive and first.marker in (WHEN, "to", "since", "until"):
-        return False
-    # "Is an {occupation}" is too loose a start for anything but a place or a maker.
-    return first.article != "a" or all(
-        s.marker in ("at", "by") and s.elements == (BLANKS[kinds.NAME],) for s in others
-    )

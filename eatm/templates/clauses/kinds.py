@@ -21,7 +21,8 @@ class Kind(StrEnum):
 ENTITY, DATE, QUANTITY, ORDINAL, NAME, DEMONYM, DIRECTION, PLAIN = tuple(Kind)
 
 _NUMBER = r"\d[\d.,–-]*|one|two|three|four|five|six|seven|eight|nine|ten"
-_QUANTITY = re.compile(rf"(?:no\. ?|number |\W)?(?:{_NUMBER})(?: ?(?P<unit>\S+))?")
+_HEDGE = "|".join(map(re.escape, sorted(english.HEDGES | english.LONG_HEDGES)))
+_QUANTITY = re.compile(rf"(?:(?:{_HEDGE}) )?(?:no\. ?|number |\W)?(?:{_NUMBER})(?: ?(?P<unit>\S+))?")
 
 
 def of_text(text: str) -> Kind:

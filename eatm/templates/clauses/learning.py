@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from eatm.templates.clauses.analysis import read_clauses
-from eatm.templates.clauses.category import Analysed, survey
+from eatm.templates.clauses.category import Analysed, survey, without_strays
 from eatm.templates.clauses.drafting import Draft, Drafter
 from eatm.templates.clauses.frames import subject_article
 from eatm.templates.clauses.generalising import Generaliser
@@ -20,11 +20,11 @@ from eatm.templates.template import Aspect, Pattern, Template
 
 _SAMPLED_SENTENCES = 20_000
 _SUPPORT_IN_SAMPLE = 5  # sampling leaves about so many instances, at least, of the rarest pattern asked for
-_MOST_PATTERNS = 200
+_MOST_PATTERNS = 150
 _USUAL_SUPPORT, _LEAST_SUPPORT = 3, 2
-_TOP, _FEW_AT_THE_TOP = 10, 45
+_FEW_PATTERNS, _FEW_SENTENCES = 52, 4000
 _EXAMPLE_SENTENCES, _EXAMPLE_POOL = 3, 30
-_REPEAT_DISCOUNT = 0.35
+_REPEAT_DISCOUNT = 0.5
 
 
 @contextmanager
@@ -52,21 +52,22 @@ def clause_patterns(
     stride = round(aspects.total() / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
     sample = list(_analyse(documents[::stride]))
+    typical = without_strays(sample)
 
-    def learn(threshold: int) -> dict[int, list[Pattern]]:
+    def learn(threshold: int) -> list[_Tally]:
         in_sample = threshold if stride == 1 else max(_USUAL_SUPPORT, threshold // stride)
-        drafts = list(islice(_draft(sample, in_sample), None if min_support else _MOST_PATTERNS))
-        by_aspect: dict[int, list[_Tally]] = {aspect: [] for aspect in sorted(aspects)}
-        for tally in _count_support(drafts, sample if stride == 1 else _analyse(documents)):
-            if tally.aspects.total() >= threshold:
-                by_aspect[max(sorted(tally.aspects), key=tally.aspects.__getitem__)].append(tally)
-        return {aspect: _rank(aspect, tallies) for aspect, tallies in by_aspect.items()}
+        drafts = list(islice(_draft(typical, in_sample), None if min_support else _MOST_PATTERNS))
+        tallies = _count_support(drafts, sample if stride == 1 else _analyse(documents))
+        return [tally for tally in tallies if tally.aspects.total() >= threshold]
 
-    threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(aspects.total()) / 28))
+    threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(aspects.total()) / 16))
     found = learn(threshold)
-    is_thin = sum(len(patterns[:_TOP]) for patterns in found.values()) < _FEW_AT_THE_TOP
-    is_thin &= sum(map(len, found.values())) < 2 * _FEW_AT_THE_TOP
-    return learn(_LEAST_SUPPORT) if is_thin and not min_support and threshold == _USUAL_SUPPORT else found
+    if not min_support and len(found) < _FEW_PATTERNS and aspects.total() < _FEW_SENTENCES:
+        found = _topped_up(learn(_LEAST_SUPPORT))
+    by_aspect: dict[int, list[_Tally]] = {aspect: [] for aspect in sorted(aspects)}
+    for tally in found:
+        by_aspect[max(sorted(tally.aspects), key=tally.aspects.__getitem__)].append(tally)
+    return {aspect: _rank(aspect, tallies) for aspect, tallies in by_aspect.items()}
 
 
 def _analyse(documents: Sequence[LabelledDocument]) -> Iterator[Analysed]:
@@ -88,7 +89,7 @@ def _draft(sample: Sequence[Analysed], min_support: int) -> Iterator[Draft]:
         yield draft._replace(weight=draft.weight * gain)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Tally:
     """The sentences that show a draft: how many each aspect has, and the first of them."""
 
@@ -98,18 +99,24 @@ class _Tally:
 
 
 def _count_support(drafts: Sequence[Draft], sentences: Iterable[Analysed]) -> list[_Tally]:
-    """Count with the matcher, from the patterns as they are written, the sentences that fill every slot."""
+    """Count with the matcher, from the patterns as they are written, the sentences that match."""
     matcher = PatternMatcher(Template((Aspect(0, "", (), tuple(draft.pattern for draft in drafts)),)))
     tallies = [_Tally(draft) for draft in drafts]
     for sentence, clauses in sentences:
-        for position in {
-            match.rule.position for match in matcher.match_clauses(clauses) if all(match.values)
-        }:
+        for position in matcher.shown_by(clauses):
             tally = tallies[position]
             tally.aspects[sentence.aspect] += 1
             if len(tally.sentences) < _EXAMPLE_POOL:
                 tally.sentences.append(sentence.text)
     return tallies
+
+
+def _topped_up(tallies: Sequence[_Tally]) -> list[_Tally]:
+    """Those with the usual support, and as many of the best others as a template needs."""
+    rare = [tally for tally in tallies if tally.aspects.total() < _USUAL_SUPPORT]
+    wanted = max(0, _FEW_PATTERNS - len(tallies) + len(rare))
+    spare = sorted(rare, key=lambda tally: (len(tally.draft.pattern.slots), -tally.draft.weight))[wanted:]
+    return [tally for tally in tallies if tally not in spare]
 
 
 def _rank(aspect: int, tallies: Sequence[_Tally]) -> list[Pattern]:

@@ -83,7 +83,7 @@ class PatternMatcher:
             self._verbatim.append(({e for e in elements if isinstance(e, str)}, elements, rule))
 
     def read(self, sentence: LabelledSentence) -> Reading:
-        matches = list(self.match_clauses(read_clauses(sentence)))
+        matches = list(self._match_clauses(read_clauses(sentence)))
         matched = {match.rule.position for match in matches}
         matches += (match for match in self._match_verbatim(sentence) if match.rule.position not in matched)
         matches = list(_without_needless_fallbacks(sorted(matches, key=Match.precedence)))
@@ -94,7 +94,12 @@ class PatternMatcher:
     def facts(self, sentence: LabelledSentence) -> list[Fact]:
         return self.read(sentence).facts
 
-    def match_clauses(self, clauses: Sequence[Clause]) -> Iterator[Match]:
+    def shown_by(self, clauses: Sequence[Clause]) -> set[int]:
+        """The positions of the patterns that the clauses match."""
+        matches = sorted(self._match_clauses(clauses), key=lambda match: match.is_fallback)
+        return {match.rule.position for match in _without_needless_fallbacks(matches)}
+
+    def _match_clauses(self, clauses: Sequence[Clause]) -> Iterator[Match]:
         for clause in clauses:
             topic, predicate = clause.topic, clause.predicate
             predicates = (predicate, (predicate[0], True)) if clause.may_be_passive else (predicate,)
@@ -139,12 +144,14 @@ def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fac
     for rule, values, clause, _ in matches:
         for slot, own_values in zip(rule.slots, values, strict=True):
             name = slot.name or slot.type
-            for first, last, _ in own_values:
+            for value in own_values:
+                first, last, _ = value
                 claimed = [owners[token] for token in range(first.first, last.past)]
                 is_taken = any(own and (clause is None or clause in own or None in own) for own in claimed)
                 for own in () if is_taken else claimed:
                     own.add(clause)
                 if not is_taken and (name, first.start) not in given:
                     given.add((name, first.start))
-                    value = document.text[first.start : last.end]
-                    yield Fact(document.id, rule.aspect, rule.pattern.id, name, slot.type, value, first.start)
+                    start, end = value.span(document.text)
+                    text = document.text[start:end]
+                    yield Fact(document.id, rule.aspect, rule.pattern.id, name, slot.type, text, start)

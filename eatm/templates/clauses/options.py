@@ -6,12 +6,12 @@ from typing import NamedTuple
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import ASIDE, COPULA, CORE, GAP, WHEN, WITHIN, Clause, Part, Phrase
 from eatm.templates.clauses.contexts import COMMON, DEPTH, PROMINENT, TYPICAL, Context, Peers
-from eatm.templates.clauses.frames import BLANKS, OPEN, Element, Segment
+from eatm.templates.clauses.frames import BLANKS, NAME, OPEN, QUANTITY, RANK, Element, Segment
 from eatm.templates.clauses.words import ENT, Word
 
 # "The leaves are {description}" says so little that it takes so many times the usual support.
 _LIGHT_VERB_FACTOR = 5
-_NAME, _QUANTITY, _DEMONYM = BLANKS[kinds.NAME], BLANKS[kinds.QUANTITY], BLANKS[kinds.DEMONYM]
+_DEMONYM = BLANKS[kinds.DEMONYM]
 
 
 class Option(NamedTuple):
@@ -20,10 +20,12 @@ class Option(NamedTuple):
     segments: tuple[Segment, ...] = ()
     slots: tuple[Word, ...] = ()
     literals: tuple[Word, ...] = ()
-    regions: tuple[Word, ...] = ()  # the wider places after commas
 
     def then(self, other: "Option") -> "Option":
         return Option(*map(add, self, other))
+
+
+_REGION = Option((Segment(WITHIN, (NAME,)),))
 
 
 class Spot(NamedTuple):
@@ -65,7 +67,7 @@ def options(spot: Spot, depth: int = DEPTH) -> list[Option]:
     is_frequent = len(peers.phrases) >= spot.min_support
     child = next((child for child in phrase.children[:1] if child.marker != ASIDE), None)
     tails = []
-    if child and depth and is_frequent:
+    if child and child.marker != WITHIN and depth and is_frequent:
         tails = options(
             spot._replace(part=child, parent=part, context=peers.children[child.marker]), depth - 1
         )
@@ -89,17 +91,23 @@ def options(spot: Spot, depth: int = DEPTH) -> list[Option]:
     if (
         head.kind is kinds.DIRECTION
         or part.marker == "between"
-        or (head.kind, part.marker) == (kinds.DATE, "from")
+        or (
+            part.marker == "from"
+            and (head.kind is kinds.DATE or (peers.needs_complement and not peers.has_regions))
+        )
     ):
         return [option.then(tail) for tail in tails]
-    regions = tails if child and child.marker == WITHIN != part.marker else []
-    return [*(option.then(Option(tail.segments, regions=tail.slots)) for tail in regions), option]
+    # The matcher does without the wider place, so one frame serves for both.
+    has_region = peers.has_regions and peers.children[WITHIN].names >= spot.min_support
+    return [option.then(_REGION) if has_region else option]
 
 
 def _is_wording(marker: str) -> bool:
     """Two prepositions in a row have mostly lost a word between them, but not so in "grew up in"."""
     first, _, second = marker.partition(" ")
-    is_idiom = first in english.PARTICLES or marker in english.LONG_PREPOSITIONS or marker == "as of"
+    is_idiom = (
+        first in english.PARTICLES or marker in english.LONG_PREPOSITIONS or marker in ("as of", "to as")
+    )
     return marker not in (ASIDE, GAP) and (not second or is_idiom)
 
 
@@ -114,8 +122,9 @@ def _closed(spot: Spot, peers: Peers) -> Option | None:
         return None
     if phrase.is_verbal:
         return spot.slot(modifiers[0].key, blank) if len(modifiers) == 1 else None
-    if modifiers and (modifiers[-1].kind, head.kind) == (kinds.QUANTITY, kinds.DIRECTION):
-        return spot.slot(_QUANTITY, blank)._replace(slots=(modifiers[-1], head))
+    if head.kind is kinds.DIRECTION and QUANTITY in peers.richest_shapes[False]:
+        distance = [word for word in modifiers[-1:] if word.kind is kinds.QUANTITY]
+        return spot.slot(QUANTITY, blank)._replace(slots=(*distance, head))
     if modifiers and modifiers[-1].tag == "NN" and head.kind is kinds.NAME and marker != "by":
         is_introduced = phrase.determiner == "the" or marker == "in"
         if is_introduced and (len(modifiers) == 1 or modifiers[-1].text in peers.classifiers):
@@ -132,11 +141,10 @@ def _definitions(spot: Spot, child: Part | None) -> list[Option]:
     if child or phrase.determiner not in ("a", "an"):
         return []
     modifiers = tuple(word for word in phrase.words[:-1] if word.kind is kinds.PLAIN)
-    found = [Option((Segment(CORE, (OPEN,), "a"),), (phrase.head,), modifiers)]
     if context.has_nationalities:
         demonyms = [word for word in phrase.words if word.kind is kinds.DEMONYM][:1]
-        found.append(Option((Segment(CORE, (_DEMONYM, OPEN), "a"),), (*demonyms, phrase.head), modifiers))
-    return found
+        return [Option((Segment(CORE, (_DEMONYM, OPEN), "a"),), (*demonyms, phrase.head), modifiers)]
+    return [Option((Segment(CORE, (OPEN,), "a"),), (phrase.head,), modifiers)]
 
 
 def _open(spot: Spot, child: Part | None) -> list[Option]:
@@ -173,22 +181,24 @@ def _literal(spot: Spot, peers: Peers) -> list[Option]:
     """The head stays, with its typical modifiers. Other modifiers become slots, or are left out."""
     head, marker = spot.part.head, spot.part.marker
     is_filler = head.text in english.PARTITIVES and head.text not in ("one", "part")
-    is_misread = (head.tag.startswith("JJ") and marker != CORE) or (spot.defines and head.tag == "NNS")
+    takes_adjective = marker == CORE and (
+        spot.clause.predicate == COPULA or spot.clause.verb.passive or "-" in head.text
+    )
+    is_misread = (head.tag.startswith("JJ") and not takes_adjective) or (spot.defines and head.tag == "NNS")
     if spot.phrase.is_verbal or is_filler or is_misread:
         return []
     own = peers.shape(spot.phrase)
     blanks = {element for element in own if not isinstance(element, str)}
-    shapes: list[tuple[Element, ...]]
     if spot.defines:
         # The matcher fills those slots of a definition that a sentence has, so one shape serves for many.
-        unwanted = (_QUANTITY, _NAME, OPEN) if spot.about_people else (_QUANTITY, _NAME)
-        shapes = [tuple(e for e in shape if e not in unwanted) for shape in (peers.richest_shape, own)]
+        unwanted = (QUANTITY, NAME, OPEN) if spot.about_people else (QUANTITY, NAME)
+        richest = peers.richest_shapes[RANK in own]
+        shape = tuple(e for e in richest if e not in unwanted and (e in own or not isinstance(e, str)))
     else:
-        is_counted = _QUANTITY in blanks and head.tag != "NN"
-        kept = _QUANTITY if is_counted else None if peers.stands_bare else peers.main_blank
-        shapes = [tuple(e for e in own if e not in blanks or e == kept)] if kept in (None, *blanks) else []
-    return [
-        Option((Segment(marker, (*shape, head.key)),), tuple(own[e] for e in shape if e in blanks), (head,))
-        for shape in dict.fromkeys(shapes)
-        if all(element in own for element in shape if isinstance(element, str))
-    ]
+        is_counted = QUANTITY in blanks and head.tag != "NN"
+        kept = QUANTITY if is_counted else None if peers.stands_bare else peers.main_blank
+        if kept not in (None, *blanks):
+            return []
+        shape = tuple(e for e in own if e not in blanks or e == kept)
+    slots = tuple(own[element] for element in shape if element in blanks)
+    return [Option((Segment(marker, (*shape, head.key)),), slots, (head,))]

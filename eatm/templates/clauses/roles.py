@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eatm.templates.clauses import lexicon
+from eatm.templates.clauses import english, lexicon
 from eatm.templates.clauses.category import Category
 from eatm.templates.clauses.clause import CORE
 from eatm.templates.clauses.kinds import Kind
@@ -15,7 +15,7 @@ class Role(NamedTuple):
     kind: Kind
     subject: str  # a part of the entity
     verb: str
-    inflected: str  # the verb as it is written
+    participle: str
     passive: bool
     object: str  # the verb's own, if that is a fixed word
     preposition: str
@@ -24,6 +24,7 @@ class Role(NamedTuple):
     noun: str  # the fixed word beside the slot in its phrase
     is_modifier: bool
     has_article: bool
+    is_continued: bool  # by "to", as in "from Oslo to Rome"
 
     @property
     def defines(self) -> bool:
@@ -50,13 +51,16 @@ class Role(NamedTuple):
     def event(self, category: Category) -> str:
         """A noun for what the clause tells of: "birth", "release", or "debut" in "made a debut"."""
         noun = lexicon.EVENTS.get(self.verb)
-        if (self.object and noun in (None, "award", "location", "start")) or (
+        if self.object and noun == "start":
+            return join(self.subject, self.object, noun)
+        is_light = self.verb in english.LIGHT_VERBS or self.object in lexicon.DEGREES
+        if (self.object and is_light and noun in (None, "award", "location")) or (
             self.subject and self.verb == "be"
         ):
             return join(self.subject, self.object)
         noun = noun or self.derive(("ion", "ation", "ition", "ment", "ance", ""), category)
         return join(
-            self.subject, noun or (self.verb[:-1] + "ion" if self.verb.endswith("ate") else self.inflected)
+            self.subject, noun or (self.verb[:-1] + "ion" if self.verb.endswith("ate") else self.participle)
         )
 
 

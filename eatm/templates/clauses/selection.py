@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from eatm.templates.clauses.frames import Frame
+from eatm.templates.clauses.clause import CORE
+from eatm.templates.clauses.frames import NAME, Frame
 from eatm.templates.clauses.generalising import Instance
 
-# What a word is worth beside the 1 of a slot's value. A region is worth so little that the general frame comes first.
+# What a word is worth beside the 1 of a slot's value.
 _LITERAL_WORTH = 0.4
-_REGION_WORTH = 0.1
 _SLOT_WORTH = 0.6  # for every slot beside a new word, so that whole clauses win over their pieces
 _CLAUSE_WORTH = 2.0  # for a clause that no frame has accounted for yet
 _CLAUSE = -1  # stands for it among the starts of its words
 # A frame must be all that some of its clauses say, or it lacks something: "was named in {date}".
-_WHOLE_SHARE = 0.1
+_WHOLE_SHARE = 0.15
 _WHOLE_SHARE_WITHOUT_SLOTS = 0.6
 # It must bring something new to this share of its clauses, or it is a near-duplicate.
 _NOVEL_SHARE = 0.2
@@ -26,17 +26,20 @@ T = TypeVar("T")
 def choose_frames(
     instances: Iterable[tuple[Frame, Instance]],
     min_support: int,
-    accept: Callable[[Frame, Sequence[Instance]], T | None],
+    accept: Callable[[Frame, Sequence[Instance], int], T | None],
 ) -> Iterator[tuple[T, float]]:
     """Yield what `accept` makes of each chosen frame, and the worth of the words that it newly accounts for.
 
+    `accept` is also told to how many clauses the frame brings something new.
     Greedy set cover, done lazily: gains only fall, so a frame that still leads when recounted is the best.
     """
     by_frame: dict[Frame, list[Instance]] = defaultdict(list)
     for frame, instance in instances:
         by_frame[frame].append(instance)
     candidates = [
-        (frame, own) for frame, own in by_frame.items() if len(own) >= min_support and _is_complete(own)
+        (frame, own)
+        for frame, own in by_frame.items()
+        if len(own) >= min_support and _is_complete(frame, own)
     ]
     covered: set[tuple[int, int]] = set()
     queue = [
@@ -52,18 +55,22 @@ def choose_frames(
             continue
         if queue and gain < -queue[0][0]:
             heapq.heappush(queue, (-gain, size, number))
-        elif (accepted := accept(frame, own)) is not None:
+        elif (accepted := accept(frame, own, helped)) is not None:
             for clause, option, _ in own:
                 covered.add((id(clause), _CLAUSE))
-                covered.update(
-                    (id(clause), word.start) for word in option.slots + option.literals + option.regions
-                )
+                covered.update((id(clause), word.start) for word in option.slots + option.literals)
             yield accepted, gain
 
 
-def _is_complete(instances: Sequence[Instance]) -> bool:
+def _is_complete(frame: Frame, instances: Sequence[Instance]) -> bool:
     has_slots = any(instance.option.slots for instance in instances)
     needed = _WHOLE_SHARE if has_slots else _WHOLE_SHARE_WITHOUT_SLOTS
+    if (
+        len(frame.segments) == 1
+        and frame.segments[0].marker == CORE
+        and frame.segments[0].elements == (NAME,)
+    ):
+        return True  # "won {award}" is whole, although its sentences go on
     return sum(instance.whole for instance in instances) >= needed * len(instances)
 
 
@@ -72,11 +79,7 @@ def _gain(instances: Sequence[Instance], covered: set[tuple[int, int]]) -> tuple
     gain, helped = 0.0, 0
     for clause, option, _ in instances:
         identity, fresh = id(clause), 0.0
-        for words, worth in (
-            (option.slots, 1),
-            (option.literals, _LITERAL_WORTH),
-            (option.regions, _REGION_WORTH),
-        ):
+        for words, worth in ((option.slots, 1), (option.literals, _LITERAL_WORTH)):
             for word in words:
                 fresh += worth * ((identity, word.start) not in covered)
         if fresh:

@@ -11,9 +11,7 @@ from eatm.templates.clauses.clause import CORE, WITHIN
 from eatm.templates.clauses.frames import Value
 from eatm.templates.clauses.roles import Role, join
 
-_TYPE_OF_LABEL = english.word_table(
-    "person: PERSON, organisation: ORG, place: GPE LOC FAC, work: WORK_OF_ART"
-)
+TYPE_OF_LABEL = english.word_table("person: PERSON, organisation: ORG, place: GPE LOC FAC, work: WORK_OF_ART")
 _MEASURE = re.compile(r"(?:th|ght|span|tion|tude|ity|area|size)$")
 _LENGTH = r"(?:\b[ckm]?m|met(?:er|re)s|mi|miles|ft|feet|inches)$"
 _HEAD_OF_NAME = re.compile(r"(\w+)(?: (?:of|for|in|at) |$)")
@@ -27,17 +25,28 @@ class Description(NamedTuple):
     is_vague: bool = False
 
 
-def describe_slot(role: Role, values: Sequence[Value], category: Category) -> Description:
+def describe_slot(role: Role, values: Sequence[Value], before: str, category: Category) -> Description:
+    """`before` names the pattern's slot before this one."""
+    if role.preposition == WITHIN:
+        return Description(_region_name(role, values, before, category), "place")
     name, type_ = _name_and_type(role, values, category)
     if name:
-        return Description(_tidy(name), "other" if name in lexicon.ROLES_OF_NO_TYPE else type_)
+        type_ = lexicon.TYPES.get(name, type_) if role.kind is kinds.NAME else type_
+        return Description(_tidy(name), type_)
     if role.preposition == CORE:
         ending = "as" if role.passive else "item" if type_ == "other" else type_
     else:
         ending = role.preposition
-    return Description(
-        _tidy(join(role.governor or role.object or join(role.subject, role.inflected), ending)), type_, True
-    )
+    noun = role.governor or (role.object if role.verb in english.LIGHT_VERBS else "")
+    return Description(_tidy(join(noun or join(role.subject, role.participle), ending)), type_, True)
+
+
+def _region_name(role: Role, values: Sequence[Value], before: str, category: Category) -> str:
+    """Of the wider place after a comma: "{birth_place}, {birth_region}"."""
+    if before == "location" or before in lexicon.AREAS:
+        shared = _class_of_names(values, category)
+        return _tidy(shared) if shared not in ("", before) else "region" if before != "region" else "area"
+    return join(before.removesuffix("_place"), "region")
 
 
 def _tidy(name: str) -> str:
@@ -61,9 +70,13 @@ def _name_and_type(role: Role, values: Sequence[Value], category: Category) -> t
     if role.is_modifier:
         return role.noun if role.kind is kinds.NAME else _modifier_name(role, values, category), "other"
     if role.kind is kinds.PLAIN:
-        return _name_in_lexicon(role, "other", category) or _common_noun_name(role, values, category), "other"
+        return _name_in_lexicon(role, values, "other", category) or _common_noun_name(
+            role, values, category
+        ), "other"
     type_ = _type_of_names(role, values)
-    return _name_in_lexicon(role, type_, category) or _proper_noun_name(role, values, type_, category), type_
+    return _name_in_lexicon(role, values, type_, category) or _proper_noun_name(
+        role, values, type_, category
+    ), type_
 
 
 def _mostly(shape: str, values: Sequence[Value]) -> bool:
@@ -73,9 +86,14 @@ def _mostly(shape: str, values: Sequence[Value]) -> bool:
 def _date_name(role: Role, category: Category) -> str:
     if role.is_modifier:
         return join("" if role.defines else role.noun, "year")
-    event = role.governor or role.event(category)
-    if event == "location" or role.verb in ("become", "appoint", "name"):
-        event = role.object or ("appointment" if category.about_people else "")
+    event = role.governor if role.governor and role.preposition == "of" else role.event(category)
+    is_office = role.object in english.TITLES and role.object not in lexicon.DEGREES
+    if role.verb in ("become", "appoint", "name", "elect") and (is_office or not role.object):
+        event = "election" if role.verb == "elect" else "appointment" if category.about_people else "status"
+    elif role.verb == "be" and is_office:
+        event = "service"
+    elif event == "location" or role.object in english.PARTITIVES:
+        event = "" if role.verb == "be" else role.object or role.participle
     if role.preposition in ("from", "since", "between"):
         return join(event, "start", "date")
     return join(event, "end" if role.preposition in ("to", "until", "and", "through") else "", "date")
@@ -96,7 +114,7 @@ def _quantity_name(role: Role, values: Sequence[Value]) -> str:
     if is_length:
         return join(measure, "size")
     if _mostly("[$€£¥]", values):
-        return join(role.subject, role.inflected, "amount")
+        return join(role.subject, role.participle, "amount")
     return "rank" if _mostly(r"^(?:no\b|number|#)", values) else ""
 
 
@@ -109,7 +127,7 @@ def _modifier_name(role: Role, values: Sequence[Value], category: Category) -> s
 
 def _type_of_names(role: Role, values: Sequence[Value]) -> str:
     """spaCy's labels vote, but it calls many an unknown place a person, and the preposition knows better."""
-    votes = Counter(_TYPE_OF_LABEL.get(value.last.label, "other") for value in values)
+    votes = Counter(TYPE_OF_LABEL.get(value.last.label, "other") for value in values)
     preposition = role.previous if role.preposition == "of" else role.preposition
     # Names that need a noun to introduce them, as in "the genus Felis", are beyond spaCy's labels.
     if role.noun not in ("", *lexicon.ROLES) and not role.verb_calls() and votes["place"] < 0.8 * len(values):
@@ -124,10 +142,14 @@ def _type_of_names(role: Role, values: Sequence[Value]) -> str:
     return best if votes[best] >= 0.4 * len(values) else "other"
 
 
-def _name_in_lexicon(role: Role, type_: str, category: Category) -> str:
+def _name_in_lexicon(role: Role, values: Sequence[Value], type_: str, category: Category) -> str:
     """The name that a word before the slot gives it, unless the values speak against that."""
+    if role.noun == "no":
+        return "number"
     if role.noun:
         return "alias" if role.noun in english.NAMING_NOUNS else lexicon.ROLES.get(role.noun, role.noun)
+    if role.object in lexicon.DEGREES and role.preposition in ("from", "at") and role.kind is kinds.NAME:
+        return _school_name(category)
     if role.kind is kinds.PLAIN and "for" in (role.preposition, role.previous):
         if role.verb_calls() == "award":
             return "award_reason"
@@ -136,19 +158,35 @@ def _name_in_lexicon(role: Role, type_: str, category: Category) -> str:
     noun = role.governor or role.object
     name = lexicon.ROLES.get(join(noun, role.preposition), "") if noun else role.verb_calls(role.preposition)
     match name:
-        case "alias":
+        case "alias" | "title":
             fits = role.passive
+        case "school":
+            return _school_name(category) if role.kind is kinds.NAME else ""
+        case "position" if not category.about_people:
+            return "status" if role.verb == "become" else "function"
+        case "residence" | "headquarters" if (name == "residence") != category.about_people:
+            return "residence" if category.about_people else ""
+        case "work":
+            fits = type_ == "work" or _mostly_hold_titles(values)
         case "role":
             fits = type_ == "person" or bool(noun)
-        case "destination" | "award":
+        case "destination" | "award" | "team" | "venture":
             fits = role.kind is kinds.NAME or (name == "award" and role.passive)
-        case "position":
+        case "affiliation":
             fits = category.about_people
-        case "contents" if role.subject and role.kind is kinds.NAME:
-            return role.subject
+        case "contents" if role.subject and (role.kind is kinds.NAME or role.verb == "include"):
+            return role.subject if role.subject != "part" else "part_contents"
         case _:
-            fits = bool(name) and not (role.governor and type_ == "place")
+            fits = bool(name) and (name == "native_range" or not (role.governor and type_ == "place"))
     return join(role.subject, name) if fits else ""
+
+
+def _school_name(category: Category) -> str:
+    return "university" if category.name_words["University"] > category.name_words["School"] else "school"
+
+
+def _mostly_hold_titles(values: Sequence[Value]) -> bool:
+    return 3 * sum(value.last.kind is kinds.NAME for value in values) > len(values)
 
 
 def _common_noun_name(role: Role, values: Sequence[Value], category: Category) -> str:
@@ -169,14 +207,23 @@ def _proper_noun_name(role: Role, values: Sequence[Value], type_: str, category:
     if role.describes_part:
         return role.subject
     employs = role.verb in lexicon.EMPLOYMENT and role.preposition in ("at", "for", CORE)
-    if category.about_people and type_ == "organisation" and employs:
+    leads = (role.governor in english.TITLES or role.governor in lexicon.STAFF) and role.preposition == "of"
+    is_workplace = type_ == "organisation" or (type_ == "place" and role.preposition == "at")
+    if category.about_people and is_workplace and (employs or leads):
         return "employer"
     shared = _class_of_names(values, category)
-    if type_ == "place" or role.governor == "direction":
+    is_site = role.preposition == "at" and lexicon.EVENTS.get(role.verb) in ("birth", "death")
+    is_spatial = role.preposition not in ("for", "against", "with", "as", "after", "before", "during")
+    if (type_ == "place" and is_spatial) or is_site or role.governor == "direction":
         return _place_name(role, shared, category)
+    is_defined = role.verb == "be" and not role.subject and category.noun in (role.governor, role.object)
+    if is_defined and category.about_works and role.preposition in ("of", "from") and type_ != "work":
+        return _maker_name(category)
+    if role.preposition == "of" and role.governor in lexicon.AREAS:
+        return role.governor
     if role.preposition == "of" and role.governor:
         return shared if shared and not category.about_people else join(role.governor, "of")
-    return shared or ("work" if type_ == "work" else "")
+    return shared or ("work" if type_ == "work" and (category.about_people or category.about_works) else "")
 
 
 def _agent_name(role: Role, category: Category) -> str:
@@ -185,10 +232,14 @@ def _agent_name(role: Role, category: Category) -> str:
     if role.previous == CORE and role.verb_calls():
         return join(role.object or role.verb_calls(), "by")
     if role.passive:
-        return join(role.subject, role.derive(("or", "er", "r"), category) or f"{role.inflected}_by")
+        return join(role.subject, role.derive(("or", "er", "r"), category) or f"{role.participle}_by")
     if role.verb == "be" and not role.subject and not role.governor:
-        return max(lexicon.MAKERS, key=category.nouns.__getitem__) if category.about_works else "creator"
+        return _maker_name(category)
     return join(role.subject, role.object, "by") if role.subject or role.object else ""
+
+
+def _maker_name(category: Category) -> str:
+    return max(lexicon.MAKERS, key=category.nouns.__getitem__) if category.about_works else "creator"
 
 
 def _place_name(role: Role, shared: str, category: Category) -> str:
@@ -197,21 +248,26 @@ def _place_name(role: Role, shared: str, category: Category) -> str:
     locates = event == "location" or (role.verb == "be" and not role.subject)
     if role.governor == "direction" or preposition == "near":
         return "nearby_place"
-    if preposition == WITHIN or (preposition == "in" and previous in ("in", "within", "of", WITHIN)):
+    if preposition == "in" and previous in ("in", "within", "of", WITHIN):
         return (shared or "region") if locates else join(event, "region")
+    if (preposition, previous) == ("to", "from"):
+        return "range_end" if locates else "destination"
+    if preposition == "from" and role.is_continued:
+        return "range_start" if locates else "origin"
     if preposition in ("between", "and"):
         return "neighbour" if preposition == "between" else "other_neighbour"
     if preposition == "of":
-        if previous != CORE and role.governor in lexicon.AREAS:
-            return shared or role.governor
+        if role.governor in lexicon.AREAS:
+            is_entity = previous == CORE and role.verb == "be"  # "is a city of Peru"
+            return shared or ("location" if is_entity else role.governor)
         return shared or (
             "location" if previous in ("in", "on", "at") else join(role.governor or role.verb, "of")
         )
     if not locates:
-        return join(event if preposition else role.inflected, "place")
+        return join(event if preposition else role.participle, "place")
     if preposition in ("in", "at", "on", "within"):
         return shared or "location"
-    return "origin" if preposition == "from" else join(role.object or role.inflected, preposition)
+    return "origin" if preposition == "from" else join(role.object or role.participle, preposition)
 
 
 def _class_of_names(values: Sequence[Value], category: Category) -> str:
@@ -223,12 +279,21 @@ def _class_of_names(values: Sequence[Value], category: Category) -> str:
     here = Counter(
         word.text for value in names.values() for word in value.phrase.words[-2:-1] if word.tag == "NN"
     )
-    elsewhere = Counter(
-        noun for name in names for noun in category.classifiers.get(name.rpartition(" ")[2], ())
-    )
-    for counts, share in ((heads, 0.3), (firsts, 0.7), (here, 0.2), (elsewhere, 0.2)):
+    elsewhere = Counter(filter(None, (category.classifier(name.rpartition(" ")[2]) for name in names)))
+    # Where a place may be of any size, it takes a majority to name it after one.
+    are_places = 2 * sum(value.last.label == "GPE" for value in names.values()) > len(names)
+    for counts, least, share in (
+        (heads, 3, 0.55 if are_places else 0.3),
+        (firsts, 6, 0.7),
+        (here, 3, 0.2),
+        (elsewhere, 4, 0.3),
+    ):
         for word, count in counts.most_common(1):
-            if count >= max(3, share * len(names)) and word.isalpha() and (noun := _singular(word, category)):
+            if (
+                count >= max(least, share * len(names))
+                and word.isalpha()
+                and (noun := _singular(word, category))
+            ):
                 return noun
     return ""
 
@@ -237,7 +302,5 @@ def _singular(word: str, category: Category) -> str:
     """A plural, as in "Acme Records", is no name for one of them."""
     if not word.endswith("s") or word.endswith(("ss", "us")):
         return word
-    for noun, count in category.classifiers.get(word, Counter()).most_common(1):
-        if count >= 5:
-            return noun
-    return word[:-1] if word[:-1] in category.nouns else ""
+    is_also_singular = 5 * category.name_words[word[:-1].title()] >= category.name_words[word.title()]
+    return word[:-1] if is_also_singular else category.classifier(word)

@@ -11,7 +11,6 @@ NO_TOKEN = Token("", -1, -1, "", "", "", 0, "", "")
 HYPHENS = ("-", "–", "/")
 
 _NAME_PARTICLES = english.word_set("& am da de del der di do dos du la le nad van von")
-_NAME_SUFFIXES = english.word_set("inc inc. jr. sr. ltd. llc")
 _NEVER_IN_A_NAME = english.word_set('by with as ( ) [ ] " ;')
 _FIGURES = re.compile(r"\d[\d.,–-]*")
 _ABSTRACT_NOUN = re.compile(r"(?:ics|ry|logy|nomy|cine|ture|ence|tion|ring)$")
@@ -66,6 +65,8 @@ class Spans:
         before, token, after = (self.tokens[first + offset] for offset in (-1, 0, 1))
         is_count = token.dep == "nummod" and after.tag == "NNS" and before.tag not in ("DT", "PRP$")
         if (is_count and before.word != "in") or after.word in english.UNITS or before.tag == "$":
+            return first
+        if before.word in ("of", "is", "was") and self.lower[first - 2] in english.MEASURES:
             return first
         is_range = (
             after.word in english.DASHES and self.lower[first + 2].isdigit() and self.touches(first + 2)
@@ -130,7 +131,7 @@ class Spans:
             case "and":
                 joins = is_one_entity and left not in ("PERSON", "GPE") and "of" in self.lower[first:past]
             case ",":
-                joins = self.lower[past + 1] in _NAME_SUFFIXES
+                joins = self.lower[past + 1] in english.NAME_SUFFIXES
             case _:
                 is_foreign = tokens[past].tag in ("NNP", "FW") and len(link) <= 3
                 joins = is_one_entity or is_foreign or link in _NAME_PARTICLES

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eatm.templates.clauses import english, kinds
-from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Clause
-from eatm.templates.clauses.frames import QUOTES, Filling, Frame, Segment
+from eatm.templates.clauses.clause import BOUND, CORE, OWNED, WHEN, WITHIN, Clause
+from eatm.templates.clauses.frames import OPEN, QUOTES, Filling, Frame, Segment
 from eatm.templates.clauses.words import ENT
 
 Example = tuple[Clause, list[Filling]]
@@ -41,6 +41,7 @@ def write_pattern(frame: Frame, examples: Sequence[Example], names: dict[tuple[i
             [fillings[i] for _, fillings in examples],
             {j: n for (s, j), n in names.items() if s == i},
             i == 0,
+            i + 1 < len(segments) and segments[i + 1].marker in BOUND,
         )
         for i, segment in enumerate(segments)
     ]
@@ -68,13 +69,18 @@ def _place(segment: int, first: int, examples: Sequence[Example]) -> tuple[float
 def _verb(clauses: Sequence[Clause], is_plural: bool) -> str:
     """Reduced clauses take their tense from full ones, if there are any."""
     verbs = [clause.verb for clause in clauses]
-    finite = [verb for verb in verbs if verb.finite and (verb.auxiliaries or not verb.passive)]
+    finite = [
+        verb
+        for verb in verbs
+        if verb.finite and (verb.auxiliaries or not (verb.passive or verb.word.tag == "VBG"))
+    ]
     lemma = commonest(
         verb.word.token.lemma.lower() for verb in verbs if verb.word.past <= verb.word.first + 1
     )
     if verbs[0].passive:
-        is_event = any(part.marker in (WHEN, "by") for clause in clauses for part in clause.parts)
-        auxiliary = commonest((" ".join(verb.auxiliaries) for verb in finite), "was" if is_event else "is")
+        is_event = lemma not in english.STATIVE_VERBS
+        voters = finite if is_event else verbs
+        auxiliary = commonest((" ".join(verb.auxiliaries) or "is" for verb in voters), "was")
         adverb = commonest(verb.adverb for verb in verbs)
         adverbs = [adverb] if adverb in ("best", "also") and " " not in auxiliary else []
         words = [
@@ -83,16 +89,24 @@ def _verb(clauses: Sequence[Clause], is_plural: bool) -> str:
             commonest((verb.word.text for verb in verbs if verb.word.tag == "VBN"), verbs[0].word.text),
         ]
     else:
-        present = english.third_person(lemma) if lemma else "is " + verbs[0].word.text
-        forms = (" ".join([*verb.auxiliaries, verb.word.text]) for verb in finite)
-        words = commonest((present if form == lemma else form for form in forms), present).split()
+        is_known = lemma and not (lemma.endswith("ing") and verbs[0].word.tag == "VBG")
+        present = english.third_person(lemma) if is_known else "is " + verbs[0].word.text
+        forms = (
+            present if verb.word.tag == "VBP" else " ".join([*verb.auxiliaries, verb.word.text])
+            for verb in finite
+        )
+        words = commonest(forms, present).split()
         if is_plural and words == [present] and lemma != "be":
             return lemma
     agreeing = {plural: singular for singular, plural in _PLURALS.items()} if not is_plural else _PLURALS
+    if words[0] == "had" and len(words) > 1:  # there is no earlier past for it to go back from
+        words[0] = "have" if is_plural else "has"
     return " ".join([agreeing.get(words[0], words[0]), *words[1:]])
 
 
-def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str], is_subject: bool) -> str:
+def _segment(
+    segment: Segment, fillings: Sequence[Filling], names: dict[int, str], is_subject: bool, is_completed: bool
+) -> str:
     if segment.elements[0] == {kinds.QUANTITY}:  # a count takes the plural
         fillings = [filling for filling in fillings if filling.phrase.head.tag == "NNS"] or fillings
     words = [
@@ -104,6 +118,13 @@ def _segment(segment: Segment, fillings: Sequence[Filling], names: dict[int, str
     if segment.article == QUOTES:
         return QUOTES + words[0] + QUOTES
     determiner = _determiner(segment, fillings, is_subject)
+    # "Received the award" points back at another sentence, and "is the bank in" has lost its superlative.
+    is_picked_out = is_completed or any(not isinstance(e, str) and e != OPEN for e in segment.elements)
+    if determiner == "the" and segment.marker == CORE and not (is_subject or is_picked_out):
+        is_unique = words[-1].lower() in english.TITLES or fillings[0].phrase.head.tag != "NN"
+        determiner = "the" if is_unique else "a"
+    if determiner == "a" and fillings[0].phrase.head.tag == "NNS" and isinstance(segment.elements[-1], str):
+        determiner = ""
     if determiner == "a" and words[0].strip("{")[0].lower() in "aeio":
         determiner = "an"
     preposition = segment.marker
@@ -128,6 +149,8 @@ def _determiner(segment: Segment, fillings: Sequence[Filling], is_subject: bool)
     if segment.article:
         return segment.article if segment.article != QUOTES else ""
     if segment.elements[0] == ENT or not any(isinstance(element, str) for element in segment.elements):
+        return ""
+    if segment.elements[0] == {kinds.QUANTITY} and fillings[0].phrase.head.tag == "NNS":
         return ""
     counts = Counter("a" if f.phrase.determiner == "an" else f.phrase.determiner for f in fillings)
     owned = sum(counts[word] for word in (*english.POSSESSIVES, OWNED))

@@ -13,6 +13,15 @@ _IDENTIFYING_VERBS = frozenset(
 )
 _NEVER_KINDS = ("name", "word", "term", "title", "latter", "former", "first", "second", "last", "other")
 _DEFINITE = frozenset({"the", "this"})
+# The everyday word by which a text goes on to call a thing of the kind.
+_EVERYDAY = {
+    "novel": "book",
+    "film": "movie",
+    "movie": "film",
+    "series": "show",
+    "sitcom": "show",
+    "band": "group",
+}
 _SHORTEST_STEM = 5
 _EARLY_SENTENCES = 4
 
@@ -60,7 +69,7 @@ def read_kinds(names: Names, sentences: Sequence[Syntax]) -> frozenset[str]:
             stated.update(predicate_nouns(sentence, sentence.root))
     own = {word for words in names.parts if len(words) > 1 for word in (words[0], words[-1])}
     stems = tuple(word for word in own if len(word) >= _SHORTEST_STEM)
-    kinds = stated | own
+    kinds = stated | own | {_EVERYDAY[kind] for kind in stated if kind in _EVERYDAY}
     definites = _unexplained_definites(sentences, kinds)
     if not definites:
         return frozenset(kinds)

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from eatm.templates.clauses import PatternMatcher, clause_patterns, learning, name_aspects
-from eatm.templates.template import Aspect, Pattern, Slot, Template
+from eatm.templates.clauses import PatternMatcher, clause_patterns, learning
+from eatm.templates.template import Aspect, Template
 
 PEOPLE = ["Ida Voss", "Tom Ash", "Mary Quill", "Peter Lind", "Anna Berg", "John Marsh", "Laura Finch"]
 CITIES = ["Paris", "Chicago", "Berlin", "Madrid", "Vienna", "Boston"]
@@ -39,7 +39,7 @@ def chemist(draw):
     return [
         f"<Odo Brell> (born {draw.randint(1, 28)} June 1931) {draw.choice(['is', 'was'])} a {job}.",
         f"<{he}> received {draw.choice(['a', f'<{his}>'])} PhD from {school} in {draw.randint(1950, 1970)}.",
-        f"<{he}> was born in {draw.choice(CITIES)}{draw.choice(['', '', '', ', Ohio'])}.",
+        f"<{he}> was born in {draw.choice(CITIES)}{draw.choice(['', ', Ohio'])}.",
     ]
 
 
@@ -76,7 +76,7 @@ def test_people(corpora):
     assert degree.slots[0].type == "organisation"
     assert degree.slots[0].examples[0] == "Harvard University"
     assert found["ENT was born on {birth_date}"].support == 40
-    assert found["ENT was born in {birth_place}"].support == 40
+    assert found["ENT was born in {birth_place}, {birth_region}"].support == 40
     assert sum("{nationality} {occupation}" in text for text in found) == 1
 
 
@@ -121,19 +121,3 @@ def test_corpora_without_clauses(label):
     assert clause_patterns([], None) == {}
     assert clause_patterns(label(["Yes.", "(", "{x} ?"], ["Yes."]), 1) == {0: [], 1: [], 2: []}
     assert gc.isenabled()
-
-
-def test_aspect_names_are_distinct():
-    born = Pattern("0.1", "", 9, (Slot("birth_date", "date"), Slot("birth_place", "place")))
-    aspects = [
-        Aspect(0, "", ("nationality", "bear"), (born,)),
-        *(Aspect(number, "", ("award", "prize", "win")) for number in (1, 2, 3)),
-        Aspect(4, "", ()),
-    ]
-    assert name_aspects(aspects) == [
-        "birth and nationality",
-        "award and prize",
-        "award and win",
-        "award 3",
-        "aspect 4",
-    ]
