@@ -11,6 +11,7 @@ from summarizer.article import Article
 
 _REPEATED_SHARE = 0.8  # of a sentence's terms, which also make up half of one chosen sentence
 _ROUNDS = 50  # a long summary takes several sentences a round, which keeps the time linear
+_POOL = (3, 20)  # summaries' worth of words, between which the better half of an article competes
 # Exponents, chosen by cross-validation.
 _FLATTENING = 0.5  # of the probabilities that give the expected counts
 _CONFIDENCE = 0.15  # of a sentence's own probability in its worth
@@ -122,9 +123,9 @@ def by_coverage(
     """
     ranking = np.argsort(-odds, kind="stable")
     # Weak sentences must not get in just because they are short enough to fill a gap.
-    enough = np.searchsorted(np.cumsum(budget.costs[ranking]), 3 * budget.limit) + 1
+    fewest, most = np.searchsorted(np.cumsum(budget.costs[ranking]), np.multiply(_POOL, budget.limit)) + 1
     candidates = np.zeros(len(article), dtype=bool)
-    candidates[ranking[: max(enough, len(article) // 2)]] = True
+    candidates[ranking[: np.clip(len(article) // 2, fewest, most)]] = True
 
     log_probability = log_expit(odds) - log_expit(odds).max(initial=-np.inf)
     weight = np.exp(_FLATTENING * log_probability)[article.sentence]

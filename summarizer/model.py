@@ -46,9 +46,10 @@ class Scores:
     odds: np.ndarray
 
     def explain(self, sentence: int) -> tuple[Reason, ...]:
-        """The strongest reason first, and the bias last."""
+        """The strongest reason first, and the bias last. Conjunctions that add nothing are left out."""
         reasons = [
             Reason(feature, self.features.describe(feature, sentence), float(weight))
             for feature, weight in zip(self.model.weights, self.parts[:, sentence], strict=True)
+            if weight or "&" not in feature
         ]
         return (*sorted(reasons, key=lambda reason: -abs(reason.weight)), Reason("bias", "", self.model.bias))

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import shorten
 
@@ -13,7 +13,6 @@ from eatm.settings import ColumnSettings
 from eatm.storage import require_writable_folder, write_json_lines
 from eatm.summaries import Summarizer
 from eatm.summaries.settings import LengthSettings
-from eatm.summaries.source import open_documents
 from eatm.summaries.summary import Summary
 
 logger = logging.getLogger(__name__)
@@ -42,7 +41,7 @@ def run(config: Config) -> None:
     if config.out:
         require_writable_folder(out)
     overrides = {} if config.avoid_repeats is None else {"avoid_repeats": config.avoid_repeats}
-    summarizer, template = Summarizer.load(config.summarizer, **overrides), None
+    summarizer, template = Summarizer.load(config.summarizer, columns=config.columns, **overrides), None
     if config.template:
         from eatm.learner import TemplateLearner
 
@@ -50,12 +49,12 @@ def run(config: Config) -> None:
             config.template, threads=config.threads, cache_dir=config.cache_dir, offline=config.offline
         )
 
-    documents = open_documents(config.input, config.columns)
     summaries = summarizer.transform(
-        (replace(document, title=document.title or config.title) for document in documents),
+        config.input,
         max_sentences=config.max_sentences,
         max_words=config.max_words,
         ratio=config.ratio,
+        title=config.title,
         template=template,
         explain=config.explain,
     )

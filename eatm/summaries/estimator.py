@@ -63,12 +63,14 @@ class Summarizer:
         max_sentences: int | None = None,
         max_words: int | None = None,
         ratio: float | None = None,
+        title: str | None = None,
         template: "TemplateLearner | None" = None,
         explain: bool = False,
     ) -> list[Summary]:
         """Summarize each document within one of the three lengths, by default three sentences.
 
-        With `template`, the sentences cover its aspects. With `explain`, each has its reasons.
+        `title` serves the documents that have none. With `template`, the sentences cover its aspects.
+        With `explain`, each has its reasons.
         """
         length = LengthSettings(max_sentences=max_sentences, max_words=max_words, ratio=ratio)
         model, language, avoid_repeats = (
@@ -76,7 +78,10 @@ class Summarizer:
             english(self.settings),
             self.settings.avoid_repeats,
         )
-        splits = (split_document(one, language) for one in open_documents(documents, self.settings.columns))
+        splits = (
+            split_document(replace(document, title=document.title or title), language)
+            for document in open_documents(documents, self.settings.columns)
+        )
         summaries = []
         with progress("Summarizing", None) as advance:
             while batch := list(islice(splits, _DOCUMENTS_AT_ONCE if template else 1)):

@@ -43,6 +43,14 @@ def test_standard_input_is_explained_and_cannot_steer_the_terminal(monkeypatch, 
     assert ["L", "Lp0Ls0"] in [line.split()[1:] for line in reasons]
 
 
+def test_summarize_follows_columns_and_warns_once(capsys):
+    Path("rows.jsonl").write_text('{"story": "The pier fell.", "text": "No."}\n{"story": "", "text": "No."}')
+    main(["summarize", "input=rows.jsonl", "columns.text=story"])
+    printed = capsys.readouterr()
+    assert printed.out == "# 0\nThe pier fell.\n\n# 1\n"
+    assert printed.err.count("no text") == 1
+
+
 def test_a_trained_summarizer_serves_summarize(corpus, corpus_file):
     main(["train-summarizer", f"input={corpus_file}", "out=model", "features=[opening,L]"])
     main(["summarize", f"input={corpus_file}", "summarizer=model", "max_sentences=2", "out=short"])

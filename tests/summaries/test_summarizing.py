@@ -49,6 +49,7 @@ def test_hard_wraps_change_nothing(summarizer, article, length, newline):
 def test_a_title_draws_the_summary_to_it(summarizer, article):
     plain, titled = summarizer.transform([article, {"text": article, "title": "Gulls returned"}], ratio=1)
     assert titled.sentences[2].score > plain.sentences[2].score
+    assert summarizer.transform([article], ratio=1, title="Gulls returned")[0].sentences == titled.sentences
 
 
 def test_an_explanation_accounts_for_the_score(summarizer, article):

@@ -72,3 +72,10 @@ def test_any_choice_keeps_to_its_budget_and_is_empty_only_if_nothing_fits(scored
         assert len({article.sentences[index] for index in chosen}) == len(chosen)
         assert article.lengths[chosen].sum() <= limit
         assert bool(chosen) == (article.lengths.min() <= limit)
+
+
+def test_a_short_summary_of_a_long_article_draws_on_its_best_sentences_only():
+    best = [f"a{number} b{number} c{number}" for number in range(30)]
+    article = Article([*best, *["it was so"] * 170])
+    odds = np.where(np.arange(200) < 30, 0.1, 0.0)
+    assert by_coverage(article, odds, Budget(3, article.lengths)) == [0]

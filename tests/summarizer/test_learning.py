@@ -9,6 +9,7 @@ from sklearn.naive_bayes import CategoricalNB
 from summarizer.article import Article
 from summarizer.features import FEATURES
 from summarizer.maxent import fit_maxent
+from summarizer.model import SentenceModel
 from summarizer.selection import approximate_gains, by_frequency, by_gain
 from summarizer.training import Training, encode, train
 
@@ -147,3 +148,10 @@ def test_an_explanation_adds_up_to_the_log_odds(corpus):
     reasons = scores.explain(3)
     assert sum(reason.weight for reason in reasons) == pytest.approx(scores.odds[3])
     assert {reason.feature: reason.value for reason in reasons}["paragraph&place"] == "first & last"
+
+
+def test_an_explanation_leaves_out_idle_conjunctions():
+    model = SentenceModel({"S": {"S1": 1.0}, "S&I": {"S1&I2": 2.0}}, -1.0)
+    scores = model.score(Article(["It fell.", "Did it?"]))
+    assert [reason.feature for reason in scores.explain(0)] == ["S", "bias"]
+    assert [reason.feature for reason in scores.explain(1)] == ["S&I", "S", "bias"]
