@@ -1,7 +1,7 @@
 """Matching the aspects of one job to those of another, since each numbers them in its own way."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from pathlib import Path
 
@@ -21,19 +21,23 @@ class Aspects:
 
     vocabulary: Sequence[str]
     words: np.ndarray
+    spellings: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, job: Path) -> "Aspects":
-        model = Labeller.load(job / MODEL_FOLDER).model
+        labeller = Labeller.load(job / MODEL_FOLDER)
+        model = labeller.model
         kept = [number for number, word in enumerate(model.vocabulary) if not is_masked(word)]
         words = model.words[kept, : model.aspect_count].double().numpy().T
-        return cls([model.vocabulary[number] for number in kept], words / words.sum(1, keepdims=True))
+        vocabulary = [model.vocabulary[number] for number in kept]
+        return cls(vocabulary, words / words.sum(1, keepdims=True), labeller.encoder.spellings)
 
     def top_words(self, aspect: int) -> list[str]:
         probabilities = self.words[aspect]
         order = np.argsort(-probabilities, kind="stable")
         seen = order[probabilities[order] > probabilities.min()]
-        return [self.vocabulary[word] for word in islice(seen, _WORDS_SHOWN)]
+        modelled = (self.vocabulary[word] for word in islice(seen, _WORDS_SHOWN))
+        return [self.spellings.get(word, word) for word in modelled]
 
     def overlaps(self, other: "Aspects") -> np.ndarray:
         """[aspects, other's aspects] the probability that each pair shares: 1 less its total variation."""

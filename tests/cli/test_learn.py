@@ -121,6 +121,25 @@ def test_empty_documents_stop_words_and_copies_shift_nothing():
     assert [one["text"] for one in stop] == ["It was so.", *(one["text"] for one in clean)]
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("keys", [QUICK, ["preset=paper", "inference.burn_in=5"]])
+def test_a_huge_sentence_a_long_list_and_many_copies_pass_through(keys):
+    huge = "Ida Voss studied comets " + "that passed the planet near the star of a moon " * 200 + "."
+    names = [
+        f"{'Ada Bo Cy Di Ed'.split()[n % 5]} Vo{'aeiou'[n // 5 % 5]}{chr(98 + n // 25)}" for n in range(500)
+    ]
+    listing, repeated = f"Ida Voss worked with {', '.join(names)}.", "Ida Voss received a prize in 1990."
+    odd = [[huge], [huge, "She died."], [listing], [listing, "She died."], [repeated] * 1000]
+    write_lines(
+        "odd.jsonl", [*lines(SAMPLE)[:10], *({"text": " ".join(own), "sentences": own} for own in odd)]
+    )
+    main(["learn", *keys, "input=odd.jsonl", "out=run"])
+    main(["apply", "template=run", "input=odd.jsonl", "out=facts"])
+    for folder in ("run", "facts"):
+        texts = [sentence["text"] for sentence in lines(f"{folder}/sentences.jsonl")]
+        assert texts[-1006:] == [text for own in odd for text in own]
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
