@@ -1,6 +1,7 @@
 """Logs, warnings and errors as a user reads them, on standard error."""
 
 import errno
+import io
 import logging
 import os
 import sys
@@ -20,6 +21,8 @@ class _Formatter(logging.Formatter):
 
 
 def route_messages() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # its encoding may lack some of the text
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     logger.handlers, logger.propagate = [handler], False

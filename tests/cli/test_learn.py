@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import subprocess
 import sys
 from dataclasses import asdict
@@ -44,6 +45,13 @@ def test_help_answers_without_pytorch():
     )
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert all(word in shown for word in (*COMMANDS, "burn_in", "min_support"))
+
+
+def test_an_output_that_lacks_a_character_shows_its_escape():
+    Path("note.txt").write_text("Åse kept a light.", encoding="utf-8")
+    command = [sys.executable, "-m", "eatm", "summarize", "input=note.txt"]
+    shown = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert shown.strip() == rb"\xc5se kept a light."
 
 
 def test_the_demo_keeps_the_contract(capsys):
