@@ -1,10 +1,8 @@
 """Reading parsed documents with a template, and with the model that it came from if there is one."""
 
-import gc
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeVar
 
@@ -14,6 +12,7 @@ from eatm.inference.samplers import using_resources
 from eatm.learning.labeller import Labeller
 from eatm.stopwatch import Stopwatch
 from eatm.templates.clauses import PatternMatcher
+from eatm.templates.collector import collector_paused
 from eatm.templates.entities import locate_entity
 from eatm.templates.labelled import LabelledDocument, Role
 from eatm.templates.merging import merge_namesakes
@@ -28,13 +27,15 @@ _CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 400_000, 1024
 
 
 @dataclass(frozen=True)
-class _Unpacked(ParsedDocument):
-    """Encoding, labelling, matching and writing each ask for the sentences."""
+class _RememberingEncoder(Encoder):
+    """For one batch of unpacked documents, whose words are asked for to encode them and to label them."""
 
-    unpacked: list[Sentence]
+    known: dict[int, list[str | None]] = field(default_factory=dict)
 
-    def sentences(self) -> list[Sentence]:
-        return self.unpacked
+    def words(self, sentence: Sentence) -> list[str | None]:
+        if id(sentence) not in self.known:
+            self.known[id(sentence)] = super().words(sentence)
+        return self.known[id(sentence)]
 
 
 def packed(description: Description) -> Description:
@@ -76,7 +77,7 @@ class Applier:
                 batch = list(_batch(documents))
             if not batch:
                 return
-            with _collector_paused(), using_resources(threads):
+            with collector_paused(), using_resources(threads):
                 results = list(map(digest, self._describe(batch, preprocessing, watch)))
             yield from results
 
@@ -84,7 +85,7 @@ class Applier:
         self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing, watch: Stopwatch
     ) -> list[Description]:
         with watch("labelling"):
-            unpacked = [_Unpacked(parsed.document, parsed.packed, parsed.sentences()) for parsed in batch]
+            unpacked = [parsed.unpacked() for parsed in batch]
             labelled = list(self._label(unpacked, preprocessing))
         with watch("matching"):
             return list(map(self._match, labelled))
@@ -93,7 +94,8 @@ class Applier:
         self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing
     ) -> Iterator[LabelledDocument]:
         if self._labeller:
-            return self._labeller.label(batch)
+            encoder = _RememberingEncoder(**vars(self._labeller.encoder))
+            return replace(self._labeller, encoder=encoder).label(batch)
         return (self._label_without_model(parsed, Encoder(preprocessing.stop_words)) for parsed in batch)
 
     def _label_without_model(self, parsed: ParsedDocument, encoder: Encoder) -> LabelledDocument:
@@ -137,15 +139,3 @@ def _batch(documents: Iterator[ParsedDocument]) -> Iterator[ParsedDocument]:
         characters += len(parsed.document.text)
         if characters >= _CHARACTERS_AT_ONCE:
             return
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch's tokens are freed together. Searching them for cycles meanwhile takes a tenth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -22,6 +22,7 @@ from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch
 from eatm.storage import staging, write_json, write_json_lines, write_text
 from eatm.templates.clauses import slot_names
+from eatm.templates.collector import collector_paused
 from eatm.templates.template import Slot, Template
 from eatm.text.language import warn_if_foreign
 from eatm.text.naming import title_of
@@ -68,7 +69,8 @@ def apply_template(
         write_json_lines(
             stage / files.UNMATCHED, ({"text": text, "count": count} for text, count in run.unmatched)
         )
-        write_text(stage / files.REPORT, render_applied(run))
+        with collector_paused():
+            write_text(stage / files.REPORT, render_applied(run))
         watch.seconds["writing"] = time.perf_counter() - start - sum(watch.seconds.values())
         metrics = tally.metrics() | watch.metrics()
         write_json(stage / files.METRICS, metrics)
@@ -87,7 +89,7 @@ def _writer(stage: Path, template: Template, tally: Tally) -> Iterator[Callable[
 
         def write(description: Description) -> None:
             document, sentences = description.document, description.sentences()
-            _append(sentence_file, (sentence.record() for sentence in sentences))
+            sentence_file.writelines([sentence.json_line() for sentence in sentences])
             _append(fact_file, map(vars, description.facts))
             lacks = description.missing_aspects
             _append(document_file, [{"doc": document.id, "title": document.title, "missing_aspects": lacks}])

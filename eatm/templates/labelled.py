@@ -1,7 +1,9 @@
 """Sentences with their aspect, and words with their role."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from json.encoder import encode_basestring as _quote
 from typing import Any, Literal
 
 from eatm.text.document import Document
@@ -24,6 +26,19 @@ class LabelledSentence:
     @property
     def text(self) -> str:
         return self.document.text[self.sentence.start : self.sentence.end]
+
+    def json_line(self) -> str:
+        """`record()` as JSON. Written out so, it takes a third of the time."""
+        text = self.document.text
+        tokens = ", ".join(
+            [
+                f'{{"text": {_quote(text[t.start : t.end])}, "start": {t.start}, "role": "{role}"}}'
+                for t, role in zip(self.sentence.tokens, self.roles, strict=True)
+            ]
+        )
+        name, aspect = self.document.id, "null" if self.aspect is None else self.aspect
+        doc = _quote(name) if isinstance(name, str) else json.dumps(name)
+        return f'{{"doc": {doc}, "text": {_quote(self.text)}, "aspect": {aspect}, "tokens": [{tokens}]}}\n'
 
     def record(self) -> dict[str, Any]:
         """The sentence's line in sentences.jsonl."""

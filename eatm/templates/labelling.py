@@ -1,6 +1,7 @@
 """Putting the model's assignment, and the subject entity, back on the parsed words."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from eatm.model.counts import Assignment
 from eatm.templates.entities import locate_entity
@@ -21,17 +22,18 @@ def label_documents(
     """`assignment` is that of `encoder.encode(documents)`. Masked names and numbers are document words."""
     aspects, drawn = iter(assignment.aspects.tolist()), iter(assignment.roles(aspect_count).tolist())
 
-    def role_of(word: str | None) -> Role:
-        if word is None:
-            return "stop"
-        role: Role = _ROLES[next(drawn)] if word else "document"
-        return "document" if is_masked(word) else role
+    @cache
+    def roles_of(word: str) -> tuple[Role, ...]:
+        return ("document",) * len(_ROLES) if is_masked(word) else _ROLES
 
     for parsed in documents:
         sentences = parsed.sentences()
         mentions, roles = locate_entity(parsed.document, sentences, method), []
         for sentence, own_mentions in zip(sentences, mentions, strict=True):
-            own = list(map(role_of, encoder.words(sentence)))
+            own: list[Role] = [
+                roles_of(word)[next(drawn)] if word else "stop" if word is None else "document"
+                for word in encoder.words(sentence)
+            ]
             for first, last in own_mentions:
                 own[first:last] = ["entity"] * (last - first)
             roles.append(tuple(own))

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from eatm.text.document import Document
@@ -54,7 +55,7 @@ class ParsedDocument:
     def sentences(self) -> list[Sentence]:
         """Unpack the parse. Each call does so anew."""
         return [
-            Sentence(start, end, tuple(map(Token._make, tokens)))
+            Sentence(start, end, tuple(map(tuple.__new__, repeat(Token), tokens)))
             for start, end, tokens in json.loads(zlib.decompress(self.packed))
         ]
 

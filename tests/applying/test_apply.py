@@ -241,3 +241,12 @@ def test_unmatched_sentences_are_counted_by_shape_in_bounded_memory(run):
             unmatched.add(second if number % 2 else first)
     assert unmatched.commonest()[0] == (texts[0], 50)
     assert len(unmatched.commonest()) <= 10
+
+
+def test_a_sentences_line_is_its_record(run):
+    learner = TemplateLearner.load(run)
+    text = 'Tin "Cup" \\ café\u2028was founded by Gil\tMarsh.'
+    for description in learner.transform([{"id": 'a"b', "text": text}, {"id": 7, "text": text}]):
+        for sentence in description.sentences():
+            for one in (sentence, replace(sentence, aspect=None)):
+                assert one.json_line() == json.dumps(one.record(), ensure_ascii=False) + "\n"

@@ -1,8 +1,9 @@
 """Patterns as whole clauses with named slots: finding them, and matching them against new sentences.
 
 Both rest on one analysis of a sentence:  spans, words -> chunks -> attachment, lifespans, analysis -> clause.
-Finding patterns:  contexts, options, generalising -> selection -> roles, slots, wording, drafting -> learning.
-Matching them:  notation -> frames, verbatim -> matching.
+Finding frames:  contexts, options, soundness, generalising -> selection, variants.
+Writing them as patterns:  places, roles, slots, wording -> drafting -> learning.
+Matching patterns:  notation -> frames, verbatim -> matching.
 """
 
 from eatm.templates.clauses.aspect_names import name_aspects

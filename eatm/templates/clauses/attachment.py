@@ -285,7 +285,7 @@ def _next_preposition(ahead: Sequence[Chunk]) -> str:
 
 
 def _list_goes_on(phrase: Phrase, ahead: Sequence[Chunk]) -> bool:
-    """Whether phrases like this one follow, the last of them after "and". A long run is a list in any case."""
+    """Whether phrases like this one follow, the last of them after "and". A long run is always a list."""
     is_last = False
     for chunk in ahead:
         if isinstance(chunk, Phrase):

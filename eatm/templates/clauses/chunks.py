@@ -1,7 +1,6 @@
 """From words to chunks: noun phrases, verb groups, prepositions, and what lies between them."""
 
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import OWNED, Phrase, Verb
@@ -10,9 +9,12 @@ from eatm.templates.clauses.words import NO_WORD, Word
 _NOMINAL = frozenset(["NN", "NNS", "NNP", "NNPS", "CD", "FW", "QUOTED", "PRP"])
 _ADJECTIVAL = frozenset(["JJ", "JJR", "JJS"])
 _ADVERBIAL = frozenset(["RB", "RBR", "RBS"])
+_NEVER_IN_A_PHRASE = frozenset(["IN", ".", "TO", "DT", "VBZ"])
 _FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
 _VERBAL = _FINITE | {"VB", "VBN", "VBG"}
+_MISTAKEN = frozenset(["NN", "NNS", "DT", "JJ", "VBD"])
 _CONTRASTS = english.NEGATIONS | {"rather", "instead"}
+_LINKING = frozenset(["IN", ",", ".", "CC", "TO", ":", "WP", "WDT"])
 _MODIFYING = frozenset(["amod", "compound", "nmod"])
 
 
@@ -59,11 +61,11 @@ def read_chunks(words: list[Word]) -> list[Chunk]:
     while words[position] is not NO_WORD:
         word = words[position]
         found = _verb_at(words, position) if word.tag in _VERBAL or word.tag in _ADVERBIAL else None
-        if phrasal := found or (word.tag not in ("IN", ",", ".") and _phrase_at(words, position)):
+        if phrasal := found or (word.tag not in _LINKING and _phrase_at(words, position)):
             chunks.append(phrasal[0])
             position = phrasal[1]
             continue
-        if not _is_dropped(word):
+        if word.tag == "," or not _is_dropped(word):
             if not (chunks and isinstance(chunks[-1], Links)):
                 chunks.append(links := Links())
             links.add(word)
@@ -79,11 +81,15 @@ def _is_dropped(word: Word) -> bool:
 
 def _mend_tags(words: list[Word]) -> None:
     """Undo the tagger's usual mistakes on short, formulaic sentences."""
-    main_clause = takewhile(lambda word: word.text not in english.RELATIVES, words)
-    has_verb = any(word.tag in _FINITE for word in main_clause)
-    for position, (before, word, after) in enumerate(zip(words, words[1:], words[2:], strict=False), 1):
-        if word.kind is not kinds.PLAIN:
+    has_verb = False
+    for word in words:
+        if word.text in english.RELATIVES or (has_verb := word.tag in _FINITE):
+            break
+    for position, word in enumerate(words):
+        is_suspect = word.tag in _MISTAKEN or word.text in english.NAMING_NOUNS
+        if not (is_suspect and position and word.kind is kinds.PLAIN):
             continue
+        before, after = words[position - 1], words[position + 1]
         if word.text in english.NAMING_NOUNS and before.tag == "JJ":
             word.tag = "NNS" if word.text.endswith("s") else "NN"
         elif word.tag in ("NN", "NNS"):
@@ -161,7 +167,9 @@ def _phrase_at(words: list[Word], position: int) -> tuple[Phrase, int] | None:
                 determiner, members = OWNED, []
             elif not any(member.text in english.NAMING_NOUNS for member in members):  # "the name Lee's fern"
                 determiner, members, owner = "'s", [], owner or members[0]
-        elif _goes_on(members, bool(determiner), word, words[position + 1]):
+        elif word.tag not in _NEVER_IN_A_PHRASE and _goes_on(
+            members, bool(determiner), word, words[position + 1]
+        ):
             members.append(word)
         else:
             break

@@ -32,10 +32,10 @@ _WITH_VAGUE_SLOT = 0.3
 _PARAPHRASE = 0.6  # of a pattern before it, with the same slots
 _VARIANT = 0.1  # longer or shorter than a pattern before it
 _FALLBACK = 0.01
-# Multiples of the usual support: what a weak or longer pattern needs, and what excuses a vague name or a repeat.
+# Multiples of the usual support: what a weak or longer pattern needs, and a vague or repeated slot.
 _WEAK, _AMPLE = 2, 3
 _SURE = 3  # fewer clauses than this agree by chance, if they are long or from one document
-# A catch-all, such as "The {part} has {feature}", must add to so many clauses, or this share of the sentences.
+# A catch-all, such as "The {part} has {feature}", must add to so many clauses, or this share of sentences.
 _MANY, _COMMON_SHARE = 15, 0.05
 _TYPES_OF_NAMES = ("person", "organisation", "place")
 
@@ -119,7 +119,7 @@ class Drafter:
         for place in places(frame, examples, self._category):
             name, type_, is_vague = self._describe(place, before)
             role, values, before = place.role, self._example_values(place, type_), name
-            # A vague slot may be a verb's complement. After another, it is mostly a phrase that strayed there.
+            # A vague slot may be a verb's complement. After another, it is mostly a stray phrase.
             is_stray = type_ == "quantity" or (bool(slots) and not (is_ample and type_ in _TYPES_OF_NAMES))
             if (is_vague and is_stray) or not values or any(slot.name == name for slot in slots.values()):
                 return None

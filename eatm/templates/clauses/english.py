@@ -38,8 +38,8 @@ LONG_PREPOSITIONS = frozenset(
 )
 # Verbs that say little without their object.
 LIGHT_VERBS = word_set("""
-    be have make take do get give go come begin remain see put set keep hold use spend start continue follow mark
-    receive win earn reach gain enjoy leave become apply name consider form""")
+    be have make take do get give go come begin remain see put set keep hold use spend start continue
+    follow mark receive win earn reach gain enjoy leave become apply name consider form""")
 # Verbs that hand their subject on to the next verb: "began writing", "went on to win".
 PHASE_VERBS = word_set("begin start continue go manage")
 # These tell of a state, so their reduced clauses are in the present: "a moth found in Peru".
@@ -55,12 +55,13 @@ PARTITIVES = word_set(
 # Nouns that introduce a name, which need not be capitalised: "by the trade name aspirin".
 NAMING_NOUNS = word_set("name names nickname")
 VAGUE = word_set("""
-    many several numerous various other few more most such own important major significant notable key great main
-    famous popular well-known very""")
+    many several numerous various other few more most such own important major significant notable key
+    great main famous popular well-known very""")
 # These stay common nouns when they are capitalised: "a Fellow of the Academy".
 TITLES = word_set("""
-    professor president director fellow member chairman chairwoman chair officer ceo minister secretary head
-    dean governor mayor editor founder manager executive lecturer emeritus scientist bachelor master doctor doctorate laureate""")
+    professor president director fellow member chairman chairwoman chair officer ceo minister secretary
+    head dean governor mayor editor founder manager executive lecturer emeritus scientist bachelor master
+    doctor doctorate laureate""")
 MONTHS = word_set("""
     january february march april may june july august september october november december
     jan. feb. aug. sept. oct. nov. dec.""")
@@ -80,23 +81,28 @@ DEMONYM = re.compile(r"(?:an|ish|ese|ch|i|ic|ss|ek|sh)$")
 DIRECTION = re.compile(r"(?:(?:north|south|east|west)[- ]?){1,3}")
 
 _IRREGULAR = word_table("""
-    be: is 's are was were been being am, have: has had, do: does did done, go: goes went gone, become: became,
-    begin: began begun, break: broke broken, bring: brought, build: built, buy: bought, choose: chose chosen,
-    come: came, draw: drew drawn, drive: drove driven, eat: ate eaten, fall: fell fallen, feed: fed,
-    fight: fought, find: found, fly: flew flown, get: got, give: gave given, grow: grew grown, hold: held,
-    keep: kept, know: knew known, lead: led, leave: left, lie: lay lying, die: dying, lose: lost, make: made,
-    mean: meant, meet: met, pay: paid, rise: rose risen, run: ran, say: said, see: saw seen, sell: sold,
-    send: sent, shoot: shot, show: shown, sing: sang sung, sit: sat, speak: spoke spoken, spend: spent,
-    stand: stood, take: took taken, teach: taught, tell: told, think: thought, win: won, write: wrote written""")
+    be: is 's are was were been being am, have: has had, do: does did done, go: goes went gone,
+    become: became, begin: began begun, break: broke broken, bring: brought, build: built, buy: bought,
+    choose: chose chosen, come: came, draw: drew drawn, drive: drove driven, eat: ate eaten,
+    fall: fell fallen, feed: fed, fight: fought, find: found, fly: flew flown, get: got, give: gave given,
+    grow: grew grown, hold: held, keep: kept, know: knew known, lead: led, leave: left, lie: lay lying,
+    die: dying, lose: lost, make: made, mean: meant, meet: met, pay: paid, rise: rose risen, run: ran,
+    say: said, see: saw seen, sell: sold, send: sent, shoot: shot, show: shown, sing: sang sung, sit: sat,
+    speak: spoke spoken, spend: spent, stand: stood, take: took taken, teach: taught, tell: told,
+    think: thought, win: won, write: wrote written""")
 _ENDING = re.compile(r"(?:(?<=..)(?:(?<!e)ed|ing)|(?<=[^sui])s)$")
 
 
 @lru_cache(maxsize=2**14)
 def stem(word: str) -> str:
     """What the forms of a lower-cased verb or noun have in common. It need not be a word."""
-    word = _IRREGULAR.get(word) or _ENDING.sub("", word.replace(".", ""))
-    word = re.sub(r"(.)\1$", r"\1", word)
-    return word if len(word) < 3 else re.sub("y$", "i", word.removesuffix("e"))
+    bare = word.replace(".", "")
+    word = _IRREGULAR.get(word) or (_ENDING.sub("", bare) if bare.endswith(("ed", "ing", "s")) else bare)
+    word = word[:-1] if word[-1:] == word[-2:-1] else word
+    if len(word) < 3:
+        return word
+    word = word.removesuffix("e")
+    return word[:-1] + "i" if word.endswith("y") else word
 
 
 LIGHT_STEMS = frozenset(map(stem, LIGHT_VERBS))

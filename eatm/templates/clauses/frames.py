@@ -40,7 +40,7 @@ _ENDS_VALUE = frozenset(
 
 
 class Segment(NamedTuple):
-    """What a frame asks of one part. The `article` before a slot narrows it: "is a {kind}", "The {part} has"."""
+    """What a frame asks of one part. An `article` narrows its slot: "is a {kind}", "The {part} has"."""
 
     marker: str
     elements: tuple[Element, ...]
@@ -114,9 +114,9 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     if slots and not any(slots):
         return None
     # Only "be" has an adjective for a value: "became famous" tells of no position.
-    if has_object and frame.segments[0].elements == (OPEN,) and frame.predicate != COPULA:
-        if rest[0].phrase.head.tag.startswith("JJ") and not frame.predicate[1]:
-            return None
+    takes_noun = has_object and frame.predicate != COPULA and not frame.predicate[1]
+    if takes_noun and frame.segments[0].elements == (OPEN,) and rest[0].phrase.head.tag.startswith("JJ"):
+        return None
     # "An album" is not "the {number} album".
     if has_object and frame.segments[0].elements[0] == RANK and not rest[0].values[0]:
         return None
@@ -132,7 +132,7 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
 
 
 def subject_article(clause: Clause) -> str:
-    """What marks a subject as something of the entity's: an article before a noun, or quotes around a title."""
+    """What marks a subject as something of the entity's: a noun's article, or a title's quotes."""
     if clause.subject.head.kind is kinds.NAME:
         return QUOTES if clause.subject.head.tag == "QUOTED" else ""
     is_plain = all(

@@ -17,7 +17,7 @@ from eatm.templates.clauses.words import ENT
 _NEARLY_ALL = 0.8
 _PARTS_READ = 6
 _MOST_ADJUNCTS = 3
-# A subject keeps its noun with so many times the usual support. Rarer ones need as much together to share a slot.
+# A subject keeps its noun with so many times the usual support. Rarer ones need as much to share a slot.
 _SUBJECT_FACTOR = 2
 
 

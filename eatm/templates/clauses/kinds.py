@@ -17,7 +17,7 @@ class Kind(StrEnum):
     PLAIN = "plain"
 
 
-# Python 3.11 finds a module's attribute ten times as fast as an enum's member, and these are read for every word.
+# Python 3.11 finds a module's attribute ten times as fast as an enum's member, and each word needs these.
 ENTITY, DATE, QUANTITY, ORDINAL, NAME, DEMONYM, DIRECTION, PLAIN = tuple(Kind)
 
 _NUMBER = r"\d[\d.,–-]*|one|two|three|four|five|six|seven|eight|nine|ten"

@@ -1,10 +1,8 @@
 """From labelled documents to each aspect's patterns."""
 
-import gc
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -15,6 +13,7 @@ from eatm.templates.clauses.frames import subject_article
 from eatm.templates.clauses.generalising import Generaliser
 from eatm.templates.clauses.matching import PatternMatcher
 from eatm.templates.clauses.selection import choose_frames
+from eatm.templates.collector import collector_paused
 from eatm.templates.labelled import LabelledDocument
 from eatm.templates.template import Aspect, Pattern, Template
 
@@ -27,19 +26,7 @@ _EXAMPLE_SENTENCES, _EXAMPLE_POOL = 3, 30
 _REPEAT_DISCOUNT = 0.5
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Analysis makes millions of objects and no cycles. Searching them for cycles takes a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collecting()
+@collector_paused()
 def clause_patterns(
     documents: Sequence[LabelledDocument], min_support: int | None = None
 ) -> dict[int, list[Pattern]]:

@@ -13,8 +13,9 @@ EVENTS = word_table("""
 # Nouns made from verbs. A corpus adds those that it uses itself.
 DERIVED = word_set("""
     builder composer creator designer developer director distributor editor founder illustrator manager
-    manufacturer narrator operator owner performer producer publisher singer translator writer acquirer purchaser
-    addition appearance appointment election formation introduction launch purchase release retirement""")
+    manufacturer narrator operator owner performer producer publisher singer translator writer acquirer
+    purchaser addition appearance appointment election formation introduction launch purchase release
+    retirement""")
 
 # What a word takes as its object ("marry"), or as the object of a preposition ("marry_to").
 ROLES = word_table("""
@@ -69,8 +70,8 @@ ROLES = word_table("""
     work: appear_in star_in perform_in""")
 # The type of a role, where spaCy's labels for its names mislead.
 TYPES = word_table("""
-    other: alias award contribution creation distinction field known_for nomination position product subject title
-        type, organisation: affiliation employer network school team university venture,
+    other: alias award contribution creation distinction field known_for nomination position product
+    subject title type, organisation: affiliation employer network school team university venture,
     person: cast parent role sibling spouse teacher, work: publication work""")
 DEGREES = word_set("degree doctorate diploma phd ph.d. ph.d dphil bachelor master")
 

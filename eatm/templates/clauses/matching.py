@@ -84,9 +84,15 @@ class PatternMatcher:
 
     def read(self, sentence: LabelledSentence) -> Reading:
         matches = list(self._match_clauses(read_clauses(sentence)))
-        matched = {match.rule.position for match in matches}
-        matches += (match for match in self._match_verbatim(sentence) if match.rule.position not in matched)
-        matches = list(_without_needless_fallbacks(sorted(matches, key=Match.precedence)))
+        if self._verbatim:
+            matched = {match.rule.position for match in matches}
+            matches += (
+                match for match in self._match_verbatim(sentence) if match.rule.position not in matched
+            )
+        if not matches:
+            return Reading([], [])
+        if len(matches) > 1:
+            matches = list(_without_needless_fallbacks(sorted(matches, key=Match.precedence)))
         rules = sorted({match.rule.position: match.rule for match in matches}.items())
         facts = sorted(_facts(sentence, matches), key=lambda fact: fact.start)
         return Reading([(rule.aspect, rule.pattern) for _, rule in rules], facts)
@@ -112,8 +118,6 @@ class PatternMatcher:
                     yield Match(rule, values, clause, rule.is_learned and frame.is_fallback)
 
     def _match_verbatim(self, sentence: LabelledSentence) -> Iterator[Match]:
-        if not self._verbatim:
-            return
         tokens = sentence.sentence.tokens
         whole = read_words(tokens, sentence.mentions)
         split = split_names(whole, tokens)
@@ -139,18 +143,21 @@ def _without_needless_fallbacks(matches: Iterable[Match]) -> Iterator[Match]:
 def _facts(sentence: LabelledSentence, matches: Sequence[Match]) -> Iterator[Fact]:
     """Within a clause, a word goes to one slot only. "Written and directed by" is two clauses."""
     document = sentence.document
-    owners: dict[int, set[Clause | None]] = defaultdict(set)  # of each token
+    taken: dict[Clause | None, set[int]] = defaultdict(
+        set
+    )  # tokens; a verbatim match contends with every clause
     given: set[tuple[str, int]] = set()
     for rule, values, clause, _ in matches:
         for slot, own_values in zip(rule.slots, values, strict=True):
             name = slot.name or slot.type
             for value in own_values:
                 first, last, _ = value
-                claimed = [owners[token] for token in range(first.first, last.past)]
-                is_taken = any(own and (clause is None or clause in own or None in own) for own in claimed)
-                for own in () if is_taken else claimed:
-                    own.add(clause)
-                if not is_taken and (name, first.start) not in given:
+                tokens = range(first.first, last.past)
+                rivals = (taken[clause], taken[None]) if clause else taken.values()
+                if not all(rival.isdisjoint(tokens) for rival in rivals):
+                    continue
+                taken[clause].update(tokens)
+                if (name, first.start) not in given:
                     given.add((name, first.start))
                     start, end = value.span(document.text)
                     text = document.text[start:end]

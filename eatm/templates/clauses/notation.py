@@ -27,7 +27,8 @@ _KINDS_OF_TYPE: dict[str, Blank] = {
     "other": frozenset(Kind) - {kinds.ENTITY},
 }
 _TYPE_OF_NAME = english.word_table("""
-    date: date year, quantity: number count amount quantity, place: place location country city town nationality""")
+    date: date year, quantity: number count amount quantity,
+    place: place location country city town nationality""")
 
 
 def slot_names(text: str) -> list[str | None]:
@@ -93,7 +94,7 @@ def _read_pieces(text: str, blanks: Sequence[Blank]) -> list[Element]:
 
 
 def read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
-    """A frame for each word that might be the verb. Clauses have the right verb, so only that frame is filled."""
+    """A frame for each word that might be the verb. Clauses have the right verb, and fill only that."""
     pieces = _read_pieces(text, blanks)
     for position in range(1, len(pieces)):
         for predicate, past in _predicates(pieces, position):
@@ -110,7 +111,7 @@ def read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
 
 
 def _predicates(pieces: Sequence[Element], first: int) -> Iterator[tuple[Predicate, int]]:
-    """Each way to read a verb group from `first`, and where it ends: "is known" may be "is" and an adjective."""
+    """Each reading of a verb group from `first`, with its end: "is known" may be "is" and an adjective."""
     passive = False
     for position in range(first, len(pieces)):
         word = pieces[position]

@@ -45,13 +45,8 @@ def places(frame: Frame, examples: Sequence[Example], category: Category) -> Ite
     past = commonest(
         clause.verb.word.text for clause, _ in examples if clause.verb.word.tag in ("VBN", "VBD")
     )
-    # "Made a debut" tells of a debut, but "won 3 games" does not tell of a game.
-    is_counted = {kinds.QUANTITY} in segments[first].elements[:-1] and verb not in (
-        "have",
-        "make",
-        "take",
-        "do",
-    )
+    # "Made a debut" tells of a debut, but "scored 3 goals" tells of scoring.
+    is_counted = {kinds.QUANTITY} in segments[first].elements[:-1] and verb not in english.LIGHT_VERBS
     names_event = segments[first].marker == CORE and not is_counted
     order = sorted(range(len(segments)), key=lambda index: fillings[index].phrase.head.start)
     for before, index in zip([0, *order], order, strict=False):

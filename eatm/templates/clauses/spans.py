@@ -102,16 +102,22 @@ class Spans:
         """From a capitalised token."""
         past = self.past_word(first)
         while True:
-            following = past if self.is_capitalised(past) else self._past_link(first, past)
-            if not self.is_capitalised(following) or self.past_date(following) > following + 1:
-                return past + self._numbers_name(past)
+            following = past
+            if not self.is_capitalised(past):
+                following = self._past_link(first, past)
+                if following == past or not self.is_capitalised(following):
+                    return past + self._numbers_name(past)
+            if self.lower[following] in english.MONTHS and self.past_date(following) > following + 1:
+                return past
             past = self.past_word(following)
 
     def _numbers_name(self, position: int) -> bool:
         """As in "Route 9", but not "in Kent 9 miles from"."""
-        token, after = self.tokens[position : position + 2]
-        stands_alone = len(token.word) < 4 and not after.tag.startswith(("NN", "JJ"))
-        return token.word.isdigit() and (token.ner.startswith("I-") or stands_alone)
+        token = self.tokens[position]
+        if not token.word.isdigit():
+            return False
+        stands_alone = len(token.word) < 4 and not self.tokens[position + 1].tag.startswith(("NN", "JJ"))
+        return token.ner.startswith("I-") or stands_alone
 
     def _past_link(self, first: int, past: int) -> int:
         """Past the small words that go on with a name, as in "Bank of the West"."""
@@ -119,6 +125,8 @@ class Spans:
         if not link or link in _NEVER_IN_A_NAME or self.lower[past - 1] in english.TITLES:
             return past
         following = past + 1 + (self.lower[past + 1] in ("the", "der", "la"))
+        if not tokens[following].word[:1].isupper():
+            return past
         left, right = tokens[past - 1].ner[2:], tokens[following].ner
         is_one_entity = right.startswith("I-") and tokens[past].ner.startswith("I-")
         match link:

@@ -14,6 +14,7 @@ ENT = "ENT"
 
 _OPENERS = {pair.split()[0] for pair in english.LONG_HEDGES | english.LONG_PREPOSITIONS} | english.HEDGES
 _OPENERS |= {"as", "most", "number"}
+_BEFORE_NUMBERS = english.MONTHS | {"#", "no", "no.", "number"}
 _LONGEST_QUOTED_NAME = 14
 
 
@@ -47,10 +48,15 @@ def read_words(tokens: Sequence[Token], mentions: Sequence[Mention]) -> list[Wor
     words: list[Word] = []
     aside: list[Word] = []
     is_in_brackets = len(tokens) > 2 and tokens[0].word == "(" and ")" in (tokens[-1].word, tokens[-2].word)
-    position, depth = int(is_in_brackets), 0
-    while position < len(tokens):
-        text = scanner.lower[position]
-        if text in ("(", "[") and position not in scanner.mentions:
+    lower, mentioned = scanner.lower, scanner.mentions
+    position, depth, end = int(is_in_brackets), 0, len(tokens)
+    while position < end:
+        token, text, past = tokens[position], lower[position], position + 1
+        key = _ordinary_key(token.word, token.tag)
+        if key and lower[past] not in HYPHENS and position not in mentioned:
+            word = Word(text, key, kinds.PLAIN, token.tag, token.start, token.end, position, past, token)
+            (aside if depth else words).append(word)
+        elif text in ("(", "[") and position not in mentioned:
             depth += 1
         elif text in (")", "]"):
             depth = max(0, depth - 1)
@@ -60,8 +66,8 @@ def read_words(tokens: Sequence[Token], mentions: Sequence[Mention]) -> list[Wor
             word = scanner.word_at(position)
             if word.text != '"':
                 (aside if depth else words).append(word)
-            position = word.past - 1
-        position += 1
+            past = word.past
+        position = past
     return words
 
 
@@ -86,10 +92,11 @@ def split_names(words: Sequence[Word], tokens: Sequence[Token]) -> list[Word]:
 def _ordinary_key(text: str, tag: str) -> str | None:
     """The key of a token that is surely a plain word by itself, as most are."""
     if tag in (",", ".", ":"):
-        return text
+        return text if text not in '()[]"' else None
+    if tag == "CD" or text in _OPENERS or not (text.isalpha() and text.islower()):
+        return None
     is_special = english.RANK.match(text) or english.ORDINAL.search(text) or english.DIRECTION.fullmatch(text)
-    is_ordinary = text.isalpha() and text.islower() and tag != "CD" and text not in _OPENERS
-    return english.stem(text) if is_ordinary and not is_special else None
+    return None if is_special else english.stem(text)
 
 
 class _Scanner(Spans):
@@ -97,19 +104,27 @@ class _Scanner(Spans):
         token, text = self.tokens[first], self.lower[first]
         if first in self.mentions:
             return self._mention(first, self.mentions[first])
-        if self.lower[first + 1] not in HYPHENS and (key := _ordinary_key(token.word, token.tag)):
-            return Word(text, key, kinds.PLAIN, token.tag, token.start, token.end, first, first + 1, token)
         if text == '"':
             return self._quoted(first)
-        word = (text in _OPENERS and self._idiom(first)) or self._number(first)
-        return word or (self._capitalised(first) if self.is_capitalised(first) else self._plain(first))
+        if text in _OPENERS and (word := self._idiom(first)):
+            return word
+        may_be_number = (
+            token.tag in ("CD", "$") or text[:1].isdigit() or text in _BEFORE_NUMBERS or text[:4] == "mid-"
+        )
+        if may_be_number and (word := self._number(first)):
+            return word
+        return self._capitalised(first) if self.is_capitalised(first) else self._plain(first)
 
     def _word(self, first: int, past: int, kind: Kind, tag: str | None = None) -> Word:
         tokens, text = self.tokens, self.lower[first]
         link = last = tokens[past - 1]
         if past > first + 1:
-            link = next((t for t in reversed(tokens[first:past]) if not first <= t.head < past), last)
-            text += "".join(" " * (not self.touches(i)) + self.lower[i] for i in range(first + 1, past))
+            before = tokens[first]
+            link = last if first <= before.head < past else before
+            for position in range(first + 1, past):
+                token = tokens[position]
+                text += self.lower[position] if token.start == before.end else " " + self.lower[position]
+                link, before = link if first <= token.head < past else token, token
         key = ENT if kind is kinds.ENTITY else english.stem(text)
         return Word(text, key, kind, tag or last.tag, tokens[first].start, last.end, first, past, link)
 

@@ -22,6 +22,7 @@ LEARNED = {
         Slot("award", "other", ("Golden Spoon",)),
         Slot("university", "organisation", ("Yale",)),
         Slot("direction", "other", ("north",)),
+        Slot("rank", "quantity", ("third",)),
         Slot("size", "quantity", ("3 mm",)),
     ]
 }
@@ -117,6 +118,50 @@ CASES = {
         ["ENT taught from {start} to {end}"],
         "<He> taught from 1950 to 1960.",
         "start=1950; end=1960",
+    ),
+    "no wider place": (["ENT was born in {place}, {region}"], "<He> was born in Dayton.", "place=Dayton"),
+    "a campus is no second school": (
+        ["ENT studied at {university}"],
+        "<He> studied at Yale University and the University of Kent, Canterbury.",
+        "university=Yale University; university=University of Kent",
+    ),
+    "a rank must be there": (["ENT is the {rank} book by {writer}"], "<It> is a book by Ida Voss.", ""),
+    "a count like a year": (
+        ["ENT has a population of {size}"],
+        "<It> has a population of 1950.",
+        "size=1950",
+    ),
+    "a handed-on subject": ([AWARD], "<He> went on to receive the Lind Medal.", "award=Lind Medal"),
+    "handed on and negated": ([AWARD], "<He> did not manage to receive the Lind Medal.", ""),
+    "began": (["ENT sells {food}"], "In 1950 <it> began selling soup.", "food=soup"),
+    "to as": (["ENT is referred to as {award}"], "<It> is often referred to as Old Tin.", "award=Old Tin"),
+    "a number of": (["ENT sells {food}"], "<It> sells a number of soups.", "food=soups"),
+    "an owner": (["ENT is based on {what}"], "<It> is based on Ida Voss's diary.", "what=Ida Voss's diary"),
+    "an owner in a name": (
+        ["ENT is known by the common name {what}"],
+        "<It> is known by the common name Voss's sedge.",
+        "what=Voss's sedge",
+    ),
+    "a shared complement": (
+        ["ENT is known for {what}"],
+        "<She> is known for the discovery and study of comets.",
+        "what=discovery and study of comets",
+    ),
+    "quotes are closed": (
+        ["ENT is known for {what}"],
+        '<She> is known for a new translation of "Tin Soup."',
+        'what=new translation of "Tin Soup."',
+    ),
+    "examples are left out": (
+        ["ENT is known for {what}"],
+        "<She> is known for the study of metals such as tin.",
+        "what=study of metals",
+    ),
+    "an adjective is no position": (["ENT became {what}"], "<He> became famous.", ""),
+    "a participle inside a phrase": (
+        ["ENT is a novel by {writer}"],
+        "<Tin> is a Lind Prize winning novel by Ida Voss.",
+        "writer=Ida Voss",
     ),
     "not": ([AWARD], "<He> did not receive the Lind Medal.", ""),
     "never": ([DIRECTED], "<It> was never written or directed by Ida Voss.", ""),
@@ -217,7 +262,8 @@ def test_a_very_long_sentence(label, piece):
     assert [fact.value for fact in matcher.facts(document.sentences()[0])] == ["Lind Medal"]
 
 
-WORDS = "is was born in of by and , ( ) \" - – 1950 May 3 no . Ida Voss directed stars serves a the film north most 's if"
+WORDS = """is was born in of by and , ( ) " - – 1950 May 3 no . Ida Voss directed stars serves a the film north
+    most 's if began to number names"""
 TAGS = "NN NNS NNP VBD VBZ VBN VBG VB IN DT CC , CD JJ RB PRP PRP$ POS $"
 
 
