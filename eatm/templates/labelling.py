@@ -24,7 +24,7 @@ def label_documents(
 
     @cache
     def roles_of(word: str) -> tuple[Role, ...]:
-        return ("document",) * len(_ROLES) if is_masked(word) else _ROLES
+        return ("document", "document", "document") if is_masked(word) else _ROLES
 
     for parsed in documents:
         sentences = parsed.sentences()

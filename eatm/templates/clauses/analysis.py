@@ -90,6 +90,8 @@ class _Reader:
 
     def _is_subject(self, phrase: Phrase, links: Links, position: int) -> bool:
         is_entity = phrase.head.kind is kinds.ENTITY
+        if position == 0 and self.last_finite < 0:  # a caption: "Music composed by Ann Lee."
+            return any(isinstance(chunk, Verb) and chunk.passive for chunk in self.chunks[1:2])
         if position > self.last_finite or (self.awaits_verb and not is_entity):
             return False
         following = self.chunks[position + 1]

@@ -75,5 +75,11 @@ def _suggestions(sentence: LabelledSentence) -> Iterator[tuple[str, str]]:
         if topic := TOPIC_OF_WORD.get(lemma) or TOPIC_OF_WORD.get(word):
             yield topic, topic
         is_noun = token.pos == "NOUN" or (token.tag == "NNP" and token.dep != "compound")
-        if is_noun and role == "aspect" and word.isalpha() and len(word) > 2 and lemma not in UNTELLING:
+        if (
+            is_noun
+            and role == "aspect"
+            and word.isalpha()
+            and len(word) > 2
+            and UNTELLING.isdisjoint((lemma, word))
+        ):
             yield lemma, word

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from eatm.templates.clauses import english, kinds
+from eatm.templates.clauses import english, kinds, lexicon
 from eatm.templates.clauses.clause import OWNED, Phrase, Verb
 from eatm.templates.clauses.words import NO_WORD, Word
 
@@ -53,8 +53,9 @@ Chunk = Phrase | Verb | Links
 
 
 def read_chunks(words: list[Word]) -> list[Chunk]:
-    """Adverbs outside verb groups are dropped."""
-    words = [*words, NO_WORD, NO_WORD, NO_WORD]
+    """Reflexives, and adverbs outside verb groups, are dropped."""
+    words = [word for word in words if word.tag != "PRP" or not word.text.endswith("self")]
+    words += [NO_WORD] * 3
     _mend_tags(words)
     chunks: list[Chunk] = []
     position = 0
@@ -193,6 +194,8 @@ def _goes_on(members: list[Word], determined: bool, word: Word, after: Word) -> 
         return False
     if word.kind is kinds.DATE and last.tag in _NOMINAL:
         return False
+    if word.kind is kinds.QUANTITY and last.tag in _NOMINAL and after.text in lexicon.DIMENSIONS:
+        return False  # "a pod 2 mm long"
     if last.kind is kinds.DATE and not determined:
         return False
     if word.tag in _NOMINAL:

@@ -74,7 +74,7 @@ DASHES = word_set("- – — − --")
 YEAR = re.compile(r"(?:mid-)?(?:1\d|20)\d\d(?:s|[-–/]\d{2,4})?")
 DAY = re.compile(r"[0-3]?\d(?:st|nd|rd|th)?(?:[-–/][0-3]?\d)?")
 ORDINAL = re.compile(
-    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|twelf|teen|tie)th|\d(?:st|nd|rd|th))$"
+    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|teen|tie)th|\d(?:st|nd|rd|th))$"
 )
 RANK = re.compile(r"^(?:most .*|only|sole|last|final|.{3,}[^rw]est|best|newest|lowest)$")
 DEMONYM = re.compile(r"(?:an|ish|ese|ch|i|ic|ss|ek|sh)$")

@@ -257,6 +257,9 @@ def _head_value(segment: Segment, blank: Blank, phrase: Phrase, following: str |
         return Value(head, head, phrase)
 
     is_hollow = head.text in english.NAMING_NOUNS or (head.text in english.PARTITIVES and not phrase.children)
+    is_hollow |= any(child.marker == GAP for child in phrase.children) or (
+        head.text in english.MEASURES and len(phrase.words) == 1 and not phrase.children
+    )
     if is_hollow or (head.tag.startswith("JJ") and (segment.marker != CORE or phrase.determiner)):
         return None
     # The value takes in what hangs on the phrase, unless the frame goes on to ask for that.

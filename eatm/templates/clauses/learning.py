@@ -19,7 +19,8 @@ from eatm.templates.template import Aspect, Pattern, Template
 
 _SAMPLED_SENTENCES = 20_000
 _SUPPORT_IN_SAMPLE = 5  # sampling leaves about so many instances, at least, of the rarest pattern asked for
-_MOST_PATTERNS = 150
+# A template stays short enough to edit.
+_PATTERNS_AT_FIRST, _SENTENCES_FOR_ONE_MORE, _MOST_PATTERNS = 70, 100, 150
 _USUAL_SUPPORT, _LEAST_SUPPORT = 3, 2
 _FEW_PATTERNS, _FEW_SENTENCES = 52, 4000
 _EXAMPLE_SENTENCES, _EXAMPLE_POOL = 3, 30
@@ -39,15 +40,16 @@ def clause_patterns(
     stride = round(aspects.total() / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
     sample = list(_analyse(documents[::stride]))
+    most = min(_MOST_PATTERNS, _PATTERNS_AT_FIRST + aspects.total() // _SENTENCES_FOR_ONE_MORE)
     typical = without_strays(sample)
 
     def learn(threshold: int) -> list[_Tally]:
         in_sample = threshold if stride == 1 else max(_USUAL_SUPPORT, threshold // stride)
-        drafts = list(islice(_draft(typical, in_sample), None if min_support else _MOST_PATTERNS))
+        drafts = list(islice(_draft(typical, in_sample), None if min_support else most))
         tallies = _count_support(drafts, sample if stride == 1 else _analyse(documents))
         return [tally for tally in tallies if tally.aspects.total() >= threshold]
 
-    threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(aspects.total()) / 16))
+    threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(aspects.total()) / 20))
     found = learn(threshold)
     if not min_support and len(found) < _FEW_PATTERNS and aspects.total() < _FEW_SENTENCES:
         found = _topped_up(learn(_LEAST_SUPPORT))

@@ -108,7 +108,7 @@ def _is_wording(marker: str) -> bool:
     is_idiom = (
         first in english.PARTICLES or marker in english.LONG_PREPOSITIONS or marker in ("as of", "to as")
     )
-    return marker not in (ASIDE, GAP) and (not second or is_idiom)
+    return marker not in (ASIDE, GAP, "including", "such as") and (not second or is_idiom)
 
 
 def _closed(spot: Spot, peers: Peers) -> Option | None:

@@ -57,6 +57,7 @@ def places(frame: Frame, examples: Sequence[Example], category: Category) -> Ite
             role = Role(
                 kind=min(blank),
                 subject="_".join(filter(None, reversed(nouns[:first]))),
+                is_plural=fillings[0].phrase.head.tag == "NNS",
                 verb=verb,
                 participle=past or english.past_tense(verb),
                 passive=frame.predicate[1],

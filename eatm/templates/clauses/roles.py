@@ -14,6 +14,7 @@ class Role(NamedTuple):
 
     kind: Kind
     subject: str  # a part of the entity
+    is_plural: bool  # the subject
     verb: str
     participle: str
     passive: bool

@@ -174,7 +174,9 @@ def _name_in_lexicon(role: Role, values: Sequence[Value], type_: str, category: 
             fits = role.kind is kinds.NAME or (name == "award" and role.passive)
         case "affiliation":
             fits = category.about_people
-        case "contents" if role.subject and (role.kind is kinds.NAME or role.verb == "include"):
+        case "contents" if role.subject and (
+            role.kind is kinds.NAME or (role.is_plural and role.verb == "include")
+        ):
             return role.subject if role.subject != "part" else "part_contents"
         case _:
             fits = bool(name) and (name == "native_range" or not (role.governor and type_ == "place"))
@@ -239,7 +241,8 @@ def _agent_name(role: Role, category: Category) -> str:
 
 
 def _maker_name(category: Category) -> str:
-    return max(lexicon.MAKERS, key=category.nouns.__getitem__) if category.about_works else "creator"
+    maker = max(lexicon.MAKERS, key=category.nouns.__getitem__)
+    return maker if category.about_works and category.nouns[maker] else "creator"
 
 
 def _place_name(role: Role, shared: str, category: Category) -> str:
@@ -261,7 +264,7 @@ def _place_name(role: Role, shared: str, category: Category) -> str:
             is_entity = previous == CORE and role.verb == "be"  # "is a city of Peru"
             return shared or ("location" if is_entity else role.governor)
         return shared or (
-            "location" if previous in ("in", "on", "at") else join(role.governor or role.verb, "of")
+            "location" if previous in ("in", "on", "at", "to") else join(role.governor or role.verb, "of")
         )
     if not locates:
         return join(event if preposition else role.participle, "place")

@@ -20,6 +20,7 @@ def _stems(verbs: str) -> frozenset[str]:
 _WANT_AN_OBJECT = _stems("be have make take hold give become remain")
 _WANT_MORE_THAN_A_DATE = _stems("appear come go continue announce say state report decide agree confirm turn")
 _WANT_MORE_THAN_AN_OBJECT = _stems("spend put place bring keep")
+_WANT_A_TITLE = _stems("call consider declare deem proclaim regard vote")
 _BEGINNINGS = _stems("begin start")
 
 
@@ -32,7 +33,9 @@ def is_sound(frame: Frame, about_people: bool) -> bool:
         return False
     if verb in _WANT_AN_OBJECT and not is_passive and first.marker in (WHEN, "to", "since", "until"):
         return False
-    if not is_passive and all(segment.elements == (_DATE,) for segment in frame.segments):
+    if all(segment.elements == (_DATE,) for segment in frame.segments):
+        if is_passive:
+            return verb not in _WANT_A_TITLE
         return verb not in _WANT_MORE_THAN_A_DATE and not (about_people and verb in _BEGINNINGS)
     if first.marker == CORE and all(segment.marker == WHEN for segment in others):
         is_measure = is_passive and first.elements == (QUANTITY,)  # "is located 2 km"

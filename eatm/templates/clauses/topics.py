@@ -1,6 +1,6 @@
 """The headings under which reference works put things of any kind, and the words that suggest each."""
 
-from eatm.templates.clauses.english import word_set, word_table
+from eatm.templates.clauses.english import UNITS, word_set, word_table
 
 OPENING = "overview"  # a description's first sentence
 
@@ -34,6 +34,5 @@ TOPIC_OF_WORD = word_table("""
     story: story plot protagonist""")
 
 # Nouns that would say nothing as a heading.
-UNTELLING = word_set("""
-    year time day month number part one way thing type kind lot end age today mile kilometre kilometer metre
-    meter foot other world person man woman""")
+UNTELLING = UNITS | word_set("""
+    year time day month number part one way thing type kind lot end age today other world person man woman""")

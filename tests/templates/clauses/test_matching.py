@@ -163,6 +163,10 @@ CASES = {
         "<Tin> is a Lind Prize winning novel by Ida Voss.",
         "writer=Ida Voss",
     ),
+    "a reflexive": ([DIRECTED], "<The film> itself was directed by Ida Voss.", "director=Ida Voss"),
+    "a caption": (["The music was written by {writer}"], "Music written by Ida Voss.", "writer=Ida Voss"),
+    "a measure after a noun": (["The fruit is {what}"], "The fruit is a dry pod 2 mm long.", "what=dry pod"),
+    "a lost measure": (["ENT grows to {what}"], "<It> grows to a length of , in ponds.", ""),
     "not": ([AWARD], "<He> did not receive the Lind Medal.", ""),
     "never": ([DIRECTED], "<It> was never written or directed by Ida Voss.", ""),
     "but": ([AWARD], "<He> did not receive the Lind Medal, but received the Voss Cup.", "award=Voss Cup"),
@@ -262,8 +266,8 @@ def test_a_very_long_sentence(label, piece):
     assert [fact.value for fact in matcher.facts(document.sentences()[0])] == ["Lind Medal"]
 
 
-WORDS = """is was born in of by and , ( ) " - – 1950 May 3 no . Ida Voss directed stars serves a the film north
-    most 's if began to number names"""
+WORDS = """is was born in of by and , ( ) " - – 1950 May 3 no . Ida Voss directed stars serves a the film
+    north most 's if began to number names"""
 TAGS = "NN NNS NNP VBD VBZ VBN VBG VB IN DT CC , CD JJ RB PRP PRP$ POS $"
 
 

@@ -40,7 +40,7 @@ def learn(label):
         (["<It> had moved to {city}."], "ENT has moved to {destination}"),
         (["<It> split in {year}."], "ENT split in {split_date}"),
         (["<It> was bought by {firm}."], "ENT was bought by {bought_by}"),
-        (["<It> is the {nth} novel by {person}."], "ENT is the {novel_number} novel by {author}"),
+        (["<It> is the {nth} novel by {person}."], "ENT is the {novel_number} novel by {creator}"),
         (
             ["<Her> {nth} book was published in {year}."],
             "ENT's {book_number} book was published in {book_publication_date}",
@@ -66,6 +66,7 @@ def test_variants_make_one_whole_pattern(learn, wordings, expected):
         "<It> is the {nth} bridge to collapse.",
         "<It> is one of {n} mills that survive.",
         "<It> is located {n} km away.",
+        "<It> was deemed in {year} to be safe.",
         "<She> cooked for the crew.",
     ],
 )
