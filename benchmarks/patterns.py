@@ -1,6 +1,6 @@
 """How many patterns a category yields, how many of each aspect's top ten have a slot, and how fast.
 
-python benchmarks/patterns.py DATA_FOLDER [CATEGORY ...] [--documents 400] [--show]
+    python benchmarks/patterns.py DATA_FOLDER [CATEGORY ...] [--documents 400] [--show]
 
 Whether a pattern is grammatical and meaningful takes a reader: --show prints each aspect's top ten.
 """
@@ -11,7 +11,6 @@ from itertools import islice
 from pathlib import Path
 
 from eatm import TemplateLearner
-from eatm.settings import PatternSettings
 from eatm.templates.clauses import clause_patterns
 from eatm.text.reading import read_documents
 
@@ -20,20 +19,22 @@ TOP = 10
 
 def measure(path: Path, limit: int | None, show: bool) -> None:
     documents = list(islice(read_documents(path), limit))
-    learner = TemplateLearner(chains=1, threads=1, patterns=PatternSettings(enabled=False)).fit(documents)
+    learner = TemplateLearner(chains=1, threads=1).fit(documents)
     labelled = list(learner.transform(documents))
     started = time.process_time()
-    found = clause_patterns(labelled, None)
+    clause_patterns(labelled, None)
     seconds = time.process_time() - started
-    top = [pattern for patterns in found.values() for pattern in patterns[:TOP]]
+    aspects = learner.template_.aspects
+    top = [pattern for aspect in aspects for pattern in aspect.patterns[:TOP]]
     with_slot = sum(bool(pattern.slots) for pattern in top) / max(1, len(top))
-    name, total = path.name.partition(".")[0], sum(map(len, found.values()))
+    name, total = path.name.partition(".")[0], sum(len(aspect.patterns) for aspect in aspects)
     print(
         f"| {name} | {len(documents)} | {total} | {len(top)} | {with_slot:.2f} | {seconds:.1f} |", flush=True
     )
-    for patterns in found.values() if show else ():
-        for pattern in patterns[:TOP]:
-            print(f"    {pattern.id:5} {pattern.support:5}  {pattern.text}")
+    for aspect in aspects if show else ():
+        print(f"  {aspect.name}")
+        for pattern in aspect.patterns[:TOP]:
+            print(f"  {pattern.support:5}  {pattern.text}")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from eatm.templates.clauses import kinds
+from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.category import Category
 from eatm.templates.clauses.clause import COPULA, Clause
 from eatm.templates.clauses.frames import Frame, fill
@@ -37,6 +37,7 @@ _WEAK, _AMPLE = 2, 3
 _SURE = 3  # fewer clauses than this agree by chance, if they are long or from one document
 # A catch-all, such as "The {part} has {feature}", must add to so many clauses, or this share of sentences.
 _MANY, _COMMON_SHARE = 15, 0.05
+_DEFINITION_SHARE = 0.04  # of the documents
 _TYPES_OF_NAMES = ("person", "organisation", "place")
 
 
@@ -107,7 +108,12 @@ class Drafter:
         repeated = [other for other in extended if names <= self._drafted[other]]
         if any(len(other.segments) == len(frame.segments) for other in repeated):
             return math.inf
-        return self._min_support * (_AMPLE if repeated else _WEAK if extended else 1)
+        needed = self._min_support * (_AMPLE if repeated else _WEAK if extended else 1)
+        # Every description defines its entity, so even a stray ending to that is frequent.
+        defines = frame.predicate == COPULA and frame.segments[0].elements[-1] == english.stem(
+            self._category.noun
+        )
+        return max(needed, _DEFINITION_SHARE * self._category.documents) if defines else needed
 
     def _slots(
         self, frame: Frame, examples: Sequence[Example]

@@ -46,7 +46,7 @@ def _region_name(role: Role, values: Sequence[Value], before: str, category: Cat
     if before == "location" or before in lexicon.AREAS:
         shared = _class_of_names(values, category)
         return _tidy(shared) if shared not in ("", before) else "region" if before != "region" else "area"
-    return join(before.removesuffix("_place"), "region")
+    return join(re.sub(r"_(?:place|of|in|at|to|from)$", "", before), "region")
 
 
 def _tidy(name: str) -> str:
@@ -210,7 +210,9 @@ def _proper_noun_name(role: Role, values: Sequence[Value], type_: str, category:
         return role.subject
     employs = role.verb in lexicon.EMPLOYMENT and role.preposition in ("at", "for", CORE)
     leads = (role.governor in english.TITLES or role.governor in lexicon.STAFF) and role.preposition == "of"
-    is_workplace = type_ == "organisation" or (type_ == "place" and role.preposition == "at")
+    is_workplace = type_ == "organisation" or (
+        type_ != "person" and (role.preposition == "at" or role.verb == "join")
+    )
     if category.about_people and is_workplace and (employs or leads):
         return "employer"
     shared = _class_of_names(values, category)

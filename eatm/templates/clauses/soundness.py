@@ -83,7 +83,7 @@ def _refers_back(frame: Frame, examples: Sequence[Example]) -> bool:
     markers = [segment.marker for segment in frame.segments]
     for position, (segment, following) in enumerate(zip(frame.segments, [*markers[1:], None], strict=True)):
         is_lone_noun = len(segment.elements) == 1 and isinstance(segment.elements[0], str)
-        if is_lone_noun and segment.marker != CORE and following not in (*BOUND, "on", "in", "as", "for"):
+        if is_lone_noun and segment.marker != CORE and following not in (*BOUND, "on", "as"):
             phrases = [fillings[len(frame.subject) + position].phrase for _, fillings in examples]
             if 2 * sum(phrase.determiner in ("the", "this") for phrase in phrases) > len(phrases):
                 return True

@@ -106,6 +106,12 @@ def test_strays_and_one_documents_habit_make_no_patterns(label):
     ]
 
 
+def test_a_rare_ending_to_the_definition_makes_no_pattern(label):
+    rare = [[f"<It> is a mill by {person}."] for person in PEOPLE]
+    found = clause_patterns(label(*[["<It> is a mill in Oslo."]] * 200, *rare), None)
+    assert not any(" by " in pattern.text for pattern in found[0])
+
+
 def test_copies_of_one_sentence(label):
     (document,) = label(["<It> was built by Ida Voss."])
     (pattern,) = clause_patterns([document] * 1000, None)[0]
