@@ -62,9 +62,11 @@ def main() -> None:
         one_by_one = (time.perf_counter() - start) * len(problems) / len(some)
     same = sum(torch.equal(alone[one][0].parameters.words, batched[one][0].parameters.words) for one in some)
     print(
-        f"{torch.cuda.get_device_name()}, model={arguments.model}: {len(problems):,} runs of {SCHEDULE.sweeps} sweeps "
-        f"in {together:.1f} s; one by one {one_by_one:.0f} s (scaled from {len(some)} runs), ratio {one_by_one / together:.1f}; "
-        f"{same} of {len(some)} equal bit for bit; peak {torch.cuda.max_memory_allocated() / 2**30:.1f} GiB"
+        f"{torch.cuda.get_device_name()}, model={arguments.model}: {len(problems):,} runs "
+        f"of {SCHEDULE.sweeps} sweeps in {together:.1f} s; one by one {one_by_one:.0f} s "
+        f"(scaled from {len(some)} runs), ratio {one_by_one / together:.1f}; "
+        f"{same} of {len(some)} equal bit for bit; "
+        f"peak {torch.cuda.max_memory_allocated() / 2**30:.1f} GiB"
     )
 
 

@@ -93,8 +93,9 @@ def main() -> None:
         peak = torch.cuda.max_memory_allocated() / tokens
         fused, plain = sweep_seconds(sampler, 50), sweep_seconds(PlainSampler(batch), 3)
         print(
-            f"transitions={transitions}: Triton {tokens / fused / 1e9:.2f} G tokens/s, PyTorch {tokens / plain / 1e9:.3f}, "
-            f"ratio {plain / fused:.1f}; {bytes_per_sweep(corpus) / fused / 1e12:.2f} TB/s; peak {peak:.0f} bytes a token"
+            f"transitions={transitions}: Triton {tokens / fused / 1e9:.2f} G tokens/s, "
+            f"PyTorch {tokens / plain / 1e9:.3f}, ratio {plain / fused:.1f}; "
+            f"{bytes_per_sweep(corpus) / fused / 1e12:.2f} TB/s; peak {peak:.0f} bytes a token"
         )
         print_kernel_times(sampler)
         del batch, sampler

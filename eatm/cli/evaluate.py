@@ -13,7 +13,6 @@ from eatm.evaluation.settings import Protocol
 from eatm.evaluation.templates import TASKS, evaluate_template
 from eatm.settings import Settings, require_choice
 from eatm.summaries import SummarySettings
-from eatm.text.reading import read_documents
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +49,6 @@ def _summaries(config: Config, out: Path) -> Evaluation:
     if config.input == str(SAMPLE):
         raise EatmError("task=summaries needs documents with an `extract` or a `summary`. Add input=FILE.")
     require_destination(out)
-    evaluation = evaluate_summaries(read_documents(config.input, config.columns), config.summarizer, config)
+    evaluation = evaluate_summaries(config.input, config.summarizer, config)
     evaluation.save(out)
     return evaluation

@@ -37,6 +37,16 @@ _HELP = """usage: eatm COMMAND key=value ...
   eatm COMMAND --help                      list a command's keys"""
 
 
+def _spare_the_collector() -> None:
+    """Imports and parses make millions of objects and few cycles, which are slow to search."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+    @atexit.register
+    def skip_the_last_search() -> None:
+        if "triton" not in sys.modules:  # which would report the objects as leaks
+            gc.freeze()
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if command in ("-h", "--help", "help"):
@@ -48,9 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if command not in COMMANDS:
         sys.exit(f"error: {command!r} is not a command. Choose one of: {', '.join(COMMANDS)}.")
 
-    # Imports and parses make millions of objects and few cycles. Searching them took a fifth of a run.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    _spare_the_collector()
 
     from eatm.cli.launching import launch
 

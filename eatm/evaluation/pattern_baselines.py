@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from eatm.errors import EatmWarning
-from eatm.templates.labelled import LabelledDocument
+from eatm.templates.labelled import LabelledDocument, Role
 from eatm.templates.paper import labelled_tree, sentence_patterns
 from mining import mine
 
@@ -19,8 +19,9 @@ def baseline_patterns(documents: Sequence[LabelledDocument]) -> dict[str, list[s
 
     Unpruned, as the paper describes it, BL-1 is mostly fragments. Those with ENT make a fairer rival.
     """
+    plain: tuple[Role] = ("background",)
     sentences = [
-        labelled_tree(replace(sentence, roles=("background",) * len(sentence.roles)))
+        labelled_tree(replace(sentence, roles=plain * len(sentence.roles)))
         for document in documents
         for sentence in document.sentences()
         if any(character.isalnum() for character in sentence.text)

@@ -39,7 +39,8 @@ def find_pipeline(settings: ParsingSettings) -> Pipeline:
         return _describe(folder)
     if not _PIPELINE_NAME.fullmatch(name):
         raise EatmError(
-            f"parser.model={name} is no spaCy pipeline. Give a name such as en_core_web_sm, or a pipeline's folder."
+            f"parser.model={name} is no spaCy pipeline. "
+            "Give a name such as en_core_web_sm, or a pipeline's folder."
         )
     cached = settings.cache_folder / "pipelines" / f"{name}-{_spacy_series()}"
     if not cached.is_dir():

@@ -134,7 +134,8 @@ def test_empty_documents_stop_words_and_copies_shift_nothing():
 def test_a_huge_sentence_a_long_list_and_many_copies_pass_through(keys):
     huge = "Ida Voss studied comets " + "that passed the planet near the star of a moon " * 200 + "."
     names = [
-        f"{'Ada Bo Cy Di Ed'.split()[n % 5]} Vo{'aeiou'[n // 5 % 5]}{chr(98 + n // 25)}" for n in range(500)
+        f"{['Ada', 'Bo', 'Cy', 'Di', 'Ed'][n % 5]} Vo{'aeiou'[n // 5 % 5]}{chr(98 + n // 25)}"
+        for n in range(500)
     ]
     listing, repeated = f"Ida Voss worked with {', '.join(names)}.", "Ida Voss received a prize in 1990."
     odd = [[huge], [huge, "She died."], [listing], [listing, "She died."], [repeated] * 1000]
