@@ -1,20 +1,18 @@
-"""Facts from held-out documents: against infoboxes, by the share of sentences that yield one, and for speed.
+"""Facts from held-out documents: against infoboxes, and by the share of sentences that yield one.
 
-python benchmarks/facts.py DATA_FOLDER [--show 50]
+    python benchmarks/facts.py DATA_FOLDER [--show 50]
 
 Each template is learned on the first 80% of its file. --show prints a seeded sample of facts to read.
 """
 
 import argparse
 import random
-import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from eatm import TemplateLearner
-from eatm.templates.clauses import Fact, PatternMatcher
-from eatm.templates.labelled import LabelledSentence
+from eatm.templates.template import Fact
 from eatm.text.document import Document
 from eatm.text.reading import read_documents
 
@@ -30,19 +28,10 @@ class Split:
         cut = len(documents) * 4 // 5
         self.training, self.test = documents[:cut], documents[cut:]
         self.learner = TemplateLearner(chains=1, threads=1).fit(self.training)
-        self.matcher = PatternMatcher(self.learner.template_)
 
-    def sentences(self, documents: Sequence[Document]) -> list[list[LabelledSentence]]:
-        return [document.sentences() for document in self.learner.transform(documents)]
-
-    def facts(self, documents: Sequence[Document]) -> list[tuple[list[Fact], list[Gold]]]:
-        return [
-            (
-                [fact for sentence in sentences for fact in self.matcher.facts(sentence)],
-                document.fields["slots"],
-            )
-            for document, sentences in zip(documents, self.sentences(documents), strict=True)
-        ]
+    def facts(self, documents: Sequence[Document]) -> Iterator[tuple[Sequence[Fact], list[Gold]]]:
+        for document, description in zip(documents, self.learner.transform(documents), strict=True):
+            yield description.facts, document.fields["slots"]
 
 
 def hits(fact: Fact, gold: Gold) -> bool:
@@ -80,18 +69,16 @@ def infoboxes(path: Path) -> None:
 
 def coverage(path: Path, shown: int) -> None:
     split = Split(path)
-    sentences = [sentence for own in split.sentences(split.test) for sentence in own]
-    started = time.process_time()
-    facts = [split.matcher.facts(sentence) for sentence in sentences]
-    speed = len(sentences) / (time.process_time() - started)
-    share = sum(map(bool, facts)) / len(sentences)
-    print(f"| {path.name.partition('.')[0]} | {len(sentences)} | {share:.3f} | {speed:.0f} |", flush=True)
-    pairs = [(sentence, fact) for sentence, own in zip(sentences, facts, strict=True) for fact in own]
+    sentences = [
+        one for description in split.learner.transform(split.test) for one in description.sentences()
+    ]
+    share = sum(bool(sentence.facts) for sentence in sentences) / len(sentences)
+    patterns = sum(len(aspect.patterns) for aspect in split.learner.template_.aspects)
+    print(f"| {path.name.partition('.')[0]} | {patterns} | {len(sentences)} | {share:.3f} |", flush=True)
+    pairs = [(sentence, fact) for sentence in sentences for fact in sentence.facts]
     for sentence, fact in random.Random(0).sample(pairs, shown):
-        before, after = (
-            sentence.text[: fact.start - sentence.sentence.start],
-            sentence.document.text[fact.start + len(fact.value) : sentence.sentence.end],
-        )
+        before = sentence.document.text[sentence.sentence.start : fact.start]
+        after = sentence.document.text[fact.start + len(fact.value) : sentence.sentence.end]
         print(f"    {fact.slot}: {before[-80:]}[{fact.value}]{after[:30]}")
 
 
@@ -101,7 +88,7 @@ def main() -> None:
     arguments.add_argument("--show", type=int, default=0)
     options = arguments.parse_args()
     infoboxes(options.data / "facts" / "physicist_infobox.jsonl.gz")
-    print("\n| category | sentences | with a fact | sentences/s |\n|---|---|---|---|")
+    print("\n| category | patterns | sentences | with a fact |\n|---|---|---|---|")
     for category in CATEGORIES:
         coverage(options.data / "categories" / f"{category}.jsonl.gz", options.show)
 

@@ -46,6 +46,8 @@ def _region_name(role: Role, values: Sequence[Value], before: str, category: Cat
     if before == "location" or before in lexicon.AREAS:
         shared = _class_of_names(values, category)
         return _tidy(shared) if shared not in ("", before) else "region" if before != "region" else "area"
+    if before.endswith("_region"):
+        return join(before.removesuffix("_region"), "area")
     return join(re.sub(r"_(?:place|of|in|at|to|from)$", "", before), "region")
 
 
@@ -262,7 +264,7 @@ def _place_name(role: Role, shared: str, category: Category) -> str:
     if preposition in ("between", "and"):
         return "neighbour" if preposition == "between" else "other_neighbour"
     if preposition == "of":
-        if role.governor in lexicon.AREAS:
+        if role.governor in lexicon.AREAS or role.governor == category.noun:
             is_entity = previous == CORE and role.verb == "be"  # "is a city of Peru"
             return shared or ("location" if is_entity else role.governor)
         return shared or (

@@ -148,6 +148,8 @@ def _determiner(segment: Segment, fillings: Sequence[Filling], is_subject: bool)
     """ "His" and "her" give way to an article wherever the corpus allows one."""
     if segment.article:
         return segment.article if segment.article != QUOTES else ""
+    if segment.elements == ({kinds.DIRECTION},) and segment.marker != CORE:
+        return "the"
     if segment.elements[0] == ENT or not any(isinstance(element, str) for element in segment.elements):
         return ""
     if segment.elements[0] == {kinds.QUANTITY} and fillings[0].phrase.head.tag == "NNS":

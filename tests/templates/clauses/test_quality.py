@@ -37,6 +37,7 @@ def learn(label):
         (["<She> is a member of {firm}."], "ENT is a member of {affiliation}"),
         (["<She> received the award in {year}."], "ENT received an award in {award_date}"),
         (["<She> won {n} races in {year}."], "ENT won {race_count} races in {race_date}"),
+        (["<It> lies on the north of {city}."], "ENT lies on the {direction} of {nearby_place}"),
         (["<It> had moved to {city}."], "ENT has moved to {destination}"),
         (["<It> split in {year}."], "ENT split in {split_date}"),
         (["<It> was bought by {firm}."], "ENT was bought by {bought_by}"),
