@@ -3,7 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -49,6 +50,20 @@ class Draft(NamedTuple):
     family: Hashable
 
 
+def merge_twins(drafts: Iterable[Draft]) -> list[Draft]:
+    """Drafts with one text become one, whose slots take the values of each: "feeds on Carex", "on moss"."""
+    merged: dict[str, Draft] = {}
+    for draft in drafts:
+        first = merged.setdefault(draft.pattern.text, draft)
+        if first is not draft:
+            slots = tuple(
+                replace(own, examples=tuple(dict.fromkeys([*own.examples, *other.examples[:1]])))
+                for own, other in zip(first.pattern.slots, draft.pattern.slots, strict=True)
+            )
+            merged[draft.pattern.text] = first._replace(pattern=replace(first.pattern, slots=slots))
+    return list(merged.values())
+
+
 class Drafter:
     """Remembers its drafts, so that slots in the same role get the same name, and the same name one type."""
 
@@ -60,7 +75,6 @@ class Drafter:
         self._described: dict[Role, Description] = {}
         self._types: dict[tuple[str, Kind], str] = {}
         self._drafted: dict[Frame, frozenset[str | None]] = {}  # with their slots' names
-        self._written: set[str] = set()
 
     def draft(self, frame: Frame, instances: Sequence[Instance], novel: int) -> Draft | None:
         """None if the frame makes no pattern that an editor would keep. It adds to `novel` of its clauses."""
@@ -84,13 +98,12 @@ class Drafter:
         if novel < self._novelty_needed(frame, names, extended, weight):
             return None
         text = write_pattern(frame, examples, {position: str(slot.name) for position, slot in slots.items()})
-        if text is None or text in self._written:
+        if text is None:
             return None
         if extended or any(extends(other, frame) for other in self._drafted):
             weight *= _VARIANT
         elif names in self._drafted.values():
             weight *= _PARAPHRASE
-        self._written.add(text)
         self._drafted[frame] = names
         by_name = {slot.name: slot for slot in slots.values()}
         pattern = Pattern("", text, 0, tuple(by_name[name] for name in slot_names(text)))
@@ -126,7 +139,9 @@ class Drafter:
             name, type_, is_vague = self._describe(place, before)
             role, values, before = place.role, self._example_values(place, type_), name
             # A vague slot may be a verb's complement. After another, it is mostly a stray phrase.
-            is_stray = type_ == "quantity" or (bool(slots) and not (is_ample and type_ in _TYPES_OF_NAMES))
+            is_stray = type_ == "quantity" or (
+                any(segment for segment, _ in slots) and not (is_ample and type_ in _TYPES_OF_NAMES)
+            )
             if (is_vague and is_stray) or not values or any(slot.name == name for slot in slots.values()):
                 return None
             is_epithet = role.is_modifier and role.kind is not kinds.QUANTITY and not role.defines

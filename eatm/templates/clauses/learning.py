@@ -8,7 +8,7 @@ from itertools import islice
 
 from eatm.templates.clauses.analysis import read_clauses
 from eatm.templates.clauses.category import Analysed, survey, without_strays
-from eatm.templates.clauses.drafting import Draft, Drafter
+from eatm.templates.clauses.drafting import Draft, Drafter, merge_twins
 from eatm.templates.clauses.frames import subject_article
 from eatm.templates.clauses.generalising import Generaliser
 from eatm.templates.clauses.matching import PatternMatcher
@@ -45,7 +45,7 @@ def clause_patterns(
 
     def learn(threshold: int) -> list[_Tally]:
         in_sample = threshold if stride == 1 else max(_USUAL_SUPPORT, threshold // stride)
-        drafts = list(islice(_draft(typical, in_sample), None if min_support else most))
+        drafts = merge_twins(islice(_draft(typical, in_sample), None if min_support else most))
         tallies = _count_support(drafts, sample if stride == 1 else _analyse(documents))
         return [tally for tally in tallies if tally.aspects.total() >= threshold]
 

@@ -70,7 +70,7 @@ ROLES = word_table("""
     work: appear_in star_in perform_in""")
 # The type of a role, where spaCy's labels for its names mislead.
 TYPES = word_table("""
-    other: alias award contribution creation distinction field known_for nomination position product
+    other: alias award food contribution creation distinction field known_for nomination position product
     subject title type, organisation: affiliation employer network school team university venture,
     person: cast parent role sibling spouse teacher, work: publication work""")
 DEGREES = word_set("degree doctorate diploma phd ph.d. ph.d dphil bachelor master")

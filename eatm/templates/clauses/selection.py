@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from eatm.templates.clauses.clause import CORE
-from eatm.templates.clauses.frames import NAME, Frame
+from eatm.templates.clauses.clause import CORE, WHEN, WITHIN
+from eatm.templates.clauses.frames import NAME, QUANTITY, Frame
 from eatm.templates.clauses.generalising import Instance
 
 # What a word is worth beside the 1 of a slot's value.
@@ -16,6 +16,7 @@ _CLAUSE_WORTH = 2.0  # for a clause that no frame has accounted for yet
 _CLAUSE = -1  # stands for it among the starts of its words
 # A frame must be all that some of its clauses say, or it lacks something: "was named in {date}".
 _WHOLE_SHARE = 0.15
+_WHOLE_SHARE_OF_SIMPLE = 0.03  # "peaked at {rank}" is whole, although its sentences go on
 _WHOLE_SHARE_WITHOUT_SLOTS = 0.6
 # It must bring something new to this share of its clauses, or it is a near-duplicate.
 _NOVEL_SHARE = 0.2
@@ -63,14 +64,13 @@ def choose_frames(
 
 
 def _is_complete(frame: Frame, instances: Sequence[Instance]) -> bool:
-    has_slots = any(instance.option.slots for instance in instances)
-    needed = _WHOLE_SHARE if has_slots else _WHOLE_SHARE_WITHOUT_SLOTS
-    if (
-        len(frame.segments) == 1
-        and frame.segments[0].marker == CORE
-        and frame.segments[0].elements == (NAME,)
-    ):
-        return True  # "won {award}" is whole, although its sentences go on
+    first, *others = (segment for segment in frame.segments if segment.marker != WITHIN)
+    is_dated = first.marker == WHEN and frame.predicate[1] and len(first.elements) == 1
+    if not others and (first.elements in ((NAME,), (QUANTITY,)) or is_dated):
+        needed = 0.0 if first.marker == CORE else _WHOLE_SHARE_OF_SIMPLE
+    else:
+        has_slots = any(instance.option.slots for instance in instances)
+        needed = _WHOLE_SHARE if has_slots else _WHOLE_SHARE_WITHOUT_SLOTS
     return sum(instance.whole for instance in instances) >= needed * len(instances)
 
 

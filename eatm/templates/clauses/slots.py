@@ -31,7 +31,11 @@ def describe_slot(role: Role, values: Sequence[Value], before: str, category: Ca
         return Description(_region_name(role, values, before, category), "place")
     name, type_ = _name_and_type(role, values, category)
     if name:
-        type_ = lexicon.TYPES.get(name, type_) if role.kind is kinds.NAME else type_
+        type_ = (
+            lexicon.TYPES.get(name, lexicon.TYPES.get(name.rpartition("_")[2], type_))
+            if role.kind is kinds.NAME
+            else type_
+        )
         return Description(_tidy(name), type_)
     if role.preposition == CORE:
         ending = "as" if role.passive else "item" if type_ == "other" else type_

@@ -9,16 +9,21 @@ from eatm.templates.clauses import clause_patterns
 PEOPLE = ["Ida Voss", "Tom Ash", "Mary Quill", "Peter Lind", "Anna Berg", "John Marsh"]
 CITIES = ["Paris", "Chicago", "Berlin", "Madrid", "Vienna", "Boston"]
 FIRMS = [f"{person.split()[1]} Corporation" for person in PEOPLE]
+PLANTS = ["grasses", "mosses", "ferns", "lichens", "herbs", "shrubs"]
 NUMBERS = ["second", "third", "fourth", "fifth", "sixth", "seventh"]
 
 
 @pytest.fixture(scope="module")
 def learn(label):
     def learn(*wordings, size=12):
-        rows = islice(cycle(zip(PEOPLE, CITIES, FIRMS, NUMBERS, strict=True)), size)
+        rows = islice(cycle(zip(PEOPLE, CITIES, FIRMS, NUMBERS, PLANTS, strict=True)), size)
         texts = [
-            [wording.format(person=person, city=city, firm=firm, nth=nth, year=1950 + n, n=n + 2)]
-            for n, (person, city, firm, nth) in enumerate(rows)
+            [
+                wording.format(
+                    person=person, city=city, firm=firm, nth=nth, plants=plants, year=1950 + n, n=n + 2
+                )
+            ]
+            for n, (person, city, firm, nth, plants) in enumerate(rows)
             for wording in wordings
         ]
         return {pattern.text: pattern for pattern in clause_patterns(label(*texts), 3)[0]}
@@ -38,6 +43,7 @@ def learn(label):
         (["<She> received the award in {year}."], "ENT received an award in {award_date}"),
         (["<She> won {n} races in {year}."], "ENT won {race_count} races in {race_date}"),
         (["<It> lies on the north of {city}."], "ENT lies on the {direction} of {nearby_place}"),
+        (["The larvae feed on {city}.", "The larvae feed on {plants}."], "The larvae feed on {larvae_food}"),
         (["<It> had moved to {city}."], "ENT has moved to {destination}"),
         (["<It> split in {year}."], "ENT split in {split_date}"),
         (["<It> was bought by {firm}."], "ENT was bought by {bought_by}"),
@@ -111,6 +117,12 @@ def test_a_rare_ending_to_the_definition_makes_no_pattern(label):
     rare = [[f"<It> is a mill by {person}."] for person in PEOPLE]
     found = clause_patterns(label(*[["<It> is a mill in Oslo."]] * 200, *rare), None)
     assert not any(" by " in pattern.text for pattern in found[0])
+
+
+def test_a_simple_clause_is_whole_although_its_sentences_go_on(learn):
+    assert "ENT reached {rank}" in learn(
+        "<It> reached number {n} with ease.", "<It> reached number {n} by luck."
+    )
 
 
 def test_copies_of_one_sentence(label):
