@@ -120,6 +120,8 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     # "An album" is not "the {number} album".
     if has_object and frame.segments[0].elements[0] == RANK and not rest[0].values[0]:
         return None
+    if frame.segments == (Segment(CORE, (OPEN,)),):
+        _complete_adjective(rest[0].values[0], clause)
     # "The director of another film" is no part of the entity.
     owners = (part.head for part in subject[0].phrase.children if part.marker == "of")
     if (
@@ -129,6 +131,14 @@ def fill(frame: Frame, clause: Clause) -> list[Filling] | None:
     ):
         return None
     return subject + rest
+
+
+def _complete_adjective(values: list[Value], clause: Clause) -> None:
+    """In "is native to dry hills", the value goes on past the adjective."""
+    if len(clause.parts) > 1 and clause.parts[1].marker == "to" and values[-1].last.tag.startswith("JJ"):
+        last = _last_word(clause.parts[1].items[0])
+        if clause.parts[1].items[0].words[0].first - values[-1].last.past in (1, 2):
+            values[-1] = values[-1]._replace(last=last)
 
 
 def subject_article(clause: Clause) -> str:

@@ -47,9 +47,7 @@ def places(frame: Frame, examples: Sequence[Example], category: Category) -> Ite
     )
     # "Made a debut" tells of a debut, but "scored 3 goals" tells of scoring.
     is_counted = {kinds.QUANTITY} in segments[first].elements[:-1] and verb not in english.LIGHT_VERBS
-    names_event = (
-        segments[first].marker == CORE and not is_counted and nouns[first] != "place"
-    )  # "took place"
+    names_event = segments[first].marker == CORE and not is_counted
     order = sorted(range(len(segments)), key=lambda index: fillings[index].phrase.head.start)
     for before, index in zip([0, *order], order, strict=False):
         segment = segments[index]

@@ -52,6 +52,8 @@ class Role(NamedTuple):
     def event(self, category: Category) -> str:
         """A noun for what the clause tells of: "birth", "release", or "debut" in "made a debut"."""
         noun = lexicon.EVENTS.get(self.verb)
+        if (self.verb, self.object) == ("take", "place"):
+            return self.subject
         if self.object and noun == "start":
             return join(self.subject, self.object, noun)
         is_light = self.verb in english.LIGHT_VERBS or self.object in lexicon.DEGREES

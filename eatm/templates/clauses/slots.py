@@ -119,7 +119,7 @@ def _quantity_name(role: Role, values: Sequence[Value]) -> str:
         return join(role.noun, "count")
     if is_length:
         return join(measure, "size")
-    if _mostly("[$€£¥]", values):
+    if _mostly("[$€£¥]", values) and role.verb not in ("be", "have"):
         return join(role.subject, role.participle, "amount")
     return "rank" if _mostly(r"^(?:no\b|number|#)", values) else ""
 

@@ -167,6 +167,11 @@ CASES = {
     "a caption": (["The music was written by {writer}"], "Music written by Ida Voss.", "writer=Ida Voss"),
     "a measure after a noun": (["The fruit is {what}"], "The fruit is a dry pod 2 mm long.", "what=dry pod"),
     "a lost measure": (["ENT grows to {what}"], "<It> grows to a length of , in ponds.", ""),
+    "an adjective's complement": (
+        ["ENT is {what}"],
+        "<It> is native to dry hills.",
+        "what=native to dry hills",
+    ),
     "not": ([AWARD], "<He> did not receive the Lind Medal.", ""),
     "never": ([DIRECTED], "<It> was never written or directed by Ida Voss.", ""),
     "but": ([AWARD], "<He> did not receive the Lind Medal, but received the Voss Cup.", "award=Voss Cup"),
