@@ -1,6 +1,6 @@
 """The speed and memory of `apply` on one core, given the parse.
 
-    python benchmarks/apply_speed.py DATA [--category physicist] [--documents 5000 20000]
+    python benchmarks/apply_speed.py DATA [--category physicist] [--documents 5000 15000]
 
 A template is learned from the category, whose documents are then repeated to each size. Each size runs in a
 process of its own, and its CPU time covers everything from reading the file to writing the report.
@@ -46,7 +46,7 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options.add_argument("data", type=Path)
     options.add_argument("--category", default="physicist")
-    options.add_argument("--documents", type=int, nargs="+", default=[5000, 20000])
+    options.add_argument("--documents", type=int, nargs="+", default=[5000, 15000])
     arguments = options.parse_args()
     source = arguments.data / "categories" / f"{arguments.category}.jsonl.gz"
     fresh = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1)

@@ -80,7 +80,7 @@ def _draft(sample: Sequence[Analysed], min_support: int) -> Iterator[Draft]:
 
 @dataclass(eq=False)
 class _Tally:
-    """The sentences that show a draft: how many each aspect has, and the first of them."""
+    """The sentences that show a draft: how many each aspect has, and the first that fill every slot."""
 
     draft: Draft
     aspects: Counter[int] = field(default_factory=Counter)
@@ -92,10 +92,10 @@ def _count_support(drafts: Sequence[Draft], sentences: Iterable[Analysed]) -> li
     matcher = PatternMatcher(Template((Aspect(0, "", (), tuple(draft.pattern for draft in drafts)),)))
     tallies = [_Tally(draft) for draft in drafts]
     for sentence, clauses in sentences:
-        for position in matcher.shown_by(clauses):
+        for position, is_full in matcher.shown_by(clauses).items():
             tally = tallies[position]
             tally.aspects[sentence.aspect] += 1
-            if len(tally.sentences) < _EXAMPLE_POOL:
+            if is_full and len(tally.sentences) < _EXAMPLE_POOL:
                 tally.sentences.append(sentence.text)
     return tallies
 

@@ -100,10 +100,13 @@ class PatternMatcher:
     def facts(self, sentence: LabelledSentence) -> list[Fact]:
         return self.read(sentence).facts
 
-    def shown_by(self, clauses: Sequence[Clause]) -> set[int]:
-        """The positions of the patterns that the clauses match."""
+    def shown_by(self, clauses: Sequence[Clause]) -> dict[int, bool]:
+        """By their positions, the patterns that the clauses match, and whether they fill every slot."""
         matches = sorted(self._match_clauses(clauses), key=lambda match: match.is_fallback)
-        return {match.rule.position for match in _without_needless_fallbacks(matches)}
+        shown: dict[int, bool] = {}
+        for rule, values, _, _ in _without_needless_fallbacks(matches):
+            shown[rule.position] = shown.get(rule.position) or all(values)
+        return shown
 
     def _match_clauses(self, clauses: Sequence[Clause]) -> Iterator[Match]:
         for clause in clauses:

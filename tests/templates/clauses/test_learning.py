@@ -77,6 +77,7 @@ def test_people(corpora):
     assert degree.slots[0].examples[0] == "Harvard University"
     assert found["ENT was born on {birth_date}"].support == 40
     assert found["ENT was born in {birth_place}, {birth_region}"].support == 40
+    assert all(", Ohio" in one for one in found["ENT was born in {birth_place}, {birth_region}"].sentences)
     assert sum("{nationality} {occupation}" in text for text in found) == 1
 
 
