@@ -9,22 +9,19 @@ from typing import Any, Self
 from eatm.applying.applier import Applier, packed
 from eatm.applying.description import Description
 from eatm.applying.job import apply_template
+from eatm.destinations import require_harmless
 from eatm.errors import EatmError
-from eatm.inference.fitting import fit
-from eatm.inference.samplers import choose_engine, using_resources
-from eatm.learning.job import Material, finish, pose
+from eatm.learning.job import learn
 from eatm.learning.outputs import StoredTemplate, open_template, write_run
 from eatm.report.html import render_template
 from eatm.report.run import LearnedRun, Metric
 from eatm.report.terminal import print_run
 from eatm.settings import Settings
 from eatm.stopwatch import Stopwatch
-from eatm.storage import require_writable_folder
 from eatm.templates.merging import merge_namesakes
 from eatm.templates.outline import outline
 from eatm.templates.template import Template
-from eatm.text.naming import title_of
-from eatm.text.prepared import open_corpus, stream_corpus
+from eatm.text.prepared import stream_corpus
 from eatm.text.reading import Source
 
 
@@ -40,6 +37,8 @@ class TemplateLearner:
     """
 
     def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
+        if not isinstance(settings, Settings | None):
+            raise EatmError("TemplateLearner takes Settings. Give the documents to its method fit.")
         self.settings = replace(settings or Settings(), **overrides)
         self._fitted: StoredTemplate | None = None
         self._run: LearnedRun | None = None
@@ -47,13 +46,7 @@ class TemplateLearner:
 
     def fit(self, documents: Source) -> Self:
         """`documents` is a path, a DataFrame, or a list of texts or dicts."""
-        settings, stopwatch = self.settings, Stopwatch()
-        choose_engine(settings.inference, settings.device)  # a missing GPU shows before the parse
-        with using_resources(settings.thread_count):
-            with stopwatch("parsing"):
-                material = Material.of(open_corpus(documents, settings).unpacked_if_small(), settings)
-            fitted = fit(pose(material, settings, stopwatch), stopwatch)
-            labeller, self._run = finish(title_of(documents), material, settings, fitted, stopwatch)
+        _, labeller, self._run = learn(documents, self.settings)
         self._fitted, self._applier = StoredTemplate(self._run.template, labeller, edited=False), None
         return self
 
@@ -103,7 +96,7 @@ class TemplateLearner:
         An edited template.yaml in `folder` is replaced only with `overwrite`.
         """
         fitted, folder = self._require_fitted(), Path(folder).expanduser()
-        require_writable_folder(folder)
+        require_harmless("learn", folder)
         write_run(folder, fitted.labeller, fitted.template, self._run, overwrite, fitted.edited)
 
     @classmethod

@@ -1,8 +1,8 @@
 """Every setting of template learning, declared once: the Python API takes these, and so does Hydra."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,22 @@ def _require_prior(key: str, value: Any) -> None:
         raise EatmError(
             f"{key}={value} is no Dirichlet prior. Give a positive number, {lowest} to {highest:g}."
         )
+
+
+def _build_sections(settings: Any) -> None:
+    """A section may be given as a dict of its fields, or like `model="paper"` by its name alone."""
+    for section in fields(settings):
+        kind: Any = section.type
+        given = getattr(settings, section.name)
+        if not is_dataclass(section.type) or isinstance(given, kind):
+            continue
+        known = [one.name for one in fields(kind)]
+        keys = {"name": given} if isinstance(given, str) else given
+        if not isinstance(keys, Mapping) or not set(keys) <= set(known):
+            raise EatmError(
+                f"{section.name}={given!r} is no {kind.__name__}, whose fields are: {', '.join(known)}."
+            )
+        setattr(settings, section.name, kind(**keys))
 
 
 @dataclass(kw_only=True)
@@ -61,6 +77,16 @@ class ModelSettings:
 
     def __post_init__(self) -> None:
         require_choice("model", self.name, ("paper", "extended"))
+        if not isinstance(self.seed_words, Mapping):
+            raise EatmError(
+                "model.seed_words names aspects and their words, as in {education: [phd, degree]}."
+            )
+        self.seed_words = {
+            str(name): [words] if isinstance(words, str) else list(map(str, words))
+            for name, words in self.seed_words.items()
+        }
+        if isinstance(self.aspects, str) and self.aspects != "auto":
+            raise EatmError(f"model.aspects={self.aspects} is not known. Give a whole number, or auto.")
         if self.aspects != "auto":
             require_integer("model.aspects", self.aspects, max(1, len(self.seed_words)), MAX_ASPECTS)
         for key in ("alpha", "beta", "gamma"):
@@ -122,6 +148,7 @@ class ParsingSettings:
     offline: bool = False
 
     def __post_init__(self) -> None:
+        _build_sections(self)
         if self.threads is not None:
             require_integer("threads", self.threads, 1)
 

@@ -47,6 +47,14 @@ def staging(folder: Path, seal: str | None = None) -> Iterator[Path]:
             written.replace(destination)
 
 
+def existing_path(source: object) -> Path | None:
+    """The file or folder that `source` names. Unlike Path's methods, this does not raise on a long text."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    expanded = os.path.expanduser(source)  # noqa: PTH111
+    return Path(expanded) if os.path.exists(expanded) else None  # noqa: PTH110
+
+
 def require_writable_folder(folder: Path) -> None:
     """Refuse an unusable `out` before the work starts, without creating it."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -61,8 +69,13 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="\n")
 
 
+def plain(value: object) -> object:
+    """For JSON, a value that it has no type for."""
+    return value.item() if isinstance(value, np.generic) else str(value)
+
+
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
-    write_text(path, json.dumps(content, ensure_ascii=False, indent=1, default=str) + "\n")
+    write_text(path, json.dumps(content, ensure_ascii=False, indent=1, default=plain) + "\n")
 
 
 def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:

@@ -1,14 +1,15 @@
 """Rewriting what users type, so that they need not know Hydra's grammar."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 
 from eatm.errors import EatmError
 from eatm.experiments.folders import PATH_KEYS
-from eatm.experiments.values import exists, is_pattern, matches
+from eatm.experiments.values import is_pattern, matches
+from eatm.storage import existing_path
 
 _TEXT_KEYS = re.compile(
     r"input|out|template|summarizer|cache_dir|parser\.model|columns\.\w+|category|api|contact|title|judgements"
@@ -16,6 +17,7 @@ _TEXT_KEYS = re.compile(
 )
 _LIST_KEYS = ("rows", "columns", "metrics")
 _ALREADY_QUOTED = re.compile(r"""('[^']*'|"[^"]*")(,('[^']*'|"[^"]*"))*""")
+_ESCAPED_INTERPOLATION = r"\${"
 _FUNCTION = re.compile(r"(?:choice|glob)\((.*)\)")
 
 
@@ -23,6 +25,12 @@ def split_flags(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     """The overrides, and Hydra's flags with their values. Hydra wants each kind in one stretch."""
     overrides = [one for one in arguments if one.startswith("~") or ("=" in one and not one.startswith("-"))]
     return overrides, [one for one in arguments if one not in overrides]
+
+
+def require_known_flags(flags: Sequence[str], keys: Collection[str]) -> None:
+    for flag in flags:
+        if flag.startswith("--") and (key := re.split(r"[=.]", flag[2:])[0].replace("-", "_")) in keys:
+            raise EatmError(f"{flag} is no flag. Settings have no dashes: write {key}=...")
 
 
 def value_of(key: str, overrides: Sequence[str]) -> str | None:
@@ -55,17 +63,19 @@ def in_hydras_grammar(overrides: Sequence[str], multirun: bool) -> list[str]:
 
 def _rewritten(override: str, multirun: bool) -> str:
     key, _, value = override.partition("=")
-    if key.startswith("model.seed_words"):  # its keys are the user's own, which Hydra must be told to add
-        return f"++{override}"
+    if key in ("input", "out", "template") and not value:
+        raise EatmError(f"{key}= is empty. Give a path, or leave the key out.")
     if key in _LIST_KEYS and re.fullmatch(r"[\w., ]*", value) and value != "null":
         return f"{key}=[{value}]"
     if not _TEXT_KEYS.fullmatch(key) or value in ("", "null"):
         return override
-    if multirun and not exists(value) and (call := _FUNCTION.fullmatch(value)):
+    if multirun and not existing_path(value) and (call := _FUNCTION.fullmatch(value)):
         value = call[1]
     if _ALREADY_QUOTED.fullmatch(value):
         return f"{key}={value}"
-    texts = value.split(",") if multirun and not exists(value) else [value]
+    if existing_path(value):
+        return f"{key}={quoted(value.replace('${', _ESCAPED_INTERPOLATION))}"
+    texts = value.split(",") if multirun and key != "out" else [value]
     if key in PATH_KEYS and multirun:
         texts = list(dict.fromkeys(path for text in texts for path in matches(text)))
     elif key in PATH_KEYS and re.fullmatch(r"\S*\*\S*", value) and is_pattern(value):

@@ -1,5 +1,6 @@
 """From what Hydra composed to a command's `Config` and its job's folder."""
 
+import warnings
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from hydra.core.override_parser.types import Override
 from omegaconf import DictConfig, OmegaConf
 
 from eatm.cli.launchers import job_cores, job_gpus, joblib_workers
-from eatm.errors import EatmError
+from eatm.errors import EatmError, EatmWarning
 from eatm.experiments.values import Values, flattened
 from eatm.text.naming import title_of
 
@@ -34,6 +35,10 @@ def _sweep_folder(out: str | None) -> str:
 def built(composed: DictConfig) -> Any:
     if missing := [key for key in composed if OmegaConf.is_missing(composed, key)]:
         raise EatmError(f"{missing[0]!s} is required. Add {missing[0]!s}=... to the command.")
+    schema: Any = OmegaConf.get_type(composed)
+    known = default_values(schema)
+    if added := [key for key in flattened(as_dict(composed)) if key not in known]:
+        warnings.warn(f"There is no setting {added[0]}, so it has no effect.", EatmWarning, stacklevel=1)
     return OmegaConf.to_object(composed)
 
 

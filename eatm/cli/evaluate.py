@@ -7,8 +7,9 @@ from pathlib import Path
 from omegaconf import MISSING
 
 from eatm.data import SAMPLE
+from eatm.destinations import require_harmless
 from eatm.errors import EatmError
-from eatm.evaluation.results import Evaluation, require_destination
+from eatm.evaluation.results import Evaluation
 from eatm.evaluation.settings import Protocol
 from eatm.evaluation.templates import TASKS, evaluate_template
 from eatm.settings import Settings, require_choice
@@ -48,7 +49,7 @@ def _summaries(config: Config, out: Path) -> Evaluation:
 
     if config.input == str(SAMPLE):
         raise EatmError("task=summaries needs documents with an `extract` or a `summary`. Add input=FILE.")
-    require_destination(out)
+    require_harmless("evaluate", out, config.input)
     evaluation = evaluate_summaries(config.input, config.summarizer, config)
     evaluation.save(out)
     return evaluation

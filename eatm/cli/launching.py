@@ -14,11 +14,19 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from eatm.cli.arguments import in_hydras_grammar, parsed, split_flags, value_of, with_summarizer_preset
+from eatm.cli.arguments import (
+    in_hydras_grammar,
+    parsed,
+    require_known_flags,
+    split_flags,
+    value_of,
+    with_summarizer_preset,
+)
 from eatm.cli.configs import built, register_resolvers
 from eatm.cli.launchers import require_plugins
 from eatm.cli.messages import exit_if_explained
 from eatm.cli.rerunning import with_record
+from eatm.cli.seed_words import with_seed_words
 from eatm.cli.sweeping import Sweep
 
 _MULTIRUN_FLAGS = ("-m", "--multirun")
@@ -33,8 +41,10 @@ def launch(command: str, job: str, arguments: Sequence[str]) -> None:
     multirun = asked or name == "grid"
     if name in ("learn", "grid"):
         given = with_record(given, multirun)
-    overrides = in_hydras_grammar(with_summarizer_preset(command, given), multirun)
-    _store_schema(name, multirun)
+    overrides = in_hydras_grammar(with_seed_words(with_summarizer_preset(command, given)), multirun)
+    schema = import_module(f"eatm.cli.{name}").Config
+    require_known_flags(flags, schema.__dataclass_fields__)
+    _store_schema(name, schema, multirun)
     register_resolvers()
 
     sweep = Sweep(name)
@@ -65,8 +75,7 @@ def launch(command: str, job: str, arguments: Sequence[str]) -> None:
         hydra.main(config_path="pkg://eatm_conf", config_name=name, version_base="1.3")(task)()
 
 
-def _store_schema(name: str, multirun: bool) -> None:
-    config = import_module(f"eatm.cli.{name}").Config
+def _store_schema(name: str, config: Any, multirun: bool) -> None:
     schema = OmegaConf.structured(config)
     if multirun and "${" in getattr(config, "out", ""):
         schema.out = re.sub(r"\$\{.*\}", "sweep", config.out)  # one folder, whatever the jobs' inputs

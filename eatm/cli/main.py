@@ -60,10 +60,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     _spare_the_collector()
 
-    from eatm.cli.launching import launch
-
     route_messages()
     try:
+        from eatm.cli.launching import launch
+
         launch(command, COMMANDS[command], rest)
     except (Exception, KeyboardInterrupt) as error:
         exit_if_explained(error, command)

@@ -63,6 +63,8 @@ def explain(error: BaseException, command: str) -> str | None:
             message = "The disk is full. Free some space, or give an out and a cache_dir elsewhere."
         case OSError(filename=str() | bytes() as path, strerror=str() as reason):
             message = f"{path!s}: {reason}. Check the path and its permissions."
+        case RuntimeError(args=("Could not determine home directory.",)):
+            message = "A path starts with ~ and the name of no user. Check it, or write it as ./~name."
         case MemoryError():
             message = "Out of memory. Lower chains or model.aspects, or give fewer documents."
         case ConfigAttributeError() | ConfigKeyError():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hydra.core.config_store import ConfigStore
 
+from eatm.cli import seed_words
 from eatm.cli.arguments import quoted, value_of
 from eatm.errors import EatmError, EatmWarning
 
@@ -13,7 +14,7 @@ _GROUPS = ("model", "inference")
 
 
 def with_record(overrides: Sequence[str], multirun: bool) -> list[str]:
-    """A single rerun goes back into the job's folder, unless `out` is given."""
+    """A single rerun of the same settings goes back into the job's folder, unless `out` is given."""
     if (given := value_of("rerun", overrides)) is None:
         return list(overrides)
 
@@ -39,10 +40,16 @@ def with_record(overrides: Sequence[str], multirun: bool) -> list[str]:
     if changes:
         warnings.warn(f"The results may differ: {', '.join(changes)}.", EatmWarning, stacklevel=1)
 
+    if any(one.lstrip("+").startswith(f"{seed_words.KEY}=") for one in overrides):
+        config["model"].pop("seed_words", None)  # Hydra would merge the two
+
     # As choices of a group, these give way to `model=paper` on the command line.
     groups = [group for group in _GROUPS if "name" in config.get(group, ())]
     choices = [{f"override /{group}": config[group].pop("name")} for group in groups]
     ConfigStore.instance().store("record", {"defaults": choices, **config}, "rerun", package="_global_")
     others = [one for one in overrides if not one.startswith("rerun=")]
     in_place = [] if multirun or value_of("out", others) else [f"out={quoted(str(folder))}"]
+    changed = decisive(dict.fromkeys(one.partition("=")[0] for one in others)).keys() - {"input"}
+    if in_place and changed:
+        raise EatmError(f"With another {min(changed)}, this is a new job. Add out=... for its results.")
     return ["rerun=record", *in_place, *others]

@@ -8,9 +8,10 @@ from textwrap import shorten
 
 from omegaconf import MISSING
 
+from eatm.destinations import require_harmless
 from eatm.report.wording import printable
 from eatm.settings import ColumnSettings
-from eatm.storage import require_writable_folder, write_json_lines
+from eatm.storage import write_json_lines
 from eatm.summaries import Summarizer
 from eatm.summaries.settings import LengthSettings
 from eatm.summaries.summary import Summary
@@ -39,7 +40,7 @@ class Config(LengthSettings):
 def run(config: Config) -> None:
     out = Path(config.out).expanduser()
     if config.out:
-        require_writable_folder(out)
+        require_harmless("summarize", out, config.input)
     overrides = {} if config.avoid_repeats is None else {"avoid_repeats": config.avoid_repeats}
     summarizer, template = Summarizer.load(config.summarizer, columns=config.columns, **overrides), None
     if config.template:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from omegaconf import MISSING
 
-from eatm.storage import require_writable_folder
+from eatm.destinations import require_harmless
 from eatm.summaries import Summarizer, SummarySettings
 
 logger = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ class Config(SummarySettings):
 
 def run(config: Config) -> None:
     out = Path(config.out).expanduser()
-    require_writable_folder(out)
+    require_harmless("train-summarizer", out, config.input)
     summarizer = Summarizer(config).fit(config.input)
     summarizer.save(out)
     sizes = summarizer.metrics_

@@ -4,18 +4,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from eatm.inference.fitting import fit
-from eatm.inference.samplers import choose_engine, using_resources
-from eatm.learning.job import finish, pose
+from eatm.learning.job import learn
 from eatm.learning.labeller import Labeller
-from eatm.learning.material import Material
 from eatm.settings import Settings
-from eatm.stopwatch import Stopwatch
 from eatm.templates.labelled import LabelledDocument
 from eatm.templates.template import Template
 from eatm.text.encoded import EncodedCorpus
-from eatm.text.naming import title_of
-from eatm.text.prepared import open_corpus
 from eatm.text.reading import Source
 
 
@@ -31,16 +25,11 @@ class OurRun:
 
     @classmethod
     def learn(cls, source: Source, settings: Settings) -> "OurRun":
-        stopwatch, title = Stopwatch(), title_of(source)
-        choose_engine(settings.inference, settings.device)  # a missing GPU shows before the parse
-        with using_resources(settings.thread_count):
-            material = Material.of(open_corpus(source, settings), settings)
-            fitted = fit(pose(material, settings, stopwatch), stopwatch)
-            labeller, run = finish(title, material, settings, fitted, stopwatch)
+        material, labeller, run = learn(source, settings)
         documents = [run.documents[position] for position in material.training]
         lengths = [len(document.aspects) for document in documents]
         statistics = {
-            "category": title,
+            "category": run.title,
             "documents": len(lengths),
             "sentences": sum(lengths),
             "min_sentences": min(lengths),

@@ -5,10 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from eatm.errors import EatmError
 from eatm.evaluation.listing import Listing, markdown_table
 from eatm.evaluation.resampling import Estimate
-from eatm.storage import require_writable_folder, staging, write_json, write_text
+from eatm.storage import staging, write_json, write_text
 
 
 @dataclass(frozen=True)
@@ -70,9 +69,3 @@ class Evaluation:
         with staging(folder) as stage:
             write_json(stage / "metrics.json", self.metrics())
             write_text(stage / "tables.md", self.markdown() + "\n")
-
-
-def require_destination(folder: Path) -> None:
-    require_writable_folder(folder)
-    if (folder / "metrics.json").exists() and not (folder / "tables.md").exists():
-        raise EatmError(f"{folder} holds the metrics.json of another command. Give another out.")

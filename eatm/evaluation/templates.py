@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from eatm.destinations import require_harmless
 from eatm.errors import EatmError
-from eatm.evaluation.results import Evaluation, require_destination
+from eatm.evaluation.results import Evaluation
 from eatm.settings import Settings, require_choice
 from eatm.text.reading import Source
 
@@ -34,7 +35,7 @@ def evaluate_template(
     settings = replace(settings or Settings(), **overrides)
     out = None if folder is None else Path(folder).expanduser()
     if out:
-        require_destination(out)
+        require_harmless("evaluate", out, documents)
     if judgements is not None:
         from eatm.evaluation.patterns import judge_patterns
 

@@ -128,7 +128,7 @@ def _share_out(batch: Sequence[_Task], seconds: dict[str, float]) -> None:
     for task, part in zip(batch, work, strict=True):
         task.batch = len(batch)
         for stage, spent in seconds.items():
-            task.stopwatch.seconds[stage] = task.stopwatch.seconds.get(stage, 0.0) + spent * part / total
+            task.stopwatch.add(stage, spent * part / total)
 
 
 def _completed(task: _Task, threads: int) -> Outcome:

@@ -8,6 +8,7 @@ from typing import Any
 
 from eatm.experiments.layout import Layout
 from eatm.experiments.results import REPLICATES, Result, combinations, grouped
+from eatm.experiments.values import IGNORED_BY_ENGINE
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,14 @@ def _partners(results: Sequence[Result], layout: Layout) -> dict[Result, Result]
         return {}
     key, value = layout.baseline
     others = [one for one in (*layout.factors, *REPLICATES) if one != key]
-    baselines = {one.at(others): one for one in results if one.values.get(key) == value}
-    contenders = (one for one in results if one.values.get(key) != value)
-    return {one: baselines[one.at(others)] for one in contenders if one.at(others) in baselines}
+    contenders = [one for one in results if one.values.get(key) != value]
+    baselines = (one for one in results if one.values.get(key) == value)
+    partners: dict[Result, Result] = {}
+    for engine, jobs in grouped(baselines, lambda one: one.values["inference"]).items():
+        shared = [other for other in others if other not in IGNORED_BY_ENGINE[engine]]
+        by_values = {one.at(shared): one for one in jobs}
+        partners |= {one: by_values[one.at(shared)] for one in contenders if one.at(shared) in by_values}
+    return partners
 
 
 def _flags(jobs: Sequence[Result]) -> tuple[str, ...]:

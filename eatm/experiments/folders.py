@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eatm.experiments.values import Values, decisive
+from eatm.storage import plain
 from eatm.text.naming import title_of
 
 PATH_KEYS = ("input", "template", "summarizer")
@@ -34,8 +35,8 @@ class JobFolders:
         # Leaving defaults out keeps the digest when a later version adds a setting.
         identity = {key: value for key, value in decisive(values).items() if value != self._defaults.get(key)}
         identity |= {key: values[key] for key in swept if key in values and not decisive({key: None})}
-        plain = {key: self._plain(key, value) for key, value in identity.items()}
-        digest = hashlib.sha256(json.dumps(plain, sort_keys=True, default=str).encode()).hexdigest()[:8]
+        spelled = {key: self._plain(key, value) for key, value in identity.items()}
+        digest = hashlib.sha256(json.dumps(spelled, sort_keys=True, default=plain).encode()).hexdigest()[:8]
         return self._sweep / self._known.setdefault(digest, f"{_label(swept)}_{digest}")
 
     def _plain(self, key: str, value: Any) -> Any:

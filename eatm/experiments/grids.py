@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -104,9 +104,4 @@ def run_requests(requests: Sequence[Request]) -> Iterator[Outcome]:
 
 
 def _settings(config: Mapping[str, Any]) -> Settings:
-    kinds: dict[str, Any] = {name: type(value) for name, value in vars(Settings()).items()}
-    chosen: dict[str, Any] = {
-        name: kind(**config[name]) if hasattr(kind, "__dataclass_fields__") else config[name]
-        for name, kind in kinds.items()
-    }
-    return Settings(**chosen)
+    return Settings(**{one.name: config[one.name] for one in fields(Settings)})

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eatm.destinations import require_harmless
 from eatm.errors import EatmError
 from eatm.experiments.kernel_caches import compiling_in_turn, place_kernel_caches
 from eatm.experiments.outcome import Outcome
@@ -23,9 +24,8 @@ from eatm.experiments.provenance import (
     versions,
 )
 from eatm.experiments.records import RECORD_FILE, Record, has_finished
-from eatm.experiments.values import exists
 from eatm.settings import Settings
-from eatm.storage import require_writable_folder, staging
+from eatm.storage import existing_path, staging
 from eatm.text.prepared import prepared_folder
 from eatm.text.reading import Source, read_documents
 
@@ -47,7 +47,7 @@ class Job:
         """A pipe is read here, since it can be read only once."""
         if is_stream(self.input):
             return list(read_documents(self.input, self.settings.columns))
-        if not exists(self.input):
+        if not existing_path(self.input):
             read_documents(self.input)  # it explains what is amiss
         return self.input
 
@@ -72,7 +72,7 @@ class Job:
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the work. Imports neither PyTorch nor Numba."""
-        require_writable_folder(self.folder)
+        require_harmless("learn", self.folder, self.input)
         _ = self.record
         place_kernel_caches(self.settings.cache_folder)
         self._protect_edits()
@@ -88,7 +88,7 @@ class Job:
         """Yield a scratch folder for the results, which then move into the job's with their record."""
         with staging(self.folder, seal=RECORD_FILE) as stage:
             yield stage
-            replace(self.record, batch=batch).write(stage)
+            replace(self.record, batch=batch).vouching_for(stage).write(stage)
             self._protect_edits()  # the work took a while
 
     def learn(self, compiler_lock: Path | None = None) -> "TemplateLearner":
@@ -118,7 +118,8 @@ def record_failure(folder: Path, config: Mapping[str, Any], error: Exception) ->
     source, content = str(config["input"]), None
     with suppress(OSError, RuntimeError):
         content = None if is_stream(source) else fingerprint(Path(source).expanduser())
-    with suppress(OSError):  # the folder may be the cause
+    with suppress(OSError, EatmError):  # the folder may be the cause
+        require_harmless("learn", folder, source)
         Record(_recorded(config), content, software_versions(), "failed", 1, cause, trace).write(folder)
     if trace:
         cause = f"{cause.partition(chr(10))[0]} (the traceback is in its job.json)"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.experiments.records import RECORD_FILE, Record, read_metrics
+from eatm.experiments.records import METRICS_FILE, RECORD_FILE, Record, read_metrics
 from eatm.experiments.values import decisive, flattened
 from eatm.report.wording import counted
 from eatm.text.formats.columns import listed
@@ -49,6 +49,7 @@ def read_results(folders: Sequence[Path]) -> list[Result]:
         for job in sorted(path.parent for path in folder.rglob(RECORD_FILE)):
             try:
                 if (record := Record.read(job)).status == "finished":
+                    record.require_unchanged(job, METRICS_FILE)
                     results.append(Result(job, record, _values(record), _numbers(read_metrics(job))))
                 else:
                     unfinished.append(job.name)

@@ -1,17 +1,20 @@
 """A job's settings as one flat mapping, under the keys of the command line."""
 
 import glob
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
+from eatm.storage import existing_path
 
 Values = Mapping[str, Any]
 
 # These say where and how a job runs, and leave its results as they are.
 _INCIDENTAL = frozenset({"out", "overwrite", "objective", "threads", "cache_dir", "offline"})
+_SCHEDULE = ("inference.burn_in", "inference.samples", "inference.lag")
+_PASSES, _KERNEL = ("inference.passes", "inference.batch_size"), "inference.kernel"
+IGNORED_BY_ENGINE = {"gibbs": _PASSES, "collapsed": (*_PASSES, _KERNEL), "vi": (*_SCHEDULE, _KERNEL)}
 # A mapping here is one value, whose keys are the user's words.
 _FREE_FORM = frozenset({"seed_words"})
 
@@ -28,16 +31,16 @@ def flattened(nested: Mapping[Any, Any]) -> dict[str, Any]:
 
 def decisive(values: Values) -> dict[str, Any]:
     """The values that a job's results depend on."""
-    return {key: value for key, value in values.items() if key.rpartition(".")[2] not in _INCIDENTAL}
-
-
-def exists(path: str) -> bool:
-    """Unlike Path's methods, this does not raise on a text that was mistaken for a path."""
-    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111
+    ignored = IGNORED_BY_ENGINE.get(values.get("inference.name", ""), ())
+    return {
+        key: value
+        for key, value in values.items()
+        if key.rpartition(".")[2] not in _INCIDENTAL and key not in ignored
+    }
 
 
 def is_pattern(path: str) -> bool:
-    return any(mark in path for mark in "*?[") and not exists(path)
+    return any(mark in path for mark in "*?[") and not existing_path(path)
 
 
 def matches(path: str) -> list[str]:

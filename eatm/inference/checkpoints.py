@@ -31,7 +31,8 @@ class CheckpointFile:
         for run in runs:
             digest.update(run.corpus.fingerprint)
         self._path = folder / "checkpoints" / f"{digest.hexdigest()[:32]}.safetensors"
-        self._saved_at = time.monotonic()
+        self._saved_at = self._began_at = time.monotonic()
+        self.earlier_seconds = 0.0  # spent on the state that was read
 
     def read(self) -> dict[str, np.ndarray] | None:
         """None if the file is missing or damaged."""
@@ -39,11 +40,15 @@ class CheckpointFile:
             stored = read_arrays(self._path)
         except EatmError:
             return None
-        return stored if np.array_equal(stored.pop("checksum", []), _checksum(stored)) else None
+        if not np.array_equal(stored.pop("checksum", []), _checksum(stored)):
+            return None
+        self.earlier_seconds = stored.pop("seconds").item()
+        return stored
 
     def write_if_due(self, state: Callable[[], dict[str, np.ndarray]]) -> None:
         if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
-            arrays = state()
+            seconds = self.earlier_seconds + time.monotonic() - self._began_at
+            arrays = state() | {"seconds": np.array([seconds])}
             write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
             self._saved_at = time.monotonic()
 

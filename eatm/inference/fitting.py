@@ -46,7 +46,7 @@ def fit(problem: Problem, stopwatch: Stopwatch) -> Fit:
         with stopwatch("compiling"):
             from eatm.inference.variational.training import train
         with stopwatch("fitting"):
-            chains = train(problem, device)
+            chains = train(problem, device, stopwatch)
     else:
         (chains,) = sample([problem], stopwatch)
     with stopwatch("fitting"):
@@ -77,6 +77,7 @@ def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain
         sampler = build_sampler(kernel, batch, settings.thread_count)
         chains = iter(sample_chains(batch, sampler, settings.inference, checkpoint.restore(), after_stretch))
         checkpoint.file.discard()
+        stopwatch.add("fitting", checkpoint.file.earlier_seconds)
     return [[next(chains) for _ in range(problem.settings.chains)] for problem in problems]
 
 

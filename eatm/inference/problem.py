@@ -61,5 +61,5 @@ class Problem:
         }
 
     def runs(self) -> list[Run]:
-        priors, seed = self.variant.priors, self.settings.seed
+        priors, seed = self.variant.priors, int(self.settings.seed)
         return [Run(self.corpus, priors, seed, chain, self.steering) for chain in range(self.settings.chains)]

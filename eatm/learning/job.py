@@ -1,4 +1,4 @@
-"""One run of `learn`, in the stages before and after its fit."""
+"""One run of `learn`, whole or in the stages before and after its fit."""
 
 import warnings
 from dataclasses import replace
@@ -7,19 +7,34 @@ import numpy as np
 
 from eatm.errors import EatmWarning
 from eatm.inference.degeneracy import symptoms
-from eatm.inference.fitting import Fit
+from eatm.inference.fitting import Fit, fit
 from eatm.inference.held_out import choose_aspect_count
 from eatm.inference.problem import Problem
+from eatm.inference.samplers import choose_engine, using_resources
 from eatm.learning.labeller import Labeller
 from eatm.learning.material import Material
 from eatm.learning.measures import measure
 from eatm.progress import tracked
 from eatm.report.run import LearnedRun
-from eatm.settings import Settings
+from eatm.settings import ParserSettings, Settings
 from eatm.stopwatch import Stopwatch
+from eatm.storage import existing_path
 from eatm.templates.building import build_template
 from eatm.templates.labelled import LabelledDocument
 from eatm.templates.labelling import label_documents
+from eatm.text.naming import title_of
+from eatm.text.prepared import open_corpus
+from eatm.text.reading import Source
+
+
+def learn(source: Source, settings: Settings) -> tuple[Material, Labeller, LearnedRun]:
+    stopwatch = Stopwatch()
+    choose_engine(settings.inference, settings.device)  # a missing GPU shows before the parse
+    with using_resources(settings.thread_count):
+        with stopwatch("parsing"):
+            material = Material.of(open_corpus(source, settings).unpacked_if_small(), settings)
+        fitted = fit(pose(material, settings, stopwatch), stopwatch)
+        return material, *finish(title_of(source), material, settings, fitted, stopwatch)
 
 
 def pose(material: Material, settings: Settings, stopwatch: Stopwatch) -> Problem:
@@ -38,7 +53,10 @@ def finish(
     title: str, material: Material, settings: Settings, fit: Fit, stopwatch: Stopwatch
 ) -> tuple[Labeller, LearnedRun]:
     """Label the documents, and mine the template from those that were fitted."""
-    labeller = Labeller(fit.model, material.parsed.preprocessing, material.encoder, settings)
+    preprocessing = material.parsed.preprocessing
+    if not existing_path(settings.parser.model):  # a prepared corpus has its own, whatever was asked for
+        settings = replace(settings, parser=ParserSettings(model=preprocessing.pipeline))
+    labeller = Labeller(fit.model, preprocessing, material.encoder, settings)
     doubts = list(symptoms(fit))
     for doubt in doubts:
         warnings.warn(doubt, EatmWarning, stacklevel=3)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from eatm import __version__
+from eatm.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.model.fitted import FittedModel
 from eatm.model.priors import Priors
-from eatm.settings import InferenceSettings, ModelSettings, ParserSettings, PatternSettings, Settings
+from eatm.settings import Settings
 from eatm.storage import damaged, read_arrays, read_manifest, write_arrays, write_manifest
 from eatm.templates.labelled import LabelledDocument
 from eatm.templates.labelling import label_documents
@@ -18,15 +18,19 @@ from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedDocument, Preprocessing
 
 _KIND, _VERSION = "eatm aspect model", 1
-_MANIFEST, _PARAMETERS = "model.json", "parameters.safetensors"
-_GROUPS = {
-    "parser": ParserSettings,
-    "model": ModelSettings,
-    "inference": InferenceSettings,
-    "patterns": PatternSettings,
-}
+_MANIFEST, _PARAMETERS = Path(MODEL_MANIFEST).name, Path(MODEL_PARAMETERS).name
 # The other settings belong to a machine or to one input file.
-_STORED_SETTINGS = (*_GROUPS, "chains", "seed", "deduplicate", "holdout", "split_seed")
+_STORED_SETTINGS = (
+    "parser",
+    "model",
+    "inference",
+    "patterns",
+    "chains",
+    "seed",
+    "deduplicate",
+    "holdout",
+    "split_seed",
+)
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,9 @@ class Labeller:
             )
             if model.words.shape != (len(model.vocabulary), model.aspect_count + 1):
                 raise ValueError(f"{_PARAMETERS} belongs to another model")
+            totals = torch.cat([model.aspects.sum(1), model.roles.sum()[None], model.words.double().sum(0)])
+            if not ((totals - 1).abs() < 0.01).all():
+                raise ValueError(f"the probabilities in {_PARAMETERS} do not add up")
             preprocessing = Preprocessing.from_record(manifest["preprocessing"])
             encoder = Encoder(
                 preprocessing.stop_words,
@@ -81,12 +88,6 @@ class Labeller:
                 frozenset(manifest["common_words"]),
                 manifest["spellings"],
             )
-            return cls(model, preprocessing, encoder, _settings(manifest["settings"]))
+            return cls(model, preprocessing, encoder, Settings(**manifest["settings"]))
         except (IndexError, KeyError, TypeError, ValueError) as error:
             raise damaged(folder, error) from None
-
-
-def _settings(stored: dict[str, Any]) -> Settings:
-    return Settings(
-        **{key: _GROUPS[key](**value) if key in _GROUPS else value for key, value in stored.items()}
-    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eatm.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.errors import EatmError, EatmWarning
 from eatm.progress import tracked
 from eatm.storage import staging, write_json, write_json_lines, write_text
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 TEMPLATE_FILE, MODEL_FOLDER = "template.yaml", "model"
-_MODEL_FILES = ("model.json", "parameters.safetensors")
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,23 @@ def write_run(
             labeller.save(stage / MODEL_FOLDER)
         if run:
             _write_findings(stage, run)
+        elif labeller and not overwrite:
+            _require_no_other_findings(folder, stage / MODEL_PARAMETERS)
         if not overwrite:
             require_unedited(folder)  # writing a large run takes a while
+
+
+def _require_no_other_findings(folder: Path, parameters: Path) -> None:
+    present = folder / MODEL_PARAMETERS
+    if (
+        (folder / "metrics.json").exists()
+        and present.exists()
+        and present.read_bytes() != parameters.read_bytes()
+    ):
+        raise EatmError(
+            f"{folder} holds another run, whose report and metrics would stand beside this model. "
+            "Give another folder, or overwrite=True."
+        )
 
 
 def _write_findings(stage: Path, run: "LearnedRun") -> None:
@@ -87,7 +102,7 @@ def open_template(place: Path) -> StoredTemplate:
 
 def _model_of(template: Template, path: Path) -> "Labeller | None":
     folder = path.parent / MODEL_FOLDER
-    if not any((folder / name).exists() for name in _MODEL_FILES):
+    if not any((path.parent / name).exists() for name in (MODEL_MANIFEST, MODEL_PARAMETERS)):
         logger.info(
             "%s has no model beside it, so sentences take their aspects from the patterns alone", path
         )

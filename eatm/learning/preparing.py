@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from eatm.destinations import require_harmless
 from eatm.model.variants import variant_of
 from eatm.progress import tracked
 from eatm.settings import Settings
-from eatm.storage import require_writable_folder, staging
+from eatm.storage import staging
 from eatm.text.encoding import Encoder
 from eatm.text.prepared import open_corpus, save_prepared
 from eatm.text.reading import Source
@@ -19,7 +20,7 @@ def prepare(
 ) -> dict[str, int]:
     """Write a folder that serves as any command's input without spaCy's model. Returns its sizes."""
     settings, folder = replace(settings or Settings(), **overrides), Path(folder).expanduser()
-    require_writable_folder(folder)
+    require_harmless("prepare", folder, documents)
     parsed = open_corpus(documents, settings)
     encoder = Encoder.for_corpus(
         parsed.documents, parsed.preprocessing.stop_words, variant_of(settings.model).masking

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from eatm.destinations import require_harmless
 from eatm.errors import EatmError
 from eatm.progress import progress
 from eatm.stopwatch import Stopwatch
@@ -110,6 +111,7 @@ class Summarizer:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write what `eatm train-summarizer` writes; after `load`, the model alone."""
         folder = Path(folder).expanduser()
+        require_harmless("train-summarizer", folder)
         save_model(folder, self._require_model(), self.settings)
         if self._metrics:
             write_json(folder / "metrics.json", self._metrics)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 _STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 _MARKS = "\u0300-\u036f"
+_CITATION = r"\[(?:\d{1,3}|(?:note|nb) \d{1,3}|citation needed)\]"
 _REPAIRS = re.compile(
-    r"(?P<dropped>(?:\[(?:\d{1,3}|(?:note|nb) \d{1,3}|citation needed)\]|[\u00ad\u200b\ufeff])+)"
+    rf"(?P<dividing>(?<=[.!?,;:])(?:{_CITATION})+(?=[^\W\d]))"
+    rf"|(?P<dropped>(?:{_CITATION}|[\u00ad\u200b\ufeff])+)"
     r"|(?P<space>[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f])"
     rf"|(?P<accented>.[{_MARKS}]+)"
     rf"|(?P<full_stop>(?:(?<=[^\W_A-Z]{{2}})|(?<=[)\]\"{_MARKS}]))\.(?=[A-Z][a-z]))"
@@ -57,7 +59,7 @@ def _repair(match: re.Match[str]) -> str:
     match match.lastgroup:
         case "dropped":
             return ""
-        case "space":
+        case "space" | "dividing":
             return " "
         case "full_stop":
             return ". "

@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit lies above real use; docs/input.md lists them."""
+"""How large an input may be. Each limit lies above real use; docs/formats.md lists them."""
 
 from eatm.errors import EatmError
 

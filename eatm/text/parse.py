@@ -80,6 +80,11 @@ class Preprocessing:
     language: str
     stop_words: frozenset[str]
 
+    @property
+    def pipeline(self) -> str:
+        """`parser` without its version."""
+        return self.parser.partition("-")[0]
+
     def record(self) -> dict[str, Any]:
         return {"parser": self.parser, "language": self.language, "stop_words": sorted(self.stop_words)}
 

@@ -1,6 +1,6 @@
 """A parsed corpus on disk, which needs neither spaCy's model nor the cache, and opening any input."""
 
-import os
+import warnings
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import pairwise
@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from eatm.errors import EatmError
-from eatm.settings import ParsingSettings
-from eatm.storage import damaged, read_arrays, read_manifest, write_arrays, write_manifest
+from eatm.errors import EatmError, EatmWarning
+from eatm.settings import ColumnSettings, ParserSettings, ParsingSettings
+from eatm.storage import damaged, existing_path, read_arrays, read_manifest, write_arrays, write_manifest
 from eatm.text.document import Document
 from eatm.text.language import warn_if_foreign
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing, is_intact
@@ -25,7 +25,7 @@ _MANIFEST, _PARSES = "prepared.json", "parses.safetensors"
 def open_corpus(source: Source, settings: ParsingSettings) -> ParsedCorpus:
     """Load a prepared folder, or read and parse any other input."""
     if folder := prepared_folder(source):
-        return load_prepared(folder)
+        return _load_as_it_is(folder, settings)
     documents = list(read_documents(source, settings.columns))
     if not any(document.text.strip() for document in documents):
         raise EatmError("The input has no text. Check the file, or name its text column with columns.text.")
@@ -39,7 +39,7 @@ def stream_corpus(
 ) -> tuple[Preprocessing, Iterator[ParsedDocument]]:
     """As `open_corpus`, but files are read and parsed as the documents are asked for."""
     if folder := prepared_folder(source):
-        corpus = load_prepared(folder)
+        corpus = _load_as_it_is(folder, settings)
         return corpus.preprocessing, iter(corpus.documents)
     documents = read_documents(source, settings.columns)
     parser = Parser(settings)
@@ -47,11 +47,22 @@ def stream_corpus(
 
 
 def prepared_folder(source: Source) -> Path | None:
-    if not isinstance(source, str | os.PathLike):
-        return None
-    # Unlike Path's methods, these do not raise on a text that was mistaken for a path.
-    folder = os.path.expanduser(source)  # noqa: PTH111
-    return Path(folder) if os.path.isfile(Path(folder, _MANIFEST)) else None  # noqa: PTH113
+    folder = existing_path(source)
+    return folder if folder and (folder / _MANIFEST).is_file() else None
+
+
+def _load_as_it_is(folder: Path, settings: ParsingSettings) -> ParsedCorpus:
+    corpus = load_prepared(folder)
+    model, used = settings.parser.model, corpus.preprocessing
+    is_another_parser = model not in (ParserSettings.model, used.pipeline) and not existing_path(model)
+    if is_another_parser or settings.columns != ColumnSettings():
+        warnings.warn(
+            f"{folder} is already read, and parsed with {used.parser}, "
+            "so `columns` and `parser` have no effect.",
+            EatmWarning,
+            stacklevel=4,
+        )
+    return corpus
 
 
 def save_prepared(corpus: ParsedCorpus, folder: Path) -> None:

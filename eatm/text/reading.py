@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.settings import ColumnSettings
+from eatm.storage import existing_path
 from eatm.text.document import Document
 from eatm.text.formats.columns import ColumnFinder, listed
 from eatm.text.formats.files import file_rows, files_in, pipe_rows
@@ -40,7 +41,7 @@ def read_documents(source: Source, columns: ColumnSettings | None = None) -> Ite
     elif source == "-":
         documents = _some("Standard input", _documents([pipe_rows(_standard_input(), columns)], columns))
     else:
-        path = _existing_path(source)
+        path = _required_path(source)
         if path.is_dir():
             tables: Iterable[Iterable[Row]] = (
                 file_rows(file, columns, folder=path) for file in files_in(path)
@@ -51,12 +52,10 @@ def read_documents(source: Source, columns: ColumnSettings | None = None) -> Ite
     return _reporting_oddities(documents)
 
 
-def _existing_path(source: str | os.PathLike[str]) -> Path:
+def _required_path(source: str | os.PathLike[str]) -> Path:
+    if path := existing_path(source):
+        return path
     name = os.fspath(source)
-    # These two, unlike Path's methods, do not raise on a text that was mistaken for a path.
-    expanded = os.path.expanduser(name)  # noqa: PTH111
-    if os.path.exists(expanded):  # noqa: PTH110
-        return Path(expanded)
     if "\n" in name or len(name) > 1000 or (" " in name and name.endswith((".", "!", "?"))):
         raise EatmError(
             f"There is no file {name[:40]!r}... A string is taken as a path: "

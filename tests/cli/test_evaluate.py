@@ -43,7 +43,7 @@ def test_a_sheet_goes_to_the_judge_and_comes_back():
         (["task=summaries"], "Add input="),
         (["task=summaries", "preset=best"], "error: preset=best is not known"),
         (["task=aspects", "chains=0"], "chains=0"),
-        (["task=aspects", "out=run"], "another command"),
+        (["task=aspects", "out=run"], "did not write"),
     ],
 )
 def test_a_mistake_gets_a_short_message(keys, message):

@@ -119,13 +119,16 @@ def test_empty_documents_stop_words_and_copies_shift_nothing():
     records = lines(SAMPLE)[:30]
     write_lines("clean.jsonl", records)
     write_lines("odd.jsonl", [{"id": "none", "text": ""}, *records, {**records[0], "id": "copy"}])
+    write_lines(
+        "spaced.jsonl", [*records, *({**one, "id": "", "text": f" {one['text']}\n"} for one in records)]
+    )
     write_lines("stop.jsonl", [{"id": "stop", "text": "It was so."}, *records])
-    for name in ("clean", "odd", "stop"):
+    for name in ("clean", "odd", "stop", "spaced"):
         main(["learn", *QUICK, f"input={name}.jsonl", f"out={name}"])
     clean, odd, stop = (lines(f"{name}/sentences.jsonl") for name in ("clean", "odd", "stop"))
     assert odd[: len(clean)] == clean
     assert odd[len(clean) :] == [{**one, "doc": "copy"} for one in clean if one["doc"] == records[0]["id"]]
-    assert results("odd")[0] == results("clean")[0]
+    assert results("odd")[0] == results("spaced")[0] == results("clean")[0]
     assert [one["text"] for one in stop] == ["It was so.", *(one["text"] for one in clean)]
 
 
@@ -168,6 +171,15 @@ def test_a_huge_sentence_a_long_list_and_many_copies_pass_through(keys):
         (["holdout=1"], "holdout=1"),
         (["out=short.jsonl/run"], "is a file"),
         (["short.jsonl"], "key=value"),
+        (["--input", "short.jsonl"], "write input="),
+        (["out="], "out= is empty"),
+        (["out=~nobody-at-all/run"], "starts with ~"),
+        (["model.aspects=Auto"], "or auto"),
+        (["model.seed_words={a: [b"], "Cannot read"),
+        (["model.seed_words=born"], "names aspects"),
+        (["input=."], "within the input"),
+        (["input=sentences.jsonl", "out=."], "its own input"),
+        (["out=."], "sentences.jsonl, which it did not write"),
         pytest.param(
             ["device=cuda"], "no GPU", marks=pytest.mark.skipif(torch.cuda.is_available(), reason="has one")
         ),
@@ -175,6 +187,7 @@ def test_a_huge_sentence_a_long_list_and_many_copies_pass_through(keys):
 )
 def test_a_mistake_gets_a_short_message(keys, message):
     Path("empty.jsonl").touch()
+    write_lines("sentences.jsonl", [{"text": "Mine."}])
     Path("broken.jsonl").write_text('{"text": "Fine."}\n{"text": \n{"text": "Fine too."}\n')
     write_lines("short.jsonl", [{"text": "Ada studied comets."}])
     with pytest.raises(SystemExit) as stopped:

@@ -1,5 +1,6 @@
 """`eatm learn -m` and the records of `eatm learn`."""
 
+import csv
 import hashlib
 import io
 import json
@@ -36,13 +37,15 @@ def test_a_run_is_recorded_and_can_be_rerun_from_anywhere(eatm, quick, results, 
     assert not eatm("learn", "rerun=job.json", "out=../second").error
     monkeypatch.chdir(project)
     assert results("second") == results("first")
-    assert json.loads(Path("second/job.json").read_text()) == record
+    assert json.loads(Path("second/job.json").read_text()) | {"results": record["results"]} == record
 
+    assert "Add out=" in eatm("learn", "rerun=second", "seed=1").error
     Path("a.jsonl").write_text(Path("b.jsonl").read_text())
-    ran = eatm("learn", "rerun=second", "model=extended", "patterns.enabled=false")
+    ran = eatm("learn", "rerun=second", "model=extended", "model.seed_words={late: died}", "out=second")
     assert "a.jsonl has changed" in ran.log
     config = json.loads(Path("second/job.json").read_text())["config"]
     assert (config["model"]["name"], config["seed"]) == ("extended", 7)
+    assert config["model"]["seed_words"] == {"late": ["died"]}
 
     Path("a.jsonl").unlink()
     assert "Add input=" in eatm("learn", "rerun=first").error
@@ -112,6 +115,31 @@ def test_a_failure_leaves_the_earlier_result_with_its_record(sweep, records, mon
     ran = sweep()
     assert "ZeroDivisionError" in ran.error and "1 / 0" in ran.log
     assert records("sweep") == before
+
+
+@pytest.mark.parametrize("name", ["sentences.jsonl", "metrics.json", "model/parameters.safetensors"])
+def test_a_job_whose_results_have_changed_runs_again(sweep, name):
+    sweep()
+    path = next(Path("sweep").glob(f"*/{name}"))
+    path.write_bytes(path.read_bytes()[:-1])
+    assert list(sweep().statuses.values()) == ["finished"]
+
+
+def test_a_setting_that_an_engine_ignores_makes_no_new_job(sweep, eatm):
+    ran = sweep("inference=gibbs,vi", "inference.passes=1,2")
+    assert "3 finished, 1 skipped" in ran.log
+    assert not eatm("compare", "input=sweep", "plots=false", "metrics=log_joint").error
+    with Path("sweep/comparison/table.csv").open(encoding="utf-8-sig") as table:
+        cells = sorted((row["inference"], row["n"], row["pairs"]) for row in csv.DictReader(table))
+    assert cells == [("gibbs", "1", "0"), ("vi", "1", "1"), ("vi", "1", "1")]
+
+
+def test_odd_paths_and_seed_words_can_be_swept(sweep, records):
+    shutil.copy("a.jsonl", "${a},b.jsonl")
+    words = "model.seed_words={früh & spät: [born, café]},{late: died}"
+    assert not sweep("input=${a},b.jsonl", "out=é (1), x", words).error
+    found = [record["config"]["model"]["seed_words"] for record in records("é (1), x").values()]
+    assert found == [{"früh & spät": ["born", "café"]}, {"late": ["died"]}]
 
 
 def test_a_sweep_keeps_an_edited_template(sweep):

@@ -140,6 +140,7 @@ def test_an_interrupted_fit_resumes_with_the_unbroken_result(
     save = checkpoints.Checkpoint.save_if_due
 
     def save_then_stop(checkpoint, tally):
+        checkpoint.file.earlier_seconds = 1000.0
         save(checkpoint, tally)
         if len(tally.traces[0]) == stretches:
             raise KeyboardInterrupt
@@ -154,7 +155,9 @@ def test_an_interrupted_fit_resumes_with_the_unbroken_result(
 
     messages = []
     monkeypatch.setattr(checkpoints.logger, "info", lambda *message: messages.append(message))
-    assert same_chains(sample([later], Stopwatch())[0], unbroken)
+    stopwatch = Stopwatch()
+    assert same_chains(sample([later], stopwatch)[0], unbroken)
+    assert (stopwatch.seconds["fitting"] > 1000) == (accident is None)
     assert bool(messages) == (accident is None)
     assert file.exists() == (accident == "another seed")
 

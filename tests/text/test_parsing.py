@@ -60,6 +60,7 @@ def test_every_cleaned_character_points_into_the_original(text):
         TEXT.replace(" ", "\u00a0"),
         TEXT.replace("ships. ", "ships.").replace("1950. ", "1950."),
         TEXT.replace("ships.", "ships.[1][23]").replace("Accra", "Accra [citation needed]"),
+        TEXT.replace("ships. ", "ships.[1]").replace("1950. ", "1950.[2][3]"),
     ],
 )
 def test_text_as_people_type_it_parses_as_clean_text_does(settings, variant):

@@ -32,6 +32,7 @@ from eatm.model.likelihood import sentence_scores
 from eatm.model.parameters import Parameters
 from eatm.progress import progress
 from eatm.settings import InferenceSettings
+from eatm.stopwatch import Stopwatch
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ _KEPT_BY_A_WARMING_PASS = 0.01  # of the shared counts
 _FORGETTING_RATE = 0.6  # κ: step sizes meet Robbins and Monro's conditions if it lies in (0.5, 1]
 
 
-def train(problem: Problem, device: torch.device) -> list[Chain]:
+def train(problem: Problem, device: torch.device, stopwatch: Stopwatch) -> list[Chain]:
     """A restart for each of the problem's chains."""
     inference, runs, transitions = problem.settings.inference, problem.runs(), problem.variant.transitions
     schedule = device.type, problem.aspect_count, transitions, inference
@@ -66,6 +67,7 @@ def train(problem: Problem, device: torch.device) -> list[Chain]:
                 advance(1)
         chains = [restart.chain() for restart in restarts]
     checkpoint.discard()
+    stopwatch.add("fitting", checkpoint.earlier_seconds)
     return chains
 
 

@@ -41,6 +41,8 @@ def make_document(row: Row, position: int, finder: ColumnFinder) -> Document:
     roles = finder.roles(where, tuple(record))
     text, title, id_, sentences = (None if name is None else record[name] for name in roles)
     fields = {name: value for name, value in record.items() if name not in roles}
+    if "aspects" in fields:
+        fields["aspects"] = _from_cell(where, fields["aspects"])
     return _assemble(where, text, position if is_blank(id_) else id_, title, sentences, fields, record)
 
 
@@ -103,12 +105,18 @@ def _tidy(title: str) -> str:
     return _SPACING.sub(" ", unicodedata.normalize("NFC", title)).strip()
 
 
+def _from_cell(where: str, value: Any) -> Any:
+    """A table's cell holds a list as JSON."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return _plain(where, json.loads(value))
+    return value
+
+
 def _sentences(where: str, value: Any) -> tuple[str, ...] | None:
     if is_blank(value):
         return None
-    if isinstance(value, str):  # a table's cell
-        with suppress(ValueError, RecursionError):
-            value = _plain(where, json.loads(value))
+    value = _from_cell(where, value)
     if not isinstance(value, list) or not all(isinstance(sentence, str) for sentence in value):
         raise EatmError(
             f'{where}: `sentences` is not a list of strings such as ["One.", "Two."]. Correct or rename it.'
