@@ -10,11 +10,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from eatm.applying import destination as files
 from eatm.applying.applier import Applier
 from eatm.applying.description import Description
 from eatm.applying.table import FactTable
 from eatm.applying.tally import Tally
+from eatm.destinations import require_harmless
 from eatm.errors import EatmWarning
 from eatm.report.applied import AppliedRun
 from eatm.report.html import render_applied
@@ -39,7 +39,7 @@ def apply_template(
     applier: Applier, source: Source, folder: Path, settings: ParsingSettings
 ) -> tuple[AppliedRun, dict[str, int | float]]:
     """Write the folder, and return the run with its metrics."""
-    files.require_harmless(folder, source)
+    require_harmless("apply", folder, source)
     start, watch, template = time.perf_counter(), Stopwatch(), applier.template
     with watch("parsing"):
         preprocessing, parsed = stream_corpus(source, settings)
@@ -67,13 +67,13 @@ def apply_template(
         for doubt in run.warnings:
             warnings.warn(doubt, EatmWarning, stacklevel=3)
         write_json_lines(
-            stage / files.UNMATCHED, ({"text": text, "count": count} for text, count in run.unmatched)
+            stage / "unmatched.jsonl", ({"text": text, "count": count} for text, count in run.unmatched)
         )
         with collector_paused():
-            write_text(stage / files.REPORT, render_applied(run))
+            write_text(stage / "report.html", render_applied(run))
         watch.seconds["writing"] = time.perf_counter() - start - sum(watch.seconds.values())
         metrics = tally.metrics() | watch.metrics()
-        write_json(stage / files.METRICS, metrics)
+        write_json(stage / "metrics.json", metrics)
     return run, metrics
 
 
@@ -82,7 +82,7 @@ def _writer(stage: Path, template: Template, tally: Tally) -> Iterator[Callable[
     with ExitStack() as stack:
         sentence_file, fact_file, document_file = (
             stack.enter_context((stage / name).open("w", encoding="utf-8", newline="\n"))
-            for name in (files.SENTENCES, files.FACTS, files.DOCUMENTS)
+            for name in ("sentences.jsonl", "facts.jsonl", "documents.jsonl")
         )
         spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii", dir=stage))
         table = FactTable(list(dict.fromkeys(slot.name or slot.type for slot in _slots(template))), spool)
@@ -97,7 +97,7 @@ def _writer(stage: Path, template: Template, tally: Tally) -> Iterator[Callable[
             tally.add(description, sentences)
 
         yield write
-        table.write(stage / files.TABLE)
+        table.write(stage / "facts.csv")
 
 
 def _append(file: IO[str], records: Iterable[Mapping[str, Any]]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from omegaconf import MISSING
 
-from eatm.applying.destination import require_harmless
+from eatm.destinations import require_harmless
 from eatm.settings import ParserSettings, ParsingSettings
 
 logger = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ def run(config: Config) -> None:
     from eatm.learning.outputs import open_template
 
     out = Path(config.out).expanduser()
-    require_harmless(out, config.input)
+    require_harmless("apply", out, config.input)
     stored = open_template(Path(config.template).expanduser())
     if not config.parser.model:
         config.parser = stored.labeller.settings.parser if stored.labeller else ParserSettings()

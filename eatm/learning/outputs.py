@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from eatm.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.errors import EatmError, EatmWarning
 from eatm.progress import tracked
-from eatm.storage import staging, write_json, write_json_lines, write_text
+from eatm.storage import staging, write_json, write_text
 from eatm.templates.merging import merge_namesakes
 from eatm.templates.outline import outline
 from eatm.templates.template import Template
@@ -84,7 +84,8 @@ def _write_findings(stage: Path, run: "LearnedRun") -> None:
     from eatm.report.html import render_run
 
     sentences = (one for document in tracked("Writing", run.documents) for one in document.sentences())
-    write_json_lines(stage / "sentences.jsonl", (sentence.record() for sentence in sentences))
+    with (stage / "sentences.jsonl").open("w", encoding="utf-8", newline="\n") as lines:
+        lines.writelines(sentence.json_line() for sentence in sentences)
     write_json(stage / "metrics.json", run.metrics)
     write_json(stage / "traces.json", arviz_groups(run.traces, run.burn_in))
     write_text(stage / "report.html", render_run(run))

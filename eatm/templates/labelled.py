@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from json.encoder import encode_basestring as _quote
-from typing import Any, Literal
+from typing import Literal
 
 from eatm.text.document import Document
 from eatm.text.parse import ParsedDocument, Sentence
@@ -28,7 +28,7 @@ class LabelledSentence:
         return self.document.text[self.sentence.start : self.sentence.end]
 
     def json_line(self) -> str:
-        """`record()` as JSON. Written out so, it takes a third of the time."""
+        """The sentence's line in sentences.jsonl. Building a dict for each token takes thrice as long."""
         text = self.document.text
         tokens = ", ".join(
             [
@@ -39,14 +39,6 @@ class LabelledSentence:
         name, aspect = self.document.id, "null" if self.aspect is None else self.aspect
         doc = _quote(name) if isinstance(name, str) else json.dumps(name)
         return f'{{"doc": {doc}, "text": {_quote(self.text)}, "aspect": {aspect}, "tokens": [{tokens}]}}\n'
-
-    def record(self) -> dict[str, Any]:
-        """The sentence's line in sentences.jsonl."""
-        tokens = [
-            {"text": self.document.text[token.start : token.end], "start": token.start, "role": role}
-            for token, role in zip(self.sentence.tokens, self.roles, strict=True)
-        ]
-        return {"doc": self.document.id, "text": self.text, "aspect": self.aspect, "tokens": tokens}
 
 
 @dataclass(frozen=True)

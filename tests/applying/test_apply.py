@@ -188,7 +188,7 @@ def test_apply_replaces_neither_its_input_nor_a_run(run, tmp_path):
         (out / "facts.csv", out, "its own input"),
         (tmp_path / "link.csv", out / ".." / "out", "its own input"),
         (out, out / "inner", "within the input"),
-        ([FULL], run, "learned run"),
+        ([FULL], run, "did not write"),
         ([SHORT, 7], out, "Item 1"),
         (tmp_path / "absent.csv", tmp_path / "unmade", "no file"),
     ]:
@@ -249,4 +249,7 @@ def test_a_sentences_line_is_its_record(run):
     for description in learner.transform([{"id": 'a"b', "text": text}, {"id": 7, "text": text}]):
         for sentence in description.sentences():
             for one in (sentence, replace(sentence, aspect=None)):
-                assert one.json_line() == json.dumps(one.record(), ensure_ascii=False) + "\n"
+                line = json.loads(one.json_line())
+                assert (line["doc"], line["text"], line["aspect"]) == (one.document.id, one.text, one.aspect)
+                assert [token["text"] for token in line["tokens"]] == list(one.words)
+                assert one.json_line() == json.dumps(line, ensure_ascii=False) + "\n"

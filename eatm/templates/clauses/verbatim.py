@@ -19,29 +19,35 @@ def match_verbatim(elements: Sequence[Element], words: Sequence[Word]) -> list[l
 
     Articles and adverbs may come between, and so may modifiers after an article. A negation may not.
     """
-    dead_ends: set[tuple[int, int]] = set()
+    tried: set[tuple[int, int]] = set()
 
-    def read(element: int, position: int) -> list[list[Value]] | None:
-        if element == len(elements):
-            return []
-        if (element, position) in dead_ends:
-            return None
+    def steps(element: int, position: int) -> Iterator[tuple[list[Value], int]]:
+        """Each way to read an element from there: its values, and the position after it."""
+        if (element, position) in tried:
+            return
+        tried.add((element, position))
         wanted = elements[element]
-        for start in _starts(words, position) if element else range(position, min(position + 1, len(words))):
-            is_last = element + 1 == len(elements)
-            steps = (
-                _fixed(wanted, words, start)
-                if isinstance(wanted, str)
-                else _slot(wanted, words, start, is_last)
-            )
-            for values, past in steps:
-                if (rest := read(element + 1, past)) is not None:
-                    return [values, *rest] if values else rest
-        dead_ends.add((element, position))
+        for start in _starts(words, position) if element else [position]:
+            if isinstance(wanted, str):
+                yield from _fixed(wanted, words, start)
+            else:
+                yield from _slot(wanted, words, start, is_last=element + 1 == len(elements))
+
+    def read(start: int) -> list[list[Value]] | None:
+        """Depth first, but without recursion: a pattern may be thousands of words long."""
+        ways, taken = [steps(0, start)], list[list[Value]]()
+        while ways:
+            if (step := next(ways[-1], None)) is None:
+                ways.pop()
+                continue
+            taken[len(ways) - 1 :] = [step[0]]
+            if len(taken) == len(elements):
+                return list(filter(None, taken))
+            ways.append(steps(len(taken), step[1]))
         return None
 
     starts = (i for i in range(len(words)) if not i or words[i - 1].tag != "IN" or elements[0] != ENT)
-    return next((found for start in starts if (found := read(0, start)) is not None), None)
+    return next((found for start in starts if (found := read(start)) is not None), None)
 
 
 def _starts(words: Sequence[Word], position: int) -> Iterator[int]:
