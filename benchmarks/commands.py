@@ -40,12 +40,12 @@ def print_stages(name: str, seconds: float, out: Path) -> None:
     print(f"{name}: {seconds:.1f} s", shown, flush=True)
 
 
-def spacy_seconds(source: Path) -> float:
+def spacy_seconds(source: Path, batch_size: int | None) -> float:
     texts = [document.text for document in read_documents(source)]
     pipeline = spacy.load(find_pipeline(ParsingSettings()).folder)
     with threadpool_limits(1):
         start = time.perf_counter()
-        list(pipeline.pipe(texts))
+        list(pipeline.pipe(texts, batch_size=batch_size))
         return time.perf_counter() - start
 
 
@@ -66,8 +66,9 @@ def main() -> None:
             [run("learn", arguments.input, out, arguments.keys) for _ in range(4)][1:]
         )
         print_stages("learn", seconds, out)
-    peer = spacy_seconds(arguments.input)
-    print(f"spaCy: {peer:.1f} s, ratio {seconds / peer:.2f}")
+    for batch_size in (None, 32):
+        peer = spacy_seconds(arguments.input, batch_size)
+        print(f"spaCy, batch size {batch_size or 'as shipped'}: {peer:.1f} s, ratio {seconds / peer:.2f}")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from pathlib import Path
 import tomotopy
 import torch
 
-from eatm.inference.batch import Batch, Run
+from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Batch, Run
 from eatm.inference.samplers import build_sampler
 from eatm.inference.warm_up import warming_sweeps
 from eatm.model.corpus import Corpus
@@ -44,7 +44,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def start_chain(corpus: Corpus, kernel: str, threads: int = 1, seed: int = 0):
-    batch = Batch([Run(corpus, seed=seed)], ASPECTS, False, torch.device("cpu"))
+    roles = EVEN_ROLES if kernel == "collapsed" else MOSTLY_ASPECT_ROLES
+    batch = Batch([Run(corpus, seed=seed, first_roles=roles)], ASPECTS, False, torch.device("cpu"))
     return batch, build_sampler(kernel, batch, threads)
 
 
@@ -130,7 +131,7 @@ def main() -> None:
     for threads in (1, 2):
         throughput(encoded, corpus, threads)
     start_chain(corpus, "collapsed")[1].sweep(range(1))  # compiles
-    for seed in (0, 1):
+    for seed in range(3):
         race(corpus, seed)
     memory(corpus)
 

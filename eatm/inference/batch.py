@@ -9,15 +9,20 @@ import torch
 from torch import Tensor
 
 from eatm.model.corpus import Corpus
-from eatm.model.counts import Assignment, Counts
+from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT, Assignment, Counts
 from eatm.model.priors import Priors
+
+EVEN_ROLES = BACKGROUND, DOCUMENT, ASPECT
+# Words are slow to leave the background, so the blocked sampler starts with few there.
+MOSTLY_ASPECT_ROLES = BACKGROUND, DOCUMENT, *[ASPECT] * 8
 
 
 @dataclass(frozen=True)
 class Run:
     """One chain on one corpus.
 
-    `steering` maps (word, aspect) to imagined observations, which raise that cell's prior.
+    `steering` maps (word, aspect) to imagined observations, which raise that cell's prior. Each word
+    starts in a random one of `first_roles`.
     """
 
     corpus: Corpus
@@ -25,6 +30,7 @@ class Run:
     seed: int = 0
     chain: int = 0
     steering: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    first_roles: Sequence[int] = MOSTLY_ASPECT_ROLES
 
 
 class Batch:
@@ -99,7 +105,10 @@ class Batch:
         aspects = torch.from_numpy(
             random.integers(self.aspect_count, size=corpus.sentence_count, dtype=np.int16)
         )
-        roles = torch.from_numpy(random.integers(3, size=corpus.token_count, dtype=np.int16))
+        choices = np.array(run.first_roles, dtype=np.int16)
+        roles = torch.from_numpy(
+            choices[random.integers(len(choices), size=corpus.token_count, dtype=np.int16)]
+        )
         return Assignment.from_roles(
             corpus, aspects.to(self.device), roles.to(self.device), self.aspect_count
         )

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.inference.batch import Run
+from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Run
 from eatm.model.corpus import Corpus
 from eatm.model.variants import Variant, variant_of
 from eatm.settings import Settings
@@ -62,4 +62,8 @@ class Problem:
 
     def runs(self) -> list[Run]:
         priors, seed = self.variant.priors, int(self.settings.seed)
-        return [Run(self.corpus, priors, seed, chain, self.steering) for chain in range(self.settings.chains)]
+        roles = EVEN_ROLES if self.settings.inference.name == "collapsed" else MOSTLY_ASPECT_ROLES
+        return [
+            Run(self.corpus, priors, seed, chain, self.steering, roles)
+            for chain in range(self.settings.chains)
+        ]
