@@ -13,7 +13,7 @@ from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT, Assignment, Counts
 from eatm.model.priors import Priors
 
 EVEN_ROLES = BACKGROUND, DOCUMENT, ASPECT
-# Words are slow to leave the background, so the blocked sampler starts with few there.
+# Under the paper's priors words are slow to leave the background, so it pays to start with few there.
 MOSTLY_ASPECT_ROLES = BACKGROUND, DOCUMENT, *[ASPECT] * 8
 
 
@@ -30,7 +30,7 @@ class Run:
     seed: int = 0
     chain: int = 0
     steering: Mapping[tuple[int, int], int] = field(default_factory=dict)
-    first_roles: Sequence[int] = MOSTLY_ASPECT_ROLES
+    first_roles: Sequence[int] = EVEN_ROLES
 
 
 class Batch:

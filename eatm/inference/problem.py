@@ -62,7 +62,8 @@ class Problem:
 
     def runs(self) -> list[Run]:
         priors, seed = self.variant.priors, int(self.settings.seed)
-        roles = EVEN_ROLES if self.settings.inference.name == "collapsed" else MOSTLY_ASPECT_ROLES
+        engine = self.settings.model.name, self.settings.inference.name
+        roles = MOSTLY_ASPECT_ROLES if engine == ("paper", "gibbs") else EVEN_ROLES
         return [
             Run(self.corpus, priors, seed, chain, self.steering, roles)
             for chain in range(self.settings.chains)
