@@ -22,8 +22,8 @@ from eatm.text.parse import ParsedDocument, Preprocessing, Sentence
 
 Result = TypeVar("Result")
 
-# Enough to spread the model's cost for each call, and little enough to hold unpacked.
-_CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 400_000, 1024
+# Enough to spread the model's cost for each call, and little enough to stay in the processor's cache.
+_CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 200_000, 1024
 
 
 @dataclass(frozen=True)

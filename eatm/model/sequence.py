@@ -47,9 +47,19 @@ def aspect_marginals(corpus: Corpus, log_prior: Tensor, scores: Tensor) -> Tenso
     """[sentences, A] each sentence's posterior over its aspect."""
     if len(log_prior) == 1:
         return (log_prior + scores).softmax(1)
-    ahead = _look_ahead(corpus, log_prior, scores, torch.logsumexp)
-    marginals = (log_prior[-1] + ahead).softmax(1)
-    for sentences in corpus.sentences_by_position[1:]:
-        given_before = (log_prior[:-1] + ahead[sentences, None, :]).softmax(2)
-        marginals[sentences] = (marginals[sentences - 1, :, None] * given_before).sum(1)
+    # Scaled probabilities spare an exponential for each pair of aspects. Unlike a matrix product, these
+    # sums do not depend on the other documents.
+    prior, ahead = log_prior.exp(), scores.softmax(1)
+    transitions, messages = prior[:-1], []
+    for sentences in reversed(corpus.sentences_by_position[1:]):
+        messages.append((transitions * ahead[sentences, None, :]).sum(2))
+        ahead[sentences - 1] = _normalised(ahead[sentences - 1] * messages[-1])
+    marginals = _normalised(prior[-1] * ahead)
+    for sentences, message in zip(corpus.sentences_by_position[1:], reversed(messages), strict=True):
+        before = marginals[sentences - 1] / message
+        marginals[sentences] = (before[:, :, None] * transitions).sum(1) * ahead[sentences]
     return marginals
+
+
+def _normalised(weights: Tensor) -> Tensor:
+    return weights / weights.sum(1, keepdim=True)

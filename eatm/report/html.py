@@ -105,7 +105,7 @@ def _environment() -> Environment:
 
 def _as_text(value: object) -> object:
     """Autoescaping deals with markup, and this with control characters."""
-    if not isinstance(value, str) or isinstance(value, Markup) or value.isprintable():
+    if not isinstance(value, str) or value.isprintable() or isinstance(value, Markup):
         return value
     return printable(_SPACING.sub("\n", value).replace("\t", " "))
 

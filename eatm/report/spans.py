@@ -23,6 +23,14 @@ class FactSpan(NamedTuple):
     text: str
     facts: Sequence[Fact]
 
+    @property
+    def starts(self) -> str:
+        return " ".join([str(fact.start) for fact in self.facts])
+
+    @property
+    def tooltip(self) -> str:
+        return "; ".join([f"{fact.slot} ({fact.type}, pattern {fact.pattern})" for fact in self.facts])
+
 
 def pattern_spans(text: str) -> Iterator[Span]:
     """The kinds are "entity" and "slot"."""

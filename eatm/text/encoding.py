@@ -64,7 +64,7 @@ class Encoder:
 
     def words(self, sentence: Sentence) -> list[str | None]:
         """Each token's word: None for a stop word or punctuation, and "" if it is masked with another."""
-        return [self._word(token) for token in sentence.tokens]
+        return list(map(self._word, sentence.tokens))
 
     def _word(self, token: Token) -> str | None:
         word = token.word.lower()
