@@ -57,5 +57,6 @@ def _part(key: str, value: Any) -> str:
         text = title_of(str(value))[:_LONGEST_VALUE]
     else:
         shown = f"{value:.4g}" if isinstance(value, float) else str(value)
+        shown = re.sub("^-", "minus", shown)  # or seed=-1 would read as seed=1
         text = f"{key.removesuffix('.name').rpartition('.')[2]}-{shown[:_LONGEST_VALUE]}"
     return re.sub(r"[^\w.]+", "-", text).strip("-")

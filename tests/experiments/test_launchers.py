@@ -54,7 +54,8 @@ def sweep(project, quick, records, results):
             chains=1, seed=1, device="cpu", inference=short, patterns=PatternSettings(enabled=False)
         )
         alone.fit("a.jsonl").save("alone")
-        assert results(next(Path("sweep").glob("seed-1_*"))) == results("alone")
+        (folder,) = Path("sweep").glob("seed-1_*")
+        assert results(folder) == results("alone")
         return [record for record in records("sweep").values() if record["status"] == "finished"]
 
     return run
