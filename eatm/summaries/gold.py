@@ -60,6 +60,9 @@ def labels(split: SplitDocument) -> np.ndarray:
 
 
 def _locate(split: SplitDocument, sentence: str, position: int) -> int:
-    """Prefer the next occurrence: an extract mostly comes in reading order, and a text may repeat itself."""
-    start = split.document.text.find(sentence, position)
-    return start if start >= 0 else split.document.text.find(sentence)
+    """A text may repeat itself. Prefer an occurrence that opens a sentence, and then the next one."""
+    text = split.document.text
+    if openings := [start for start, _ in split.spans if text.startswith(sentence, start)]:
+        return next((start for start in openings if start >= position), openings[0])
+    start = text.find(sentence, position)
+    return start if start >= 0 else text.find(sentence)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import sentencex
@@ -22,7 +23,10 @@ _WINDOW = 4000  # characters
 
 _UNTIDY = re.compile(r"[\[‘’‚“”„\u0300-\u036f]"), re.compile(r"\.[A-Z][a-z]"), re.compile("  ")
 # sentencex takes bullets, and the end of "(Lee, 2018) ", for list items, and then misses full stops.
-_LIST_MARK = re.compile(r"\w\)")
+# It also takes "May." for an abbreviation.
+_MISLEADING = re.compile(r"•|\w(?=\))|(?<=\bMa)y(?=\. \D)")
+_ITEM_NUMBER = re.compile(r"\s*(?:(?:\d{1,2}\.)+|[IVX]{1,4}\.)\s*")
+_NUMBERED_LINE = re.compile(r"^[ \t]*\d{1,2}\. ", re.MULTILINE)
 _PIECE = re.compile(r"\S+(?: \S+){9,38}?(?<=[,;:.?!])(?= )|\S+(?: \S+){0,29}")
 
 
@@ -57,7 +61,8 @@ def split_document(document: Document, language: Language) -> SplitDocument:
     layout = find_layout(text)
     title = document.title or (text[slice(*layout.headline)] if layout.headline else "")
     if document.sentences is None:
-        found = [sentence for paragraph in layout.paragraphs for sentence in _sentences(text, *paragraph)]
+        items = (item for paragraph in layout.paragraphs for item in _list_items(text, *paragraph))
+        found = [sentence for item in items for sentence in _sentences(text, *item)]
     else:
         found = [(span, mend(text, *span)[0].strip()) for span in document.given_spans()]
     found = [(span, sentence) for span, sentence in found if any(map(str.isalnum, sentence))]
@@ -80,6 +85,12 @@ def mend(text: str, start: int, end: int) -> tuple[str, Sequence[int], Sequence[
     return cleaned.text, cleaned.starts, cleaned.ends
 
 
+def _list_items(text: str, start: int, end: int) -> Iterator[Span]:
+    """A paragraph, cut before its numbered lines. One alone may be a hard wrap: "aged\\n12. She"."""
+    cuts = [start + line.start() for line in _NUMBERED_LINE.finditer(text[start:end])]
+    return pairwise(sorted({start, *(cuts if len(cuts) > 1 else ()), end}))
+
+
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[Span, str]]:
     paragraph, starts, ends = mend(text, start, end)
     for sentence in _sentence_spans(paragraph):
@@ -92,7 +103,8 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[Span, str]]:
 
 def _boundaries(paragraph: str) -> Iterator[int]:
     """sentencex sees a window at a time: its time can grow with the square of a paragraph's length."""
-    disguised = (_LIST_MARK.sub("_)", paragraph) if ")" in paragraph else paragraph).replace("•", "_")
+    may_mislead = ")" in paragraph or "•" in paragraph or "May." in paragraph
+    disguised = _MISLEADING.sub("_", paragraph) if may_mislead else paragraph
     start = 0
     while True:
         found = sentencex.get_sentence_boundaries("en", disguised[start : start + _WINDOW])
@@ -105,7 +117,8 @@ def _boundaries(paragraph: str) -> Iterator[int]:
 
 def _sentence_spans(paragraph: str) -> Iterator[Span]:
     ends = [end for end in _boundaries(paragraph) if SENTENCE_END.search(paragraph, max(end - 8, 0), end)]
-    for start, end in zip([0, *ends], [*ends, len(paragraph)], strict=True):
+    ends = [end for start, end in pairwise([0, *ends]) if not _ITEM_NUMBER.fullmatch(paragraph, start, end)]
+    for start, end in pairwise([0, *ends, len(paragraph)]):
         sentence = paragraph[start:end]
         if sentence.strip():
             yield end - len(sentence.lstrip()), start + len(sentence.rstrip())

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eatm import SummarySettings
+from eatm.summaries.gold import labels
 from eatm.summaries.paragraphs import find_layout
 from eatm.summaries.sentences import english, mend, split_document
 from eatm.text.cleaning import clean
@@ -32,10 +33,29 @@ def sentences(text):
         ["We need (i) oars and (ii) sails.", "Both cost."],
         ["THE PIER FELL.", "MR. LEE SAW IT."],
         ["Émile 😀 came.", "He left."],
+        ["It opened in May.", "Nobody came."],
+        ["He was 12.", "She was 13."],
     ],
 )
 def test_sentences_end_where_they_should(expected):
     assert sentences(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\n\n"])
+@pytest.mark.parametrize("numbers", [("1.", "2."), ("I.", "II."), ("1.1.", "1.2.")])
+def test_an_items_number_stays_with_its_sentence(gap, numbers):
+    expected = ["There are two steps.", f"{numbers[0]} Open the door.", f"{numbers[1]} Close it."]
+    assert sentences(gap.join(expected)) == expected
+
+
+def test_numbered_lines_need_no_full_stops():
+    expected = ["The steps:", "1. Open the door", "2. Close it", "3. Leave."]
+    assert sentences("\n".join(expected)) == expected
+
+
+def test_an_extract_marks_its_own_sentence_and_not_one_that_contains_it():
+    found = split("They told us that Lee left. Rain fell. Lee left.", fields={"extract": ["Lee left."]})
+    assert labels(found).tolist() == [False, False, True]
 
 
 def test_citation_marks_and_missing_spaces_do_not_hide_an_end():
