@@ -23,11 +23,13 @@ _IN_CURLY_QUOTES = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘]*)’")
 _LINE_OPENING = re.compile(r"^[- \xa0]*(\w+:\xa0+)?", re.MULTILINE)
 # To YAML, `{name} was born` opens a mapping, and `reached #1` ends in a comment.
 _MISREAD = re.compile(
-    r"""^(\ *(?:-\ +)?text:\ +|\ *-\ +(?!\w+:))
+    r"""^(\ *(?:-\ +)?(?:text|name):\ +|\ *-\ +(?!\w+:))
     ((?:\{[^{}:\n]*\}\ *[^\s\#]|[^\s"'\[{\#][^\n\#]*\ \#\d).*?)
     (\ +\#\ .*|\ *)$""",
     re.MULTILINE | re.VERBOSE,
 )
+# An entry that was typed under `patterns: []` ends that empty list.
+_FILLED_LIST = re.compile(r"^( *)(\w+:) *\[\](?=(?: *\n)+\1 *- )", re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
@@ -69,6 +71,11 @@ class Value:
     def text(self, what: str) -> str:
         if not isinstance(self.node, yaml.ScalarNode):
             raise self.mistake(f"{what} must be text. Put it in 'quotes' if it has a colon or brackets.")
+        is_folded = not self.node.style and self.node.end_mark.line > self.node.start_mark.line
+        if is_folded and " - " in self.node.value:
+            raise self.mistake(
+                "The entry below this line is indented too far. Align its `-` with the others."
+            )
         quoted = None if self.node.style else _IN_CURLY_QUOTES.fullmatch(self.node.value)
         return str(quoted[1] or quoted[2] or "" if quoted else self.node.value)
 
@@ -113,6 +120,7 @@ class Value:
 def read_yaml(path: Path) -> Value | None:
     """None if the file is empty."""
     text = _LINE_OPENING.sub(lambda match: match[0].replace("\xa0", " "), read_text(path))
+    text = _FILLED_LIST.sub(r"\1\2", text)
     text = _MISREAD.sub(lambda match: "{}'{}'".format(match[1], match[2].replace("'", "''")), text)
     try:
         _require_shallow(path, text)

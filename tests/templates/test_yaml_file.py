@@ -136,6 +136,8 @@ def test_any_editors_encoding(read, encoding, line_end):
         ("name: menu", "name:\tmenu"),
         ("  name: menu", "\xa0\xa0name:\xa0menu"),
         ("type: other", "type: Other"),
+        ("patterns:\n  - ENT", "patterns: []\n\n  - ENT"),
+        ("patterns:\n  - ENT", "patterns: []\r\n    - ENT"),
         ("type: other, ", ""),
         ("- ENT opened in {opening_date}", "- text: ENT opened in {opening_date}\n    slots: [opening_date]"),
         ("- ENT opened in {opening_date}", "- text: ENT opened in {opening_date}\n    slots:\n  -"),
@@ -152,6 +154,10 @@ def test_other_spellings_mean_the_same(read, old, new):
 def test_patterns_that_yaml_would_misread_need_no_quotes(read, key, text):
     template = read(f"{TYPED}  - {key}{text}  # mine\n")
     assert template.aspects[1].patterns[1].text == text
+
+
+def test_a_name_keeps_its_number_sign(read):
+    assert read(TYPED.replace("name: menu", "name: Top #1 dishes # mine")).aspects[0].name == "Top #1 dishes"
 
 
 def test_new_ids_avoid_those_of_the_model_and_of_the_file(read):
@@ -188,6 +194,8 @@ def test_a_question_mark_can_be_named_in_the_text_alone(read):
         ("- id: 1\n  name: origin\n ", "-", 11, "neither an id nor a name"),
         ("- ENT opened", "- id: '0.10'\n    text: ENT opened", 14, "already used on line 6"),
         ("- ENT opened in", "- ENT opened: in", 14, "colon"),
+        ("{opening_date}", "{opening_date}\n    - ENT closed", 14, "indented too far"),
+        ("ENT opened", "{ENT} opened", 14, "without braces"),
         ("    text: ENT serves {cuisine}\n", "", 6, "no text"),
         ("{opening_date}", "{opening_date", 14, "braces"),
         ("serves {cuisine}", "serves {food}", 10, "same name"),
