@@ -119,6 +119,12 @@ def _doubts(template: Template, tally: Tally) -> Iterator[str]:
         yield "No pattern has a slot, so there are no facts. Type one, such as ENT serves {cuisine}."
     elif not tally.facts:
         yield "No facts were found. Check that the input describes entities of the template's category."
+    typed = (pattern for aspect in template.aspects for pattern in aspect.patterns if not pattern.support)
+    if idle := [repr(pattern.text) for pattern in typed if pattern.id not in tally.matched_patterns]:
+        yield (
+            f"These typed patterns matched nothing: {', '.join(idle)}. "
+            "Write ENT for the entity, and see unmatched.jsonl for the text's own wording."
+        )
     if not all(slot.name for slot in slots):
         yield (
             "Slots written as ? have no names, so their facts are filed under their types. "

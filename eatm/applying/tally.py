@@ -48,6 +48,7 @@ class Tally:
     def __init__(self) -> None:
         self.documents = self.sentences = self.matched_sentences = self.sentences_with_facts = self.facts = 0
         self.slot_counts: Counter[str] = Counter()
+        self.matched_patterns: set[str] = set()
         self.unmatched = UnmatchedSentences()
         self.infoboxes: list[Infobox] = []
         self._characters = 0
@@ -60,6 +61,7 @@ class Tally:
         self.slot_counts.update({fact.slot for fact in facts})
         for sentence in sentences:
             self.matched_sentences += bool(sentence.patterns)
+            self.matched_patterns.update(sentence.patterns)
             self.sentences_with_facts += bool(sentence.facts)
             if sentence.roles and not sentence.patterns:
                 self.unmatched.add(sentence)

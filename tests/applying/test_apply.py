@@ -147,6 +147,12 @@ def test_facts_need_no_model(run, tmp_path):
     assert full.sentences()[2].roles == ("entity", "aspect", "document", "stop", "document", "stop")
 
 
+def test_a_typed_pattern_that_matches_nothing_is_named(tmp_path):
+    (tmp_path / "typed.yaml").write_text(f"{TYPED}  patterns:\n  - ENT won {{prize}}\n")
+    with pytest.warns(EatmWarning, match=r"matched nothing: 'ENT won \{prize\}'\. "):
+        load(tmp_path / "typed.yaml").apply([FULL], tmp_path / "facts")
+
+
 def test_another_runs_model_is_not_used(run):
     with pytest.warns(EatmWarning, match="model is not used"):
         learner = edit(run, lambda aspects: [one | {"words": ["goal"]} for one in aspects.values()])

@@ -134,6 +134,7 @@ class _Reader:
 
     def _read_verb(self, verb: Verb, links: Links, position: int) -> None:
         previous, is_first = self.current.clause, self.subject is UNKNOWN
+        verb.negated |= links.has("neither", "nor")
         is_joined = (links.conjunction or links.comma) and not (links.relative or links.preposition)
         if previous and is_joined and not previous.parts and not verb.auxiliaries and verb.word.tag != "VBG":
             # "written and directed by": the verbs share all else.
@@ -164,7 +165,7 @@ class _Reader:
             self.main = self.finite = self._open(Clause(self.subject, verb))
             self.first = self.first or self.main
         elif links.conjunction or (is_joined and verb.finite):
-            self._open_conjunct(verb)
+            self._open_conjunct(verb, links)
         elif verb.finite and (verb.word.tag != "VBD" or verb.auxiliaries):
             self._open(Clause(UNKNOWN, verb))
         else:
@@ -187,7 +188,7 @@ class _Reader:
         )
         return self._open(Clause(subject, verb), defines=True)
 
-    def _open_conjunct(self, verb: Verb) -> None:
+    def _open_conjunct(self, verb: Verb, links: Links) -> None:
         """A verb after "and" has the subject of the verb that it continues."""
         sibling = self.finite if verb.finite else self.current.clause
         if sibling is None or (self.main and hangs_on(verb.word, self.main.verb.word)):
@@ -202,7 +203,8 @@ class _Reader:
                 and (first.auxiliaries or verb.word.text.endswith("ed"))
             ):
                 verb.passive, verb.finite, verb.auxiliaries = False, True, first.auxiliaries
-        verb.negated |= not self.is_asserted
+        is_denied_too = sibling is not None and sibling.verb.negated and links.has("or")
+        verb.negated |= is_denied_too or not self.is_asserted
         clause = self._open(
             Clause(sibling.subject if sibling else UNKNOWN, verb), self.current.defines and not verb.finite
         )

@@ -26,6 +26,7 @@ POSSESSIVES = word_set("his her its their")
 DETERMINERS = word_set("a an the this these") | POSSESSIVES
 RELATIVES = word_set("who which that")
 NEGATIONS = word_set("not n't never neither nor no")
+NOTHINGS = word_set("nothing none nobody nowhere")
 BE = word_set("be is 's are was were been being am")
 AUXILIARIES = BE | word_set("has have had having do does did can will would may")
 DOUBTS = word_set("might could should allegedly falsely wrongly mistakenly erroneously almost nearly")

@@ -208,7 +208,7 @@ def _fill_phrase(segment: Segment, phrase: Phrase, following: str | None) -> lis
     *modifiers, head = segment.elements
     words = phrase.words
     values: list[list[Value]] = []
-    if phrase.determiner == "no":
+    if phrase.determiner == "no" or phrase.head.text in english.NOTHINGS:
         return None
     if isinstance(head, str):
         if phrase.head.key != head:
@@ -220,7 +220,7 @@ def _fill_phrase(segment: Segment, phrase: Phrase, following: str | None) -> lis
             return None
         values.append([value])
         words = [word for word in words if word.start < value.first.start]
-    for element in reversed(modifiers):
+    for place, element in reversed(list(enumerate(modifiers))):
         if isinstance(element, str):
             position = next((i for i in reversed(range(len(words))) if words[i].key == element), None)
             if position is None:
@@ -234,6 +234,8 @@ def _fill_phrase(segment: Segment, phrase: Phrase, following: str | None) -> lis
                 if kinds.DEMONYM in element and kinds.PLAIN not in element
                 else element,
             )
+            if not place and phrase.head.tag == "NNS":  # `{n} stores` counts the "40 retail stores"
+                runs = [run for run in runs if run[0].kind is kinds.QUANTITY] or runs
             runs = runs if runs and runs[-1][0].kind is kinds.DEMONYM else runs[-1:]
             values.append([Value(run[0], run[-1], phrase) for run in runs])
             words = [word for word in words if not any(word in run for run in runs)]

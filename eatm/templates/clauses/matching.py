@@ -13,6 +13,7 @@ from eatm.templates.clauses.notation import (
     check_pattern,
     read_elements,
     read_frames,
+    read_headline_frames,
     slots_in_order,
 )
 from eatm.templates.clauses.verbatim import match_verbatim
@@ -75,6 +76,8 @@ class PatternMatcher:
         is_learned = bool(frames) and all(slot.name and slot.examples for slot in slots)
         open_slots = sum(kinds.PLAIN in blank for blank in blanks)
         rule = Rule(position, aspect, pattern, slots, is_learned, len(elements) - len(slots), open_slots)
+        if not is_learned:
+            frames += read_headline_frames(pattern.text, blanks)
         for frame in frames:
             head = frame.subject[0].elements[-1]
             topic = head if isinstance(head, str) else None

@@ -7,15 +7,16 @@ from itertools import groupby
 from eatm.errors import EatmError
 from eatm.templates.clauses import english, kinds
 from eatm.templates.clauses.clause import CORE, OWNED, WHEN, WITHIN, Predicate
-from eatm.templates.clauses.frames import QUOTES, Blank, Element, Frame, Segment
+from eatm.templates.clauses.frames import QUANTITY, QUOTES, Blank, Element, Frame, Segment
 from eatm.templates.clauses.kinds import Kind
 from eatm.templates.clauses.words import ENT
 from eatm.templates.template import SLOT_TYPES, Slot
 
 _SLOT = re.compile(r"\{([^{}]*)\}|(?<!\S)\?(?!\S)")
 _LONG_PREPOSITION = "|".join(sorted(english.LONG_PREPOSITIONS))
-_PIECE = re.compile(rf"{_SLOT.pattern}|(?:{_LONG_PREPOSITION})\b|\w+(?:[-.'/]\w+)*|,")
-_PRONOUN = re.compile(r"^(?:he|she|it)\b", re.IGNORECASE)
+_PIECE = re.compile(rf"{_SLOT.pattern}|(?:{_LONG_PREPOSITION})\b|#?\w+(?:[-.'/]\w+)*|,")
+_PRONOUN = re.compile(r"^(?:he|she|it|ent)\b", re.IGNORECASE)
+_NUMBERED_SLOT = re.compile(rf"(?P<sign>\b(?:number|no\.) ?)?(?P<slot>{_SLOT.pattern})", re.IGNORECASE)
 _NAMES = frozenset([kinds.NAME])
 _KINDS_OF_TYPE: dict[str, Blank] = {
     "date": frozenset([kinds.DATE]),
@@ -44,6 +45,8 @@ def check_pattern(text: str, slots: Sequence[Slot] = ()) -> None:
     for name in filter(None, names):
         if names.count(name) > 1:
             raise EatmError(f"The pattern {text!r} has the slot {{{name}}} twice. Rename one of them.")
+    if ENT in names:
+        raise EatmError(f"The pattern {text!r} has a slot {{{ENT}}}. Write {ENT} without braces.")
     if "" in names:
         raise EatmError(f"A slot in the pattern {text!r} has no name. Write it as {{name}}.")
     if not re.search(r"\w", re.sub(rf"\b{ENT}\b", "", rest)):
@@ -75,9 +78,15 @@ def blank_of(slot: Slot) -> Blank:
     """A slot takes values of its type, and values that look like its examples."""
     shown = frozenset(map(kinds.of_text, slot.examples))
     if slot.type == "other":
+        if 2 * sum(map(_looks_like_demonym, slot.examples)) > len(slot.examples):
+            shown |= {kinds.DEMONYM}
         return shown or _KINDS_OF_TYPE[_TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")]
     typed = _KINDS_OF_TYPE[slot.type]
     return shown if slot.type == "quantity" and shown & typed else shown | typed
+
+
+def _looks_like_demonym(example: str) -> bool:
+    return example.isalpha() and example.istitle() and bool(english.DEMONYM.search(example))
 
 
 def read_elements(text: str, blanks: Sequence[Blank]) -> list[Element]:
@@ -95,6 +104,24 @@ def _read_pieces(text: str, blanks: Sequence[Blank]) -> list[Element]:
 
 def read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
     """A frame for each word that might be the verb. Clauses have the right verb, and fill only that."""
+    yield from _read_frames(text, blanks)
+    # A clause has "number 4" as one word, and "number AB-12" as two.
+    signs = [match["sign"] for match in _NUMBERED_SLOT.finditer(text)]
+    if any(signs):
+        numbers = [blank & QUANTITY if sign else blank for sign, blank in zip(signs, blanks, strict=True)]
+        yield from _read_frames(_NUMBERED_SLOT.sub(r"\g<slot>", text), numbers)
+
+
+def read_headline_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
+    """The passive of a pattern that leaves "was" out, as people do: `ENT founded in {year}`."""
+    subject, verb, *_ = *_read_pieces(text, blanks), "", ""
+    if subject == ENT and isinstance(verb, str) and english.looks_like_participle(verb):
+        for frame in read_frames(text, blanks):
+            if frame.segments and frame.segments[0].marker != CORE:
+                yield frame._replace(predicate=(frame.predicate[0], True))
+
+
+def _read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
     pieces = _read_pieces(text, blanks)
     for position in range(1, len(pieces)):
         for predicate, past in _predicates(pieces, position):

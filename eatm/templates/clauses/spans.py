@@ -13,6 +13,7 @@ HYPHENS = ("-", "–", "/")
 _NAME_PARTICLES = english.word_set("& am da de del der di do dos du la le nad van von")
 _NEVER_IN_A_NAME = english.word_set('by with as ( ) [ ] " ;')
 _FIGURES = re.compile(r"\d[\d.,–-]*")
+_ORDINAL_FIGURES = re.compile(r"\d+(?:st|nd|rd|th)")
 _ABSTRACT_NOUN = re.compile(r"(?:ics|ry|logy|nomy|cine|ture|ence|tion|ring)$")
 
 
@@ -111,6 +112,15 @@ class Spans:
                 return past
             past = self.past_word(following)
 
+    def past_numbered_name(self, first: int) -> int:
+        """As in "55th Street", but not "the 5th President" or "the 10th Bond film", which are ranks."""
+        if not (_ORDINAL_FIGURES.fullmatch(self.lower[first]) and self.is_capitalised(first + 1)):
+            return first
+        past = self.past_name(first + 1)
+        is_rank = self.tokens[past].tag.startswith(("NN", "JJ")) or self.past_demonym(first + 1) == past
+        is_title = not english.TITLES.isdisjoint(self.lower[first:past])
+        return first if is_rank or is_title or self.past_date(first) > first else past
+
     def _numbers_name(self, position: int) -> bool:
         """As in "Route 9", but not "in Kent 9 miles from"."""
         token = self.tokens[position]
@@ -140,6 +150,8 @@ class Spans:
                 joins = is_one_entity and left not in ("PERSON", "GPE") and "of" in self.lower[first:past]
             case ",":
                 joins = self.lower[past + 1] in english.NAME_SUFFIXES
+            case _ if _ORDINAL_FIGURES.fullmatch(link):  # "East 55th Street"
+                joins = self.past_date(past) == past
             case _:
                 is_foreign = tokens[past].tag in ("NNP", "FW") and len(link) <= 3
                 joins = is_one_entity or is_foreign or link in _NAME_PARTICLES

@@ -46,7 +46,10 @@ def match_verbatim(elements: Sequence[Element], words: Sequence[Word]) -> list[l
             ways.append(steps(len(taken), step[1]))
         return None
 
-    starts = (i for i in range(len(words)) if not i or words[i - 1].tag != "IN" or elements[0] != ENT)
+    def may_follow(word: Word) -> bool:
+        return word.text not in english.NEGATIONS and not (word.tag == "IN" and elements[0] == ENT)
+
+    starts = (i for i in range(len(words)) if not i or may_follow(words[i - 1]))
     return next((found for start in starts if (found := read(start)) is not None), None)
 
 
@@ -97,6 +100,7 @@ def _goes_on(following: Sequence[Word]) -> bool:
 
 def _value(blank: Blank, words: list[Word]) -> Value | None:
     head = words[-1]
-    if head.tag == "IN" or not (head.kind in blank or (kinds.PLAIN in blank and head.kind is kinds.NAME)):
+    is_taken = head.kind in blank or (kinds.PLAIN in blank and head.kind is kinds.NAME)
+    if not is_taken or head.tag == "IN" or words[0].text in english.NOTHINGS:
         return None
     return Value(words[0] if kinds.PLAIN in blank else head, head, Phrase("", words))

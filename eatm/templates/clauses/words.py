@@ -13,7 +13,7 @@ from eatm.text.parse import Token
 ENT = "ENT"
 
 _OPENERS = {pair.split()[0] for pair in english.LONG_HEDGES | english.LONG_PREPOSITIONS} | english.HEDGES
-_OPENERS |= {"as", "most", "number"}
+_OPENERS |= {"as", "most", "not", "number"}
 _BEFORE_NUMBERS = english.MONTHS | {"#", "no", "no.", "number"}
 _LONGEST_QUOTED_NAME = 14
 
@@ -154,6 +154,8 @@ class _Scanner(Spans):
         if pair == "as well":
             joins = self.lower[first + 2] == "as"
             return self._word(first, first + 2 + joins, kinds.PLAIN, "CC" if joins else "RB")
+        if pair in ("not only", "not just", "not merely"):  # no negation
+            return self._word(first, first + 2, kinds.PLAIN, "RB")
         if self.lower[first] == "most" and self.tokens[first + 1].tag == "JJ":
             return self._word(first, self.past_word(first + 1), kinds.ORDINAL, "JJ")
         number = first + (2 if pair in english.LONG_HEDGES else self.lower[first] in english.HEDGES)
@@ -166,6 +168,8 @@ class _Scanner(Spans):
         written, is_before_name = self.tokens[first].word, self.is_capitalised(first + 1)
         if is_before_name and written.isdigit() and self.lower[first - 1] == "at":
             return self._word(first, self.past_name(first + 1), kinds.NAME, "NNP")
+        if (past := self.past_numbered_name(first)) > first:
+            return self._word(first, past, kinds.NAME, "NNP")
         if not written[:1].islower() and (past := self.past_date(first)) > first:
             return self._word(first, past, kinds.DATE, "CD")
         past = self.past_quantity(first)
@@ -197,7 +201,8 @@ class _Scanner(Spans):
             return self._word(first, one_word, kinds.PLAIN, "NN")
         if past == first + 1 and self._is_stranded_unit(first):
             return self._word(first, past, kinds.PLAIN, "SYM")
-        return self._word(first, past, kinds.NAME, "NNP")
+        owns_nothing = after.word == "'s" and self.tokens[past + 1].tag in ("", ".", ",", "IN")  # "Wendy's"
+        return self._word(first, past + owns_nothing, kinds.NAME, "NNP")
 
     def _is_common_abbreviation(self, position: int) -> bool:
         """As in "a PhD" and "her M.Sc."."""

@@ -182,6 +182,45 @@ CASES = {
         "cuisine=Thai food; cuisine=pizza; cuisine=salads",
     ),
     "typed, negated": ([SERVES], "<It> does not serve pizza.", ""),
+    "not, or": ([SERVES, "ENT offers {what}"], "<It> does not serve pizza or offer delivery.", ""),
+    "never, or": ([SERVES, "ENT offers {what}"], "<It> never served pizza or offered delivery.", ""),
+    "neither, nor": ([SERVES, "ENT offers {what}"], "<It> neither serves pizza nor offers delivery.", ""),
+    "not, and": (["ENT offers {what}"], "<It> does not serve pizza and offers delivery.", "what=delivery"),
+    "a negated subject": ([SERVES], "Neither Brell's nor <the cafe> serves pizza.", ""),
+    "typed, if": ([SERVES], "Nobody knows if <it> serves pizza.", ""),
+    "nothing": ([SERVES, "ENT offers {what}"], "<It> serves nothing and offers none.", ""),
+    "not only": (
+        ["ENT sells {food}"],
+        "<It> sells not only pizza but also pasta.",
+        "food=pizza; food=pasta",
+    ),
+    "not only, with verbs": (
+        ["ENT sells {food}", "ENT offers {what}"],
+        "<It> not only sells pizza but also offers delivery.",
+        "food=pizza; what=delivery",
+    ),
+    "a chart place": (["ENT reached #1 in {year}"], "<It> reached #1 in 1970.", "year=1970"),
+    "another chart place": (["ENT reached #1 in {year}"], "<It> reached #2 in 1970.", ""),
+    "a numbered slot": (["ENT peaked at number {peak}"], "<It> peaked at number 4.", "peak=number 4"),
+    "a slot after #": (["ENT peaked at #{peak}"], "<It> peaked at No. 4.", "peak=No. 4"),
+    "a numbered street": (
+        ["ENT is located at {place}"],
+        "<It> is located at 65 East 55th Street.",
+        "place=65 East 55th Street",
+    ),
+    "a street with an ordinal alone": (
+        ["ENT is located on {place}"],
+        "<It> is located on 55th Street.",
+        "place=55th Street",
+    ),
+    "a count before a noun": (["ENT has {stores} stores"], "<It> has 40 retail stores.", "stores=40"),
+    "a count and a kind": (["ENT has {n} {kind} stores"], "<It> has 40 retail stores.", "n=40; kind=retail"),
+    "a rank before a name": (["ENT is the {rank} film"], "<It> is the 10th Bond film.", "rank=10th"),
+    "a numbered slot takes no name": (["ENT peaked at number {peak}"], "<It> peaked at Easter.", ""),
+    "typed as a headline": (["ENT opened in {opening}"], "<It> was opened in 1970.", "opening=1970"),
+    "typed, the other voice": (["ENT bought {firm}"], "<It> was bought by Acme.", ""),
+    "typed in lower case": (["Ent serves {cuisine}"], "<It> serves pizza.", "cuisine=pizza"),
+    "a name like an owner": (["ENT is owned by {writer}"], "<It> is owned by Wendy's.", "writer=Wendy's"),
     "typed, no": ([SERVES], "<It> serves no meat.", ""),
     "typed, but not": ([SERVES], "<It> serves pizza but not pasta.", "cuisine=pizza"),
     "typed beats learned": (["ENT serves {food}", SERVES], "<It> serves pizza.", "cuisine=pizza"),
@@ -247,6 +286,13 @@ def test_renamed_retyped_and_unnamed_slots_match(label, slot, value):
     assert [(fact.slot, fact.type, fact.value) for fact in facts] == [
         (slot.name or slot.type, slot.type, value)
     ]
+
+
+def test_a_slot_takes_nationalities_like_its_examples(label):
+    pattern = Pattern("0.1", "ENT serves {style} food", 0, (Slot("style", "other", ("Italian", "Thai")),))
+    (document,) = label(["<It> serves Mexican food."])
+    facts = PatternMatcher(Template((Aspect(0, "", (), (pattern,)),))).facts(document.sentences()[0])
+    assert [fact.value for fact in facts] == ["Mexican"]
 
 
 def test_a_list_of_500_names(label):
