@@ -45,7 +45,7 @@ def refusal(path, content):
         ("a.csv", b"Survey\nwho;words\nAda;She drew, and more.\n", "no text column (found: 'who', 'words')"),
         ("a.csv", b"text,id\nShe drew, and more.,1\n", "line 2 has 3 cells"),
         ("a.csv", b'id,text\n1,"A.\nB."\n2,"Open\n3,C.\n', "line 4 has a quoted cell"),
-        ("a.jsonl.gz", gzip.compress(LINE * 99)[:-9], "damaged"),
+        ("a.jsonl.gz", gzip.compress(LINE * 99, mtime=0)[:-9], "damaged"),
         ("a.xlsx", b"id,text\n", "no xlsx workbook"),
         ("a.parquet", b"PAR1 and no more", "no Parquet file"),
         ("a.jsonl", b'{"text": "A.", "x": ' + b"[" * 101 + b"]" * 101 + b"}", "100 levels"),
