@@ -115,8 +115,14 @@ def _mend_tags(words: list[Word]) -> None:
                 word.tag = "JJ"
         elif word.tag == "DT" and after.text == "of":  # "some of"
             word.tag = "NN"
-        elif word.tag in ("JJ", "VBD") and after.text == "by" and english.looks_like_participle(word.text):
+        elif word.tag in ("JJ", "VBD") and _reads_as_passive(word, after, words[position + 2]):
             word.tag = "VBN"
+
+
+def _reads_as_passive(word: Word, second: Word, third: Word) -> bool:
+    """As in "owned by" and "referred to as"."""
+    lacks_object = second.text == "by" or (second.text, third.text) == ("to", "as")
+    return lacks_object and english.looks_like_participle(word.text)
 
 
 def _verb_at(words: list[Word], first: int) -> tuple[Verb, int] | None:

@@ -44,7 +44,9 @@ LIGHT_VERBS = word_set("""
 # Verbs that hand their subject on to the next verb: "began writing", "went on to win".
 PHASE_VERBS = word_set("begin start continue go manage")
 # These tell of a state, so their reduced clauses are in the present: "a moth found in Peru".
-STATIVE_VERBS = word_set("know base locate situate own operate call set find headquarter use serve consider")
+STATIVE_VERBS = word_set(
+    "know base locate situate own operate call refer set find headquarter use serve consider"
+)
 # Nouns whose number is no year: "a population of 1950".
 MEASURES = word_set("""
     population area length height elevation altitude depth width weight capacity total average enrollment

@@ -71,7 +71,7 @@ def _shows_verb(frame: Frame, examples: Sequence[Example], category: Category) -
         return len(shown) >= min(2, len(verbs))
     words = [verb.word for verb in verbs if not verb.auxiliaries and verb.word.first >= 0]
     tags = Counter(word.token.tag for word in words)
-    is_noun = frame.segments[0].marker == CORE and 2 * (tags["NN"] + tags["NNS"]) > len(verbs)
+    is_noun = frame.segments[0].marker == CORE and 2 * (tags["NN"] + tags["NNS"] + tags["VB"]) > len(verbs)
     if is_noun and not any(word.token.lemma.lower() in category.verbs for word in words):
         return False
     is_participle = frame.segments[0].marker != CORE and 2 * tags["VBN"] >= len(verbs)

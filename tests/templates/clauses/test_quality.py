@@ -129,3 +129,16 @@ def test_copies_of_one_sentence(label):
     (document,) = label(["<It> was built by Ida Voss."])
     (pattern,) = clause_patterns([document] * 1000, None)[0]
     assert (pattern.text, pattern.support) == ("ENT was built by {builder}", 1000)
+
+
+def test_a_noun_tagged_as_a_verb_makes_no_pattern(learn):
+    found = learn(
+        "<The band> consists of vocalist and guitarist {person}, bassist Ola Berg, and drummer Jo Ek."
+    )
+    assert found
+    assert all(text.startswith("ENT consists of") for text in found)
+
+
+def test_a_participle_tagged_as_a_past_tense_gets_its_is(learn):
+    found = learn("<Tin Airport> (TIN), sometimes referred to as {city} Airport, is an airport serving Oslo.")
+    assert [text.partition(" {")[0] for text in found if "referred" in text] == ["ENT is referred to as"]
