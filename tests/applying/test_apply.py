@@ -179,7 +179,7 @@ def test_the_papers_slots_are_filed_under_their_types(tmp_path):
     (tmp_path / "template.yaml").write_text(
         f"{TYPED}  patterns:\n  - text: ENT opened in ?\n    slots: {slots}\n"
     )
-    with pytest.warns(EatmWarning, match="no names"):
+    with pytest.warns(EatmWarning, match="matched nothing"), pytest.warns(EatmWarning, match="no names"):
         load(tmp_path).apply(["It opened in 1931."], tmp_path)
     table = (tmp_path / "facts.csv").read_text(encoding="utf-8-sig")
     assert table.splitlines() == ["text,dish,date", "It opened in 1931.,,1931"]
