@@ -11,9 +11,9 @@ from eatm.templates.clauses.frames import Element, Frame, Value, fill
 from eatm.templates.clauses.notation import (
     blank_of,
     check_pattern,
+    headline_passives,
     read_elements,
     read_frames,
-    read_headline_frames,
     slots_in_order,
 )
 from eatm.templates.clauses.verbatim import match_verbatim
@@ -77,13 +77,12 @@ class PatternMatcher:
         open_slots = sum(kinds.PLAIN in blank for blank in blanks)
         rule = Rule(position, aspect, pattern, slots, is_learned, len(elements) - len(slots), open_slots)
         if not is_learned:
-            frames += read_headline_frames(pattern.text, blanks)
+            frames += headline_passives(pattern.text, blanks, frames)
+            self._verbatim.append(({e for e in elements if isinstance(e, str)}, elements, rule))
         for frame in frames:
             head = frame.subject[0].elements[-1]
             topic = head if isinstance(head, str) else None
             self._frames[topic, frame.predicate].append((frame.features(), frame, rule))
-        if not is_learned:
-            self._verbatim.append(({e for e in elements if isinstance(e, str)}, elements, rule))
 
     def read(self, sentence: LabelledSentence) -> Reading:
         matches = list(self._match_clauses(read_clauses(sentence)))

@@ -112,13 +112,16 @@ def read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
         yield from _read_frames(_NUMBERED_SLOT.sub(r"\g<slot>", text), numbers)
 
 
-def read_headline_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
-    """The passive of a pattern that leaves "was" out, as people do: `ENT founded in {year}`."""
+def headline_passives(text: str, blanks: Sequence[Blank], frames: Sequence[Frame]) -> list[Frame]:
+    """The passives of a pattern's frames, if it leaves "was" out, as people do: `ENT founded in {year}`."""
     subject, verb, *_ = *_read_pieces(text, blanks), "", ""
-    if subject == ENT and isinstance(verb, str) and english.looks_like_participle(verb):
-        for frame in read_frames(text, blanks):
-            if frame.segments and frame.segments[0].marker != CORE:
-                yield frame._replace(predicate=(frame.predicate[0], True))
+    if not (subject == ENT and isinstance(verb, str) and english.looks_like_participle(verb)):
+        return []
+    return [
+        frame._replace(predicate=(frame.predicate[0], True))
+        for frame in frames
+        if frame.segments and frame.segments[0].marker != CORE
+    ]
 
 
 def _read_frames(text: str, blanks: Sequence[Blank]) -> Iterator[Frame]:
