@@ -1,4 +1,7 @@
+import logging
 import os
+import sys
+import warnings
 
 import pytest
 import torch
@@ -18,3 +21,12 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not torch.cuda.is_available():
         pytest.skip("needs a GPU")
+
+
+@pytest.fixture
+def commands_in_process(monkeypatch):
+    """Puts back what a command changes in its process."""
+    logger = logging.getLogger("eatm")
+    for owner, names in ((sys, ["argv"]), (warnings, ["showwarning"]), (logger, ["handlers", "propagate"])):
+        for name in names:
+            monkeypatch.setattr(owner, name, getattr(owner, name))

@@ -1,11 +1,13 @@
 """What each format version has stored still opens, and gives the same results. Never rewrite tests/stored."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from eatm import TemplateLearner, compare
+from eatm import InferenceSettings, ModelSettings, Settings, TemplateLearner, compare, evaluate_template, grid
+from eatm.experiments import jobs
 from eatm.text.encoded import EncodedCorpus
 
 VERSIONS = sorted((Path(__file__).parent / "stored").iterdir())
@@ -34,7 +36,7 @@ def test_a_run_reads_a_prepared_corpus_as_it_did(stored, kind):
 
 @for_each_version
 def test_jobs_can_be_compared(stored):
-    cells = compare(stored, metrics=["aspects"]).records()
+    cells = compare([stored / "paper", stored / "extended"], metrics=["aspects"]).records()
     assert [(cell["model"], cell["mean"]) for cell in cells] == [("paper", 3), ("extended", 3)]
 
 
@@ -43,3 +45,48 @@ def test_an_encoded_corpus_holds_its_words(stored):
     corpus = EncodedCorpus.load(stored / "prepared")
     assert (corpus.document_count, corpus.sentence_count) == (2, 5)
     assert "astronomer" in [corpus.vocabulary[word] for word in corpus.words[: corpus.sentence_offsets[1]]]
+
+
+def files(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def sweep_again(folder, **keywords):
+    """What was asked of the stored sweep."""
+    schedule, model = InferenceSettings(burn_in=20, samples=4, lag=2), ModelSettings(aspects=3)
+    settings = Settings(chains=2, device="cpu", holdout=0.25, threads=1, inference=schedule, model=model)
+    axes = {"model": ["paper", "extended"], "seed": [0, 1]}
+    return grid(folder / "corpus", folder / "sweep", axes, settings, **keywords)
+
+
+@for_each_version
+def test_a_sweep_gives_the_tables_that_it_gave(stored, tmp_path):
+    compare(stored / "sweep", metrics=["perplexity", "npmi"]).save(tmp_path, plots=False)
+    assert files(tmp_path) == files(stored / "comparison")
+
+
+@for_each_version
+def test_a_sweep_is_resumed_without_running_a_job_again(stored, tmp_path, monkeypatch):
+    copy = shutil.copytree(stored, tmp_path / "moved")
+    record = json.loads(next(copy.glob("sweep/*/job.json")).read_text(encoding="utf-8"))
+    monkeypatch.setattr(jobs, "versions", lambda *_, **__: record["versions"])
+    assert [outcome.status for outcome in sweep_again(copy)] == ["skipped"] * 4
+    assert files(copy) == files(stored)
+
+
+@for_each_version
+def test_a_sweep_that_runs_anew_gives_the_same_results(stored, tmp_path):
+    shutil.copytree(stored / "corpus", tmp_path / "corpus")
+    for outcome in sweep_again(tmp_path):
+        before = stored / "sweep" / outcome.folder.name
+        for name in ("template.yaml", "template.md", "sentences.jsonl", "model/parameters.safetensors"):
+            assert (outcome.folder / name).read_bytes() == (before / name).read_bytes(), name
+        metrics = json.loads((before / "metrics.json").read_text(encoding="utf-8"))
+        measures = {key: value for key, value in metrics.items() if not key.endswith(("_seconds", "_mb"))}
+        assert {key: outcome.metrics[key] for key in measures} == pytest.approx(measures, rel=1e-9)
+
+
+@for_each_version
+def test_a_judges_key_scores_its_sheet_as_it_did(stored, tmp_path):
+    evaluate_template("patterns", folder=tmp_path, judgements=stored / "pool/marked.csv")
+    assert files(tmp_path) == files(stored / "judged")

@@ -1,7 +1,4 @@
 import json
-import logging
-import sys
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,12 +41,8 @@ class Ran:
 
 
 @pytest.fixture
-def eatm(project, capsys, monkeypatch):
+def eatm(project, capsys, commands_in_process):
     """Runs a command in this process."""
-    logger = logging.getLogger("eatm")
-    for owner, names in ((sys, ["argv"]), (warnings, ["showwarning"]), (logger, ["handlers", "propagate"])):
-        for name in names:
-            monkeypatch.setattr(owner, name, getattr(owner, name))
 
     def run(*arguments):
         error = None

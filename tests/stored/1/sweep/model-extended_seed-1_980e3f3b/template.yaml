@@ -1,0 +1,66 @@
+# A summary template. Edit it, then run: eatm apply template=FOLDER input=FILE
+# Aspects:  rename, reorder or delete them, but keep their ids. To merge two, give them the same name.
+# Patterns: delete some, or type your own on one line:  - ENT serves {cuisine}
+# Slots:    each name is a column of facts.csv. Rename a slot in both `text` and `slots`.
+#           Types: date, person, organisation, place, work, quantity, other.
+# Fingerprint, by which `eatm learn` tells whether this file was edited: 99550c0cbf9a
+format_version: 1
+aspects:
+
+- id: 0
+  name: overview
+  words: [born, astronomer, observatory, solar, prominences, star, formation, graduated, mathematician, father]
+  patterns:
+  - id: '0.1'
+    text: ENT was a {nationality} {occupation}
+    support: 7
+    slots:
+    - {name: nationality, type: place, examples: [Norwegian, Nigerian, English]}
+    - {name: occupation, type: other, examples: [astronomer, radio astronomer, clergyman]}
+  - id: '0.2'
+    text: ENT was born on {birth_date}
+    support: 6
+    slots:
+    - {name: birth_date, type: date, examples: [4 March 1921, 12 June 1968, 9 January 1741]}
+  - id: '0.3'
+    text: ENT died on {death_date}
+    support: 5
+    slots:
+    - {name: death_date, type: date, examples: [6 February 1884, 17 October 2003, 2 May 1812]}
+  - id: '0.4'
+    text: ENT is known for their work on {known_for}
+    support: 2
+    slots:
+    - {name: known_for, type: other, examples: [solar prominences, exoplanets]}
+  - id: '0.5'
+    text: ENT was born in {birth_place}
+    support: 4
+    slots:
+    - {name: birth_place, type: place, examples: [Bodø, Halifax, Sendai]}
+  - id: '0.6'
+    text: ENT studies {field}
+    support: 2
+    slots:
+    - {name: field, type: other, examples: [star formation, astronomy]}
+
+- id: 1
+  name: research
+  words: [discovered, astronomy, years, complained, slept, team, nearby, dwarf, parishioners, elected]
+  patterns:
+  - id: '1.1'
+    text: ENT received a PhD from {university} in {phd_date}
+    support: 3
+    slots:
+    - {name: university, type: organisation, examples: [University of Manchester, University of Tokyo, University of Geneva]}
+    - {name: phd_date, type: date, examples: ['1997', '1983', '2010']}
+
+- id: 2
+  name: death
+  words: [died, awarded, elected, sur, fellowship, returned, outer, age, best, currently]
+  patterns:
+  - id: '2.1'
+    text: ENT was awarded {award} in {award_date}
+    support: 2
+    slots:
+    - {name: award, type: other, examples: [Amanogawa Prize, Cruz del Sur Prize]}
+    - {name: award_date, type: date, examples: ['2006', '2021']}
