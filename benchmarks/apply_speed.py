@@ -17,8 +17,8 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import eatm
-from eatm.storage import write_json_lines
-from eatm.text.reading import read_documents
+from eatm.io.reading import read_documents
+from eatm.io.storage import write_json_lines
 
 
 def learn(source: Path, run: Path) -> None:

@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from eatm.inference.fitting import fit
-from eatm.learning.job import pose
-from eatm.learning.material import Material
+from eatm.model.material import Material
 from eatm.model.quality import nmi
+from eatm.pipeline import pose
 from eatm.settings import Settings
 from eatm.stopwatch import Stopwatch
 from eatm.text.parse import ParsedCorpus, ParsedDocument, pack

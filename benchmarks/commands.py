@@ -17,10 +17,10 @@ from pathlib import Path
 import spacy
 from threadpoolctl import threadpool_limits
 
+from eatm.io.reading import read_documents
+from eatm.io.storage import write_json_lines
 from eatm.settings import ParsingSettings
-from eatm.storage import write_json_lines
 from eatm.text.pipelines import find_pipeline
-from eatm.text.reading import read_documents
 
 
 def run(command: str, source: Path, out: Path, keys: list[str]) -> float:

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from eatm.english.entities import locate_entity
+from eatm.io.document import Document
+from eatm.io.reading import read_documents
 from eatm.settings import ParsingSettings
-from eatm.templates.entities import locate_entity
-from eatm.text.document import Document
 from eatm.text.parse import Sentence
 from eatm.text.parsing import Parser
-from eatm.text.reading import read_documents
 
 REPEATS = 9
 Parsed = tuple[Document, list[Sentence]]

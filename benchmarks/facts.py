@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from eatm import TemplateLearner
-from eatm.templates.template import Fact
-from eatm.text.document import Document
-from eatm.text.reading import read_documents
+from eatm.io.document import Document
+from eatm.io.reading import read_documents
+from eatm.patterns.template import Fact
 
 CATEGORIES = ("film", "album", "village", "species")
 Gold = tuple[int, int, str]  # start, end, infobox field

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from eatm import TemplateLearner
-from eatm.templates.clauses import clause_patterns
-from eatm.text.reading import read_documents
+from eatm.io.reading import read_documents
+from eatm.patterns.clauses import clause_patterns
 
 TOP = 10
 

@@ -15,8 +15,8 @@ import numpy as np
 import torch
 
 from eatm.inference.batch import Batch, Run
-from eatm.inference.cuda.blocked import TritonSampler
-from eatm.inference.plain import PlainSampler
+from eatm.inference.gibbs.cuda.blocked import TritonSampler
+from eatm.inference.gibbs.plain import PlainSampler
 from eatm.model.corpus import Corpus
 from eatm.text.encoded import EncodedCorpus, offsets_of
 

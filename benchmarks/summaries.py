@@ -19,16 +19,15 @@ import numpy as np
 from summaries_sumy import METHODS, ranking, rankings
 
 from eatm import Summarizer, SummarySettings
-from eatm.evaluation.resampling import bootstrap, held_out
-from eatm.evaluation.rouge import Rouge
-from eatm.evaluation.settings import Protocol
+from eatm.experiments.evaluation.resampling import bootstrap, held_out
+from eatm.experiments.evaluation.summary_task import Rouge
+from eatm.io.document import Document
+from eatm.io.reading import read_documents
+from eatm.settings import LengthSettings, Protocol
+from eatm.summaries.examples import Example, label_documents, learn
 from eatm.summaries.gold import reference
-from eatm.summaries.learning import Example, label_documents, learn
 from eatm.summaries.sentences import english, split_document
-from eatm.summaries.settings import LengthSettings
 from eatm.summaries.summary import choose
-from eatm.text.document import Document
-from eatm.text.reading import read_documents
 
 HELD_OUT = ("essays", "aclsum", "tripod_plots")
 WORDS = 100

@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from eatm import PatternSettings, Summarizer, TemplateLearner
-from eatm.evaluation.resampling import bootstrap
-from eatm.evaluation.rouge import Rouge
-from eatm.evaluation.settings import Protocol
+from eatm.experiments.evaluation.resampling import bootstrap
+from eatm.experiments.evaluation.summary_task import Rouge
+from eatm.io.document import Document
+from eatm.io.reading import read_documents
+from eatm.settings import Protocol
 from eatm.summaries.guidance import consult
 from eatm.summaries.sentences import english, split_document
-from eatm.text.document import Document
-from eatm.text.reading import read_documents
 
 CATEGORIES = ("politician", "footballer", "painter", "physicist", "us_actress")
 INTRODUCTIONS = 400  # of each category

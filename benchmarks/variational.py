@@ -17,7 +17,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from eatm.inference.fitting import Fit, fit
 from eatm.inference.problem import Problem
 from eatm.inference.samplers import using_resources
-from eatm.learning.material import Material
+from eatm.model.material import Material
 from eatm.settings import InferenceSettings, ModelSettings, Settings
 from eatm.stopwatch import Stopwatch
 from eatm.text.prepared import open_corpus

@@ -10,22 +10,24 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from eatm.errors import EatmError, EatmWarning
-    from eatm.evaluation.templates import evaluate_template
-    from eatm.experiments.comparison import compare
+    from eatm.estimators.summarizer import Summarizer
+    from eatm.estimators.template_learner import TemplateLearner
+    from eatm.experiments.comparison.comparing import compare
+    from eatm.experiments.evaluation.template_tasks import evaluate_template
     from eatm.experiments.grids import grid
-    from eatm.learner import TemplateLearner
-    from eatm.learning.preparing import prepare
+    from eatm.experiments.preparing import prepare
+    from eatm.io.wiki.fetching import fetch_category
+    from eatm.patterns.template import Template
     from eatm.settings import (
         ColumnSettings,
+        FetchSettings,
         InferenceSettings,
         ModelSettings,
         ParserSettings,
         PatternSettings,
         Settings,
+        SummarySettings,
     )
-    from eatm.summaries import Summarizer, SummarySettings
-    from eatm.templates.template import Template
-    from eatm.wiki import FetchSettings, fetch_category
 
 __all__ = [
     "ColumnSettings",
@@ -50,22 +52,15 @@ __all__ = [
 
 _HOMES = {
     "errors": ("EatmError", "EatmWarning"),
-    "evaluation.templates": ("evaluate_template",),
-    "experiments.comparison": ("compare",),
+    "estimators.summarizer": ("Summarizer",),
+    "estimators.template_learner": ("TemplateLearner",),
+    "experiments.comparison.comparing": ("compare",),
+    "experiments.evaluation.template_tasks": ("evaluate_template",),
     "experiments.grids": ("grid",),
-    "learner": ("TemplateLearner",),
-    "learning.preparing": ("prepare",),
-    "settings": (
-        "ColumnSettings",
-        "InferenceSettings",
-        "ModelSettings",
-        "ParserSettings",
-        "PatternSettings",
-        "Settings",
-    ),
-    "summaries": ("Summarizer", "SummarySettings"),
-    "templates.template": ("Template",),
-    "wiki": ("FetchSettings", "fetch_category"),
+    "experiments.preparing": ("prepare",),
+    "io.wiki.fetching": ("fetch_category",),
+    "patterns.template": ("Template",),
+    "settings": tuple(name for name in __all__ if name.endswith("Settings")),
 }
 
 

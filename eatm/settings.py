@@ -1,6 +1,7 @@
 """Every setting of template learning, declared once: the Python API takes these, and so does Hydra."""
 
 import math
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from numbers import Integral, Real
@@ -8,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
+from summarizer.features import CATEGORIES, FEATURES, PAPER_FEATURES, is_feature
+from summarizer.hyperparameters import Training
+from summarizer.language import STRENGTHENING, WEAKENING
 
 MAX_ASPECTS = 1000
 PRIOR_RANGE = (1e-5, 1e6)
@@ -205,3 +209,168 @@ class Settings(ParsingSettings):
             deduplicate=False,
         )
         return replace(published, **overrides)
+
+
+DEFAULT_SENTENCES = 3
+
+
+def _require_positive(key: str, value: Any, highest: float = math.inf) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) <= highest:
+        bound = "" if highest == math.inf else f" and at most {highest}"
+        raise EatmError(f"{key}={value} is out of range. Give a number above 0{bound}.")
+
+
+def _require_texts(key: str, value: Any) -> None:
+    if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+        raise EatmError(f"{key}={value} is no list of texts. Give it as [first,second].")
+
+
+@dataclass(kw_only=True)
+class CueSettings:
+    """The indicative phrases of feature I."""
+
+    strengthening: list[str] = field(default_factory=lambda: list(STRENGTHENING))
+    weakening: list[str] = field(default_factory=lambda: list(WEAKENING))
+
+    def __post_init__(self) -> None:
+        _require_texts("cues.strengthening", self.strengthening)
+        _require_texts("cues.weakening", self.weakening)
+
+
+@dataclass(kw_only=True)
+class SummarySettings(Training):
+    """All that decides how a summarizer is trained, and how it then chooses sentences."""
+
+    cues: CueSettings = field(default_factory=CueSettings)
+    balance: bool = False  # genres count equally, and so do the documents of a genre
+    avoid_repeats: bool = True
+    credit: str | None = None  # for the training data; stored with the model
+    columns: ColumnSettings = field(default_factory=ColumnSettings)
+    device: str = "auto"
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.cues, dict):
+            self.cues = CueSettings(**self.cues)
+        _require_texts("features", self.features)
+        if not self.features:
+            raise EatmError("features is empty. Name at least one, as in features=[F,T,S,L,I].")
+        for feature in self.features:
+            if not is_feature(feature):
+                raise EatmError(
+                    f"Feature {feature} is not known. Choose among: {', '.join(FEATURES)}.\n"
+                    f"Only these may stand before an &: {', '.join(CATEGORIES)}."
+                )
+        require_choice("classifier", self.classifier, ("maxent", "bayes"))
+        require_choice("selection", self.selection, ("all", "cutoff", "gain"))
+        require_choice("device", self.device, ("auto", "cpu", "cuda"))
+        require_integer("conjunctions", self.conjunctions, 1, len(PAPER_FEATURES))
+        require_integer("cutoff", self.cutoff, 0)
+        _require_positive("min_gain", self.min_gain)
+        _require_positive("variance", self.variance)
+        if self.threads is not None:
+            require_integer("threads", self.threads, 1)
+
+    @classmethod
+    def paper(cls, **overrides: Any) -> "SummarySettings":
+        """The method of Li, Wang, Li, Yu and Zhao, with nothing added."""
+        published = cls(
+            features=list(PAPER_FEATURES),
+            conjunctions=len(PAPER_FEATURES),
+            selection="gain",
+            cutoff=5,
+            variance=1.0,
+            avoid_repeats=False,
+        )
+        return replace(published, **overrides)
+
+
+@dataclass(kw_only=True)
+class LengthSettings:
+    """How long a summary may be. `ratio` is a share of the document's words. With none, three sentences."""
+
+    max_sentences: int | None = None
+    max_words: int | None = None
+    ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        given = [key for key in ("max_sentences", "max_words", "ratio") if getattr(self, key) is not None]
+        if len(given) > 1:
+            raise EatmError(f"{' and '.join(given)} each set the summary's length. Give only one of them.")
+        if self.ratio is not None:
+            _require_positive("ratio", self.ratio, 1)
+        elif given:
+            require_integer(given[0], getattr(self, given[0]), 1)
+
+
+_LONGEST_TIMEOUT = 3600
+
+
+@dataclass(kw_only=True)
+class FetchSettings:
+    """Which wiki to ask, how much to collect, and how patient to be.
+
+    `depth` counts levels of sub-categories, and `limit` articles. `api`, the address of a wiki's api.php,
+    takes the place of the Wikipedia in `language`. `contact` tells the wiki's operators how to reach you.
+    """
+
+    depth: int = 0
+    limit: int | None = None
+    language: str = "en"
+    api: str | None = None
+    contact: str | None = None
+    timeout: float = 30.0
+    retries: int = 6
+
+    def __post_init__(self) -> None:
+        require_integer("depth", self.depth, 0)
+        require_integer("retries", self.retries, 0)
+        if self.limit is not None:
+            require_integer("limit", self.limit, 1)
+        if not (isinstance(self.timeout, Real) and 0 < self.timeout <= _LONGEST_TIMEOUT):
+            raise EatmError(f"timeout={self.timeout} is out of range. Give up to {_LONGEST_TIMEOUT} seconds.")
+        if not re.fullmatch(r"[a-z]{2,12}(-[a-z]{1,12})*", str(self.language)):
+            raise EatmError(f"language={self.language} is no Wikipedia's code. Give one such as en or de.")
+        if self.api is not None and not re.fullmatch(r"https?://[^\s/]\S*", str(self.api)):
+            raise EatmError(f"api={self.api} is no web address. Give one such as https://HOST/w/api.php.")
+        if self.contact is not None and not re.fullmatch(r"[ -~]+", str(self.contact)):
+            raise EatmError("contact must be one line of ASCII. Give an e-mail address or a web page.")
+
+    @property
+    def endpoint(self) -> str:
+        return self.api or f"https://{self.language}.wikipedia.org/w/api.php"
+
+
+@dataclass(kw_only=True)
+class Protocol:
+    """How documents are held out, and how intervals are drawn.
+
+    With `test_split`, the documents whose `split` column has that value are tested, and the others
+    train. Without it, each of `folds` random parts is tested in turn.
+    """
+
+    folds: int = 5
+    test_split: str | None = None
+    resamples: int = 1000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_integer("folds", self.folds, 2)
+        require_integer("resamples", self.resamples, 1, 100_000)
+        require_integer("seed", self.seed, 0, 2**32 - 1)
+
+
+@dataclass(kw_only=True)
+class ComparisonSettings:
+    """What is left at None follows from the sweep.
+
+    Attributes:
+        rows, columns: settings under the keys of the command line, such as `model.aspects`.
+        metrics: keys of metrics.json.
+        baseline: what differences are taken from, as `inference=gibbs` or just `gibbs`.
+    """
+
+    rows: list[str] | None = None
+    columns: list[str] | None = None
+    metrics: list[str] | None = None
+    baseline: str | None = None

@@ -1,6 +1,6 @@
 """Frequent, closed and maximal induced subtrees of labelled ordered trees."""
 
-from mining.matching import match
+from mining.occurrences import match
 from mining.search import mine
 from mining.trees import Result, Subtree, Tree
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
 
-from mining.matching import embed
+from mining.occurrences import embed
 from mining.trees import NO_NODE, Subtree, Tree, in_preorder, link_siblings
 
 

@@ -1,7 +1,7 @@
 """From labelled articles to a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,29 +9,9 @@ from scipy.sparse import csr_array
 from summarizer.article import Article
 from summarizer.bayes import fit_bayes
 from summarizer.features import ArticleFeatures, with_conjunctions
+from summarizer.hyperparameters import Training
+from summarizer.indicator_choice import Fit, by_frequency, by_gain
 from summarizer.model import SentenceModel
-from summarizer.selection import Fit, by_frequency, by_gain
-
-DEFAULT_FEATURES = (
-    *("T", "S", "L", "I", "position", "tenth", "start", "end", "paragraph&place", "paragraph_size"),
-    *("L&cued_paragraph", "centrality", "lead", "conclusion", "topic", "reach", "title_share", "size"),
-    *("length", "commas", "names", "dangling"),
-    *("words", "paragraph&words", "third&words", "phrases", "opening", "closing"),
-)
-
-
-@dataclass(kw_only=True)
-class Training:
-    """How a model is trained. Naive Bayes uses `features` alone, as they are."""
-
-    features: list[str] = field(default_factory=lambda: list(DEFAULT_FEATURES))
-    classifier: str = "maxent"  # or bayes
-    conjunctions: int = 1  # join up to so many of the paper's features
-    selection: str = "cutoff"  # or all, or gain
-    cutoff: int = 2  # selection=cutoff keeps the indicators of more sentences than this
-    min_gain: float = 2.0  # selection=gain stops below so many nats
-    variance: float = 0.15  # of the Gaussian prior
-    device: str = "cpu"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from omegaconf import MISSING
 
-from eatm.destinations import require_harmless
+from eatm.io.destinations import require_harmless
 from eatm.settings import ParserSettings, ParsingSettings
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ class Config(ParsingSettings):
 
 
 def run(config: Config) -> None:
-    from eatm.learning.outputs import open_template
+    from eatm.run import open_template
 
     out = Path(config.out).expanduser()
     require_harmless("apply", out, config.input)
@@ -30,9 +30,9 @@ def run(config: Config) -> None:
     if not config.parser.model:
         config.parser = stored.labeller.settings.parser if stored.labeller else ParserSettings()
 
-    from eatm.applying.applier import Applier
-    from eatm.applying.job import apply_template
+    from eatm.applying import apply_template
     from eatm.report.terminal import print_applied
+    from eatm.tables.applier import Applier
 
     applied, _ = apply_template(Applier(stored.template, stored.labeller), config.input, out, config)
     print_applied(applied)

@@ -8,8 +8,8 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 
 from eatm.errors import EatmError
 from eatm.experiments.folders import PATH_KEYS
-from eatm.experiments.values import is_pattern, matches
-from eatm.storage import existing_path
+from eatm.experiments.keys import is_pattern, matches
+from eatm.io.storage import existing_path
 
 _TEXT_KEYS = re.compile(
     r"input|out|template|summarizer|cache_dir|parser\.model|columns\.\w+|category|api|contact|title|judgements"

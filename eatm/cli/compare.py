@@ -4,8 +4,8 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from eatm.experiments.settings import ComparisonSettings
-from eatm.storage import require_writable_folder
+from eatm.io.storage import require_writable_folder
+from eatm.settings import ComparisonSettings
 
 logger = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ class Config(ComparisonSettings):
 
 
 def run(config: Config) -> None:
-    from eatm.experiments.comparison import compare
+    from eatm.experiments.comparison.comparing import compare
 
     comparison, out = compare(config.input, config), Path(config.out).expanduser()
     require_writable_folder(out)

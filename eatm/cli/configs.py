@@ -11,8 +11,8 @@ from omegaconf import DictConfig, OmegaConf
 
 from eatm.cli.launchers import job_cores, job_gpus, joblib_workers
 from eatm.errors import EatmError, EatmWarning
-from eatm.experiments.values import Values, flattened
-from eatm.text.naming import title_of
+from eatm.experiments.keys import Values, flattened
+from eatm.io.reading import title_of
 
 
 def register_resolvers() -> None:

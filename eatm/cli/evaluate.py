@@ -7,13 +7,11 @@ from pathlib import Path
 from omegaconf import MISSING
 
 from eatm.data import SAMPLE
-from eatm.destinations import require_harmless
 from eatm.errors import EatmError
-from eatm.evaluation.results import Evaluation
-from eatm.evaluation.settings import Protocol
-from eatm.evaluation.templates import TASKS, evaluate_template
-from eatm.settings import Settings, require_choice
-from eatm.summaries import SummarySettings
+from eatm.experiments.evaluation.scores import Evaluation
+from eatm.experiments.evaluation.template_tasks import TASKS, evaluate_template
+from eatm.io.destinations import require_harmless
+from eatm.settings import Protocol, Settings, SummarySettings, require_choice
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +43,7 @@ def run(config: Config) -> float | None:
 
 
 def _summaries(config: Config, out: Path) -> Evaluation:
-    from eatm.evaluation.summaries import evaluate_summaries
+    from eatm.experiments.evaluation.summary_task import evaluate_summaries
 
     if config.input == str(SAMPLE):
         raise EatmError("task=summaries needs documents with an `extract` or a `summary`. Add input=FILE.")

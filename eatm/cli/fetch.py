@@ -7,7 +7,8 @@ from hydra.types import RunMode
 from omegaconf import MISSING
 
 from eatm.errors import EatmError
-from eatm.wiki import FetchSettings, fetch_category
+from eatm.io.wiki.fetching import fetch_category
+from eatm.settings import FetchSettings
 
 
 @dataclass(kw_only=True)

@@ -12,10 +12,10 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.types import Override, OverrideType
 from omegaconf import DictConfig, OmegaConf
 
+from eatm.cli.account import Tally
 from eatm.cli.arguments import parsed
 from eatm.cli.configs import as_dict, swept_values
 from eatm.cli.learn import Config
-from eatm.cli.tally import Tally
 from eatm.errors import EatmError
 
 if TYPE_CHECKING:

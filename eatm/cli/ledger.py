@@ -12,7 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from eatm.experiments.outcome import Outcome
-from eatm.storage import write_json, write_text
+from eatm.io.storage import write_json, write_text
 
 
 class Ledger:

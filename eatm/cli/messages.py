@@ -9,7 +9,7 @@ import warnings
 from typing import Any
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.report.wording import printable
+from eatm.report.display import printable
 
 logger = logging.getLogger("eatm")
 

@@ -15,7 +15,7 @@ class Config(ParsingSettings):
 
 
 def run(config: Config) -> None:
-    from eatm.learning.preparing import prepare
+    from eatm.experiments.preparing import prepare
 
     settings = Settings(**{key: value for key, value in vars(config).items() if key not in ("input", "out")})
     sizes = prepare(config.input, config.out, settings)

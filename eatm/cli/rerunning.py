@@ -18,9 +18,9 @@ def with_record(overrides: Sequence[str], multirun: bool) -> list[str]:
     if (given := value_of("rerun", overrides)) is None:
         return list(overrides)
 
+    from eatm.experiments.keys import decisive
     from eatm.experiments.provenance import fingerprint, software_versions
     from eatm.experiments.records import RECORD_FILE, Record
-    from eatm.experiments.values import decisive
 
     path = Path(given).expanduser()
     folder = path.parent if path.name == RECORD_FILE else path

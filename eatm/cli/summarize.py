@@ -8,12 +8,11 @@ from textwrap import shorten
 
 from omegaconf import MISSING
 
-from eatm.destinations import require_harmless
-from eatm.report.wording import printable
-from eatm.settings import ColumnSettings
-from eatm.storage import write_json_lines
-from eatm.summaries import Summarizer
-from eatm.summaries.settings import LengthSettings
+from eatm.estimators.summarizer import Summarizer
+from eatm.io.destinations import require_harmless
+from eatm.io.storage import write_json_lines
+from eatm.report.display import printable
+from eatm.settings import ColumnSettings, LengthSettings
 from eatm.summaries.summary import Summary
 
 logger = logging.getLogger(__name__)
@@ -44,7 +43,7 @@ def run(config: Config) -> None:
     overrides = {} if config.avoid_repeats is None else {"avoid_repeats": config.avoid_repeats}
     summarizer, template = Summarizer.load(config.summarizer, columns=config.columns, **overrides), None
     if config.template:
-        from eatm.learner import TemplateLearner
+        from eatm.estimators.template_learner import TemplateLearner
 
         template = TemplateLearner.load(
             config.template, threads=config.threads, cache_dir=config.cache_dir, offline=config.offline

@@ -16,17 +16,17 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
+from eatm.cli.account import Tally
 from eatm.cli.arguments import parsed
 from eatm.cli.configs import as_dict, built, default_values, swept_values
 from eatm.cli.launchers import cores_for_a_job, engine_of, holding_a_gpu, require_resources
 from eatm.cli.ledger import Ledger
 from eatm.cli.messages import exit_if_explained, explain, route_messages
-from eatm.cli.tally import Tally
 from eatm.errors import EatmError
 from eatm.experiments.folders import JobFolders
+from eatm.experiments.keys import flattened
 from eatm.experiments.outcome import Outcome
-from eatm.experiments.values import flattened
-from eatm.storage import require_writable_folder
+from eatm.io.storage import require_writable_folder
 
 logger = logging.getLogger(__name__)
 

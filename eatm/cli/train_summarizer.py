@@ -6,8 +6,9 @@ from pathlib import Path
 
 from omegaconf import MISSING
 
-from eatm.destinations import require_harmless
-from eatm.summaries import Summarizer, SummarySettings
+from eatm.estimators.summarizer import Summarizer
+from eatm.io.destinations import require_harmless
+from eatm.settings import SummarySettings
 
 logger = logging.getLogger(__name__)
 

@@ -13,12 +13,12 @@ from eatm.inference.chains import Chain
 from eatm.inference.fitting import conclude, fit
 from eatm.inference.problem import Problem
 from eatm.inference.samplers import choose_engine, using_resources
-from eatm.learning.job import finish, pose
-from eatm.learning.material import Material
-from eatm.learning.outputs import write_run
-from eatm.model.variants import variant_of
+from eatm.io.reading import title_of
+from eatm.model.definitions import variant_of
+from eatm.model.material import Material
+from eatm.pipeline import finish, pose
+from eatm.run import write_run
 from eatm.stopwatch import Stopwatch
-from eatm.text.naming import title_of
 from eatm.text.parse import ParsedCorpus
 from eatm.text.prepared import open_corpus
 

@@ -8,9 +8,9 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from eatm.experiments.values import Values, decisive
-from eatm.storage import plain
-from eatm.text.naming import title_of
+from eatm.experiments.keys import Values, decisive
+from eatm.io.reading import title_of
+from eatm.io.storage import plain
 
 PATH_KEYS = ("input", "template", "summarizer")
 

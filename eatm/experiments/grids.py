@@ -13,10 +13,10 @@ from eatm.data import SAMPLE
 from eatm.errors import EatmError
 from eatm.experiments.folders import JobFolders
 from eatm.experiments.jobs import Job, record_failure
+from eatm.experiments.keys import flattened, matches
 from eatm.experiments.outcome import Outcome
-from eatm.experiments.values import flattened, matches
+from eatm.io.storage import require_writable_folder
 from eatm.settings import Settings
-from eatm.storage import require_writable_folder
 
 _Path = str | os.PathLike[str]
 

@@ -12,9 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eatm.destinations import require_harmless
 from eatm.errors import EatmError
-from eatm.experiments.kernel_caches import compiling_in_turn, place_kernel_caches
 from eatm.experiments.outcome import Outcome
 from eatm.experiments.provenance import (
     fingerprint,
@@ -24,13 +22,15 @@ from eatm.experiments.provenance import (
     versions,
 )
 from eatm.experiments.records import RECORD_FILE, Record, has_finished
+from eatm.inference.kernel_caches import compiling_in_turn, place_kernel_caches
+from eatm.io.destinations import require_harmless
+from eatm.io.reading import Source, read_documents
+from eatm.io.storage import existing_path, staging
 from eatm.settings import Settings
-from eatm.storage import existing_path, staging
 from eatm.text.prepared import prepared_folder
-from eatm.text.reading import Source, read_documents
 
 if TYPE_CHECKING:
-    from eatm.learner import TemplateLearner
+    from eatm.estimators.template_learner import TemplateLearner
 
 _SETTINGS = tuple(one.name for one in fields(Settings))
 
@@ -78,7 +78,7 @@ class Job:
         self._protect_edits()
 
     def _protect_edits(self) -> None:
-        from eatm.learning.outputs import require_unedited
+        from eatm.run import require_unedited
 
         if not self.overwrite:
             require_unedited(self.folder)
@@ -95,7 +95,7 @@ class Job:
         """Jobs that run in parallel are given one `compiler_lock`."""
         self.check()
 
-        from eatm.learner import TemplateLearner
+        from eatm.estimators.template_learner import TemplateLearner
 
         with compiling_in_turn(compiler_lock) if compiler_lock else nullcontext():
             learner = TemplateLearner(self.settings).fit(self.source)

@@ -10,8 +10,8 @@ from importlib import metadata
 from pathlib import Path
 
 from eatm import __version__
+from eatm.io.document import Document
 from eatm.settings import ParserSettings, ParsingSettings, Settings
-from eatm.text.document import Document
 from eatm.text.pipelines import find_pipeline
 
 _LIBRARIES = ("numba", "numpy", "spacy", "torch")

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from eatm.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.errors import EatmError
+from eatm.experiments.keys import decisive, flattened
 from eatm.experiments.provenance import fingerprint
-from eatm.experiments.values import decisive, flattened
-from eatm.storage import damaged, plain, read_manifest, write_manifest
+from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
+from eatm.io.storage import damaged, plain, read_manifest, write_manifest
 
 RECORD_FILE, METRICS_FILE = "job.json", "metrics.json"
 

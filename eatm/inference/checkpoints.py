@@ -13,8 +13,8 @@ from eatm import __version__
 from eatm.errors import EatmError
 from eatm.inference.batch import Batch, Run
 from eatm.inference.chains import Reading, Tally
+from eatm.io.storage import read_arrays, write_arrays
 from eatm.model.parameters import Parameters
-from eatm.storage import read_arrays, write_arrays
 
 logger = logging.getLogger(__name__)
 

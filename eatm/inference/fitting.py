@@ -44,7 +44,7 @@ def fit(problem: Problem, stopwatch: Stopwatch) -> Fit:
     kernel, device = choose_engine(problem.settings.inference, problem.settings.device)
     if kernel == "vi":
         with stopwatch("compiling"):
-            from eatm.inference.variational.training import train
+            from eatm.inference.vi.restarts import train
         with stopwatch("fitting"):
             chains = train(problem, device, stopwatch)
     else:

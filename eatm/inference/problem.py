@@ -10,7 +10,7 @@ import numpy as np
 from eatm.errors import EatmError, EatmWarning
 from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Run
 from eatm.model.corpus import Corpus
-from eatm.model.variants import Variant, variant_of
+from eatm.model.definitions import Variant, variant_of
 from eatm.settings import Settings
 from eatm.text.encoded import EncodedCorpus
 

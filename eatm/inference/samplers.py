@@ -60,17 +60,17 @@ def using_resources(threads: int) -> Iterator[None]:
 def build_sampler(kernel: str, batch: Batch, threads: int) -> Sampler:
     """Only the chosen kernel's compiler is imported."""
     if kernel == "torch":
-        from eatm.inference.plain import PlainSampler
+        from eatm.inference.gibbs.plain import PlainSampler
 
         return PlainSampler(batch)
     if kernel == "triton":
-        from eatm.inference.cuda.blocked import TritonSampler
+        from eatm.inference.gibbs.cuda.blocked import TritonSampler
 
         return TritonSampler(batch)
     if kernel == "collapsed":
-        from eatm.inference.cpu.collapsed import CollapsedSampler
+        from eatm.inference.collapsed.sequential import CollapsedSampler
 
         return CollapsedSampler(batch, threads)
-    from eatm.inference.cpu.blocked import NumbaSampler
+    from eatm.inference.gibbs.cpu.blocked import NumbaSampler
 
     return NumbaSampler(batch, threads)

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from eatm.report import plots, spans
-from eatm.report.applied import MAX_INFOBOXES, AppliedRun
-from eatm.report.run import LearnedRun, Metric
-from eatm.report.wording import counted, percent, printable
-from eatm.templates.template import Fact, Template
-from eatm.text.document import Document
+from eatm.io.document import Document
+from eatm.patterns.template import Fact, Template
+from eatm.report import highlights, trace_plots
+from eatm.report.display import counted, percent, printable
+from eatm.run import LearnedRun, Metric
+from eatm.tables.tally import MAX_INFOBOXES, AppliedRun
 
 # What a page holds at most, so that it stays quick whatever the input. It says what it leaves out.
 MAX_DOCUMENTS = 500
@@ -40,10 +40,10 @@ def render_run(run: LearnedRun) -> str:
         shares=run.aspect_shares(),
         sentence_count=sum(len(document.aspects) for document in run.documents),
         documents=_evenly_spaced(run.documents, MAX_DOCUMENTS),
-        plots=plots.convergence_plots(run),
+        plots=trace_plots.convergence_plots(run),
         max_patterns=MAX_PATTERNS,
         max_sentences=MAX_SENTENCES,
-        max_chains=plots.MAX_CHAINS,
+        max_chains=trace_plots.MAX_CHAINS,
     )
 
 
@@ -96,9 +96,9 @@ def _environment() -> Environment:
         heading=_heading,
         digest=_digest,
         by_slot=_by_slot,
-        pattern_spans=spans.pattern_spans,
-        role_spans=spans.role_spans,
-        fact_spans=spans.fact_spans,
+        pattern_spans=highlights.pattern_spans,
+        role_spans=highlights.role_spans,
+        fact_spans=highlights.fact_spans,
     )
     return environment
 

@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from eatm.report.applied import AppliedRun
-from eatm.report.run import LearnedRun
-from eatm.report.spans import pattern_spans
-from eatm.report.wording import counted, percent, printable
+from eatm.report.display import counted, percent, printable
+from eatm.report.highlights import pattern_spans
+from eatm.run import LearnedRun
+from eatm.tables.tally import AppliedRun
 
 _PATTERNS_SHOWN = 5
 _SLOTS_SHOWN = 12

@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from eatm.errors import EatmError
+from eatm.io.document import Document
 from eatm.summaries.sentences import SplitDocument
-from eatm.text.document import Document
 from summarizer.oracle import greedy_oracle
 
 

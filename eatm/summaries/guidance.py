@@ -9,7 +9,7 @@ import numpy as np
 from eatm.summaries.sentences import SplitDocument
 
 if TYPE_CHECKING:
-    from eatm.learner import TemplateLearner
+    from eatm.estimators.template_learner import TemplateLearner
 
 
 @dataclass(frozen=True)

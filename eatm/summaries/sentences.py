@@ -10,11 +10,11 @@ import numpy as np
 import sentencex
 import Stemmer
 
+from eatm.english.stop_words import STOP_WORDS
+from eatm.io.document import Document
+from eatm.settings import SummarySettings
 from eatm.summaries.paragraphs import SENTENCE_END, Span, find_layout
-from eatm.summaries.settings import SummarySettings
 from eatm.text.cleaning import clean
-from eatm.text.document import Document
-from eatm.text.stop_words import stop_words
 from summarizer.article import Article
 from summarizer.language import Language
 
@@ -47,7 +47,7 @@ class SplitDocument:
 
 
 def english(settings: SummarySettings) -> Language:
-    return Language(stop_words("en"), _stems, settings.cues.strengthening, settings.cues.weakening)
+    return Language(STOP_WORDS, _stems, settings.cues.strengthening, settings.cues.weakening)
 
 
 def _stems(words: list[str]) -> list[str]:

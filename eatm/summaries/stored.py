@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from eatm.errors import EatmError
-from eatm.storage import damaged, read_arrays, read_manifest, staging, write_arrays, write_manifest
-from eatm.summaries.settings import SummarySettings
+from eatm.io.storage import damaged, read_arrays, read_manifest, staging, write_arrays, write_manifest
+from eatm.settings import SummarySettings
 from summarizer.features import is_feature
 from summarizer.model import SentenceModel
 

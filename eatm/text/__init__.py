@@ -1,1 +1,1 @@
-"""From files to documents, spaCy parses (cached) and an encoded corpus."""
+"""From documents to spaCy parses (cached) and an encoded corpus."""

@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from eatm.errors import EatmError
+from eatm.io.document import Document
 from eatm.text.cleaning import CleanText, clean
-from eatm.text.document import Document
 from eatm.text.parse import Sentence, Token, pack
 from eatm.text.passages import passage_spans, sentence_starts
 

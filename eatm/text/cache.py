@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from eatm.errors import EatmError
-from eatm.text.document import Document
+from eatm.io.document import Document
 from eatm.text.parse import is_intact
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eatm.storage import read_arrays, read_manifest, write_arrays, write_manifest
+from eatm.io.storage import read_arrays, read_manifest, write_arrays, write_manifest
 
 _KIND, _VERSION = "eatm encoded corpus", 1
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from eatm.text.document import Document
+from eatm.io.document import Document
 
 _MOST_BYTES_TO_UNPACK = 8_000_000
+
+Mention = tuple[int, int]  # `tokens[first:past_last]` of a sentence refer to the subject entity
 
 
 class Token(NamedTuple):

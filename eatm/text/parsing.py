@@ -5,13 +5,13 @@ from itertools import islice
 
 import joblib
 
+from eatm.english.stop_words import STOP_WORDS
+from eatm.io.document import Document
 from eatm.progress import progress
 from eatm.settings import ParsingSettings
 from eatm.text.cache import ParseCache
-from eatm.text.document import Document
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing
 from eatm.text.pipelines import Pipeline, find_pipeline
-from eatm.text.stop_words import stop_words
 
 _CHARACTERS_PER_TASK = 40_000
 # Starting a worker takes about as long as parsing this much.
@@ -75,3 +75,11 @@ def _parse_task(pipeline: Pipeline, documents: Sequence[Document]) -> dict[bytes
     from eatm.text.annotation import annotate
 
     return dict(zip(map(ParseCache.key, documents), annotate(pipeline.folder, documents), strict=True))
+
+
+def stop_words(language: str) -> frozenset[str]:
+    if language == "en":
+        return STOP_WORDS
+    from eatm.text.annotation import language_stop_words
+
+    return frozenset(language_stop_words(language))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from eatm.errors import EatmError
+from eatm.io.document import Document
 from eatm.text.cleaning import paragraph_spans
-from eatm.text.document import Document
 
 MAX_SENTENCE_CHARACTERS = 100_000
 # The parser's memory grows with its passage, so a longer paragraph ends at the next plain full stop.

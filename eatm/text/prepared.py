@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
+from eatm.io.document import Document
+from eatm.io.reading import Source, read_documents
+from eatm.io.storage import damaged, existing_path, read_arrays, read_manifest, write_arrays, write_manifest
 from eatm.settings import ColumnSettings, ParserSettings, ParsingSettings
-from eatm.storage import damaged, existing_path, read_arrays, read_manifest, write_arrays, write_manifest
-from eatm.text.document import Document
-from eatm.text.language import warn_if_foreign
+from eatm.text.foreign import warn_if_foreign
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing, is_intact
 from eatm.text.parsing import Parser
-from eatm.text.reading import Source, read_documents
 
 _KIND, _VERSION = "eatm prepared corpus", 1
 _MANIFEST, _PARSES = "prepared.json", "parses.safetensors"
@@ -90,3 +90,10 @@ def load_prepared(folder: Path) -> ParsedCorpus:
 def _document(stored: dict[str, Any]) -> Document:
     sentences = stored["sentences"]
     return Document(**{**stored, "sentences": None if sentences is None else tuple(sentences)})
+
+
+def open_documents(source: Source, columns: ColumnSettings | None = None) -> Iterator[Document]:
+    """As `read_documents`, but the `out` of `eatm prepare` gives the documents that it was made from."""
+    if folder := prepared_folder(source):
+        return (parsed.document for parsed in load_prepared(folder).documents)
+    return read_documents(source, columns)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from summarizer.article import Article
-from summarizer.features import content, layout, paper, wording
+from summarizer.features import content, layout, paper, style
 from summarizer.features.values import Category, Indicators, Values, conjoin
 
 PAPER_FEATURES = ("F", "T", "S", "L", "I")
@@ -21,9 +21,9 @@ CATEGORIES: dict[str, Callable[[Article], Category]] = {
     "paragraph": layout.paragraph,
     "place": layout.place,
     "cued_paragraph": layout.cued_paragraph,
-    "dangling": wording.dangling,
-    "form": wording.form,
-    "voice": wording.voice,
+    "dangling": style.dangling,
+    "form": style.form,
+    "voice": style.voice,
     "front_loaded": content.front_loaded,
 }
 FEATURES: dict[str, Callable[[Article], Values]] = {
@@ -41,13 +41,13 @@ FEATURES: dict[str, Callable[[Article], Values]] = {
     "introduces": content.introduces,
     "cast": content.cast,
     "title_share": content.title_share,
-    "length": wording.length,
-    "commas": wording.commas,
-    "names": wording.names,
-    "words": wording.words,
-    "phrases": wording.phrases,
-    "opening": wording.opening,
-    "closing": wording.closing,
+    "length": style.length,
+    "commas": style.commas,
+    "names": style.names,
+    "words": style.words,
+    "phrases": style.phrases,
+    "opening": style.opening,
+    "closing": style.closing,
 }
 
 

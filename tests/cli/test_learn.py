@@ -205,7 +205,7 @@ def test_a_full_disk_leaves_the_earlier_result_and_other_files_alone(monkeypatch
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("eatm.learning.outputs.write_json", fail)
+    monkeypatch.setattr("eatm.run.write_json", fail)
     with pytest.raises(SystemExit, match="disk is full"):
         main(["learn", *QUICK, "out=run", "seed=1"])
     assert {path: path.read_bytes() for path in Path("run").rglob("*") if path.is_file()} == before

@@ -6,11 +6,11 @@ from sklearn.metrics import normalized_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
 from eatm import EatmWarning, InferenceSettings, ModelSettings, Settings, TemplateLearner
-from eatm.evaluation import clusterings
-from eatm.evaluation.aspects import aligned
-from eatm.evaluation.clusterings import Clustering
-from eatm.evaluation.listing import Listing
-from eatm.evaluation.templates import evaluate_template
+from eatm.experiments.evaluation import clusterings
+from eatm.experiments.evaluation.aspect_task import aligned
+from eatm.experiments.evaluation.clusterings import Clustering
+from eatm.experiments.evaluation.scores import Scores
+from eatm.experiments.evaluation.template_tasks import evaluate_template
 from eatm.text.encoded import EncodedCorpus
 
 pytestmark = pytest.mark.filterwarnings("ignore::eatm.EatmWarning")
@@ -110,5 +110,5 @@ def test_without_usable_gold_there_are_words_and_coherence():
 
 def test_users_words_stay_text_in_a_table():
     rows = [{"words": "<img> [a](b) c|d\ne \x1b snake_case <1%"}]
-    line = Listing("Words", {"words": "words"}, rows).markdown().splitlines()[-1]
+    line = Scores("Words", {"words": "words"}, rows).markdown().splitlines()[-1]
     assert line == r"| \<img> \[a](b) c\|d e \x1b snake_case <1% |"

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
 from eatm import EatmError, EatmWarning, InferenceSettings, PatternSettings, Settings
-from eatm.evaluation import pattern_baselines
-from eatm.evaluation.pattern_baselines import baseline_patterns, verb_scores
-from eatm.evaluation.pool import Entry, Pool, anonymous
-from eatm.evaluation.sheet import write_sheet
-from eatm.evaluation.templates import evaluate_template
-from eatm.templates.labelled import LabelledDocument
-from eatm.templates.template import Aspect, Pattern, Template
-from eatm.text.document import Document
+from eatm.experiments.evaluation import pattern_baselines
+from eatm.experiments.evaluation.judge_sheet import write_sheet
+from eatm.experiments.evaluation.pattern_baselines import baseline_patterns, verb_scores
+from eatm.experiments.evaluation.pool import Entry, Pool, anonymous
+from eatm.experiments.evaluation.template_tasks import evaluate_template
+from eatm.io.document import Document
+from eatm.patterns.labelled import LabelledDocument
+from eatm.patterns.template import Aspect, Pattern, Template
 from eatm.text.parse import ParsedDocument, Sentence, Token, pack
 
 HEADER = ["id", "pattern", "meaningful", "group"]

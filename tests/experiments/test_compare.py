@@ -13,14 +13,13 @@ import pytest
 from scipy import stats
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.experiments import plots
-from eatm.experiments.alignment import Aspects, aligned
-from eatm.experiments.comparison import compare
-from eatm.experiments.layout import Layout
+from eatm.experiments.comparison import plots
+from eatm.experiments.comparison.alignment import Aspects, aligned
+from eatm.experiments.comparison.arrangement import Layout
+from eatm.experiments.comparison.comparing import compare
+from eatm.experiments.comparison.results import read_results
 from eatm.experiments.records import Record
-from eatm.experiments.results import read_results
-from eatm.experiments.settings import ComparisonSettings
-from eatm.settings import InferenceSettings, ModelSettings, Settings
+from eatm.settings import ComparisonSettings, InferenceSettings, ModelSettings, Settings
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ import pytest
 
 from eatm.cli import grid as command
 from eatm.errors import EatmError
+from eatm.estimators.template_learner import TemplateLearner
 from eatm.experiments import batched, grids
 from eatm.experiments.grids import grid
 from eatm.inference import batching
-from eatm.learner import TemplateLearner
 from eatm.settings import InferenceSettings, PatternSettings, Settings
 
 SETTINGS = Settings(

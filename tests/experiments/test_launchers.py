@@ -19,8 +19,8 @@ from filelock import FileLock, Timeout
 from numba.core.caching import NullCache
 
 from eatm.cli import launchers
-from eatm.experiments.kernel_caches import compiling_in_turn
-from eatm.learner import TemplateLearner
+from eatm.estimators.template_learner import TemplateLearner
+from eatm.inference.kernel_caches import compiling_in_turn
 from eatm.settings import InferenceSettings, ParsingSettings, PatternSettings
 from eatm.text.pipelines import find_pipeline
 

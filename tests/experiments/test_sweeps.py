@@ -14,9 +14,9 @@ import yaml
 from eatm import __version__
 from eatm.cli.arguments import in_hydras_grammar, parsed
 from eatm.errors import EatmError
+from eatm.estimators.template_learner import TemplateLearner
 from eatm.experiments import provenance
 from eatm.experiments.folders import JobFolders
-from eatm.learner import TemplateLearner
 
 
 @pytest.fixture

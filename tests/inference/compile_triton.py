@@ -10,7 +10,7 @@ from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 
 from eatm.inference.batch import Batch, Run
-from eatm.inference.cuda.blocked import TritonSampler
+from eatm.inference.gibbs.cuda.blocked import TritonSampler
 from tests.oracles import corpus_of
 
 POINTERS = {torch.float32: "*fp32", torch.int16: "*i16", torch.int32: "*i32", torch.int64: "*i64"}

@@ -10,8 +10,8 @@ import pytest
 import torch
 from scipy import stats
 
-from eatm.inference import plain
 from eatm.inference.batch import Run
+from eatm.inference.gibbs import plain
 from eatm.model.counts import Assignment
 from eatm.model.priors import Priors
 from tests.inference.engines import COLLAPSED, NUMBA, PLAIN, on_every_model

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.inference import batching, checkpoints
-from eatm.inference.degeneracy import symptoms
+from eatm.inference.diagnostics import symptoms
 from eatm.inference.fitting import fit, sample
 from eatm.inference.held_out import choose_aspect_count, perplexity
 from eatm.inference.problem import Problem

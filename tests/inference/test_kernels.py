@@ -8,9 +8,10 @@ import pytest
 import torch
 from scipy import stats
 
-from eatm.inference import plain, streams
+from eatm.inference import streams
 from eatm.inference.batch import Run
-from eatm.inference.cpu.uniforms import uniforms
+from eatm.inference.gibbs import plain
+from eatm.inference.gibbs.cpu.uniforms import uniforms
 from eatm.model.counts import Counts
 from eatm.model.likelihood import sentence_scores
 from eatm.model.priors import Priors

@@ -6,11 +6,11 @@ import pytest
 import torch
 from scipy import special, stats
 
-from eatm.inference import plain
 from eatm.inference.batch import Run
-from eatm.inference.cpu import elementary
-from eatm.inference.cpu.gamma import fill_gammas, gamma, log_gamma
-from eatm.inference.cpu.uniforms import uniforms
+from eatm.inference.gibbs import plain
+from eatm.inference.gibbs.cpu import elementary
+from eatm.inference.gibbs.cpu.gamma import fill_gammas, gamma, log_gamma
+from eatm.inference.gibbs.cpu.uniforms import uniforms
 from eatm.model.priors import Priors
 from tests.inference.engines import TRITON
 from tests.oracles import corpus_of

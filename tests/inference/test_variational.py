@@ -20,13 +20,13 @@ from eatm.inference import checkpoints, samplers
 from eatm.inference.batch import Run
 from eatm.inference.fitting import conclude, fit
 from eatm.inference.problem import Problem
-from eatm.inference.variational import training
-from eatm.inference.variational.bound import NaturalSteps, natural_gradients, negative_elbo
-from eatm.inference.variational.marginal import document_scores
-from eatm.inference.variational.minibatches import Minibatch, minibatch_count, shuffled
-from eatm.inference.variational.program import Guide, Model, parameters_of
-from eatm.inference.variational.sparse import DocumentDirichlet
-from eatm.inference.variational.warming import random_counts
+from eatm.inference.vi import restarts
+from eatm.inference.vi.bound import NaturalSteps, natural_gradients, negative_elbo
+from eatm.inference.vi.marginal import document_scores
+from eatm.inference.vi.minibatches import Minibatch, minibatch_count, shuffled
+from eatm.inference.vi.program import Guide, Model, parameters_of
+from eatm.inference.vi.sparse import DocumentDirichlet
+from eatm.inference.vi.warming import random_counts
 from eatm.model.corpus import Corpus
 from eatm.model.priors import Priors
 from eatm.settings import PRIOR_RANGE, InferenceSettings, ModelSettings, Settings
@@ -290,7 +290,7 @@ def test_an_interrupted_fit_resumes_with_the_result_of_an_unbroken_one(
     documents, size, _ = oracles.planted(0)
     problem = problem_of(documents[:20], size, 3, chains=2, device=device, cache_dir=str(tmp_path))
     unbroken = fit(problem, Stopwatch()).chains
-    make_pass, made = training._Restart.make_pass, []
+    make_pass, made = restarts._Restart.make_pass, []
 
     def make_pass_or_stop(restart):
         made.append(restart.passes)
@@ -299,7 +299,7 @@ def test_an_interrupted_fit_resumes_with_the_result_of_an_unbroken_one(
         make_pass(restart)
 
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-    monkeypatch.setattr(training._Restart, "make_pass", make_pass_or_stop)
+    monkeypatch.setattr(restarts._Restart, "make_pass", make_pass_or_stop)
     with pytest.raises(KeyboardInterrupt):
         fit(problem, Stopwatch())
     for one, other in zip(fit(problem, Stopwatch()).chains, unbroken, strict=True):

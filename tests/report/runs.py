@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from eatm.inference.chains import Reading
-from eatm.report.applied import AppliedRun, Infobox
-from eatm.report.run import LearnedRun
-from eatm.templates.labelled import LabelledDocument
-from eatm.templates.template import Aspect, Fact, Pattern, Slot, Template
-from eatm.text.document import Document
+from eatm.io.document import Document
+from eatm.patterns.labelled import LabelledDocument
+from eatm.patterns.template import Aspect, Fact, Pattern, Slot, Template
+from eatm.run import LearnedRun
+from eatm.tables.tally import AppliedRun, Infobox
 from eatm.text.parse import ParsedDocument, Sentence, Token, pack
 
 MARKUP = """</script></title><img src=x onerror="window.ran=1"><script>window.ran=1</script>' {{7*7}} &lt;"""

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from eatm.patterns.template import Aspect, Pattern, Slot, Template
 from eatm.report.html import render_applied, render_run, render_template
-from eatm.templates.template import Aspect, Pattern, Slot, Template
 from tests.report import runs
 
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eatm.io.document import Document
+from eatm.patterns.template import Aspect, Fact, Pattern, Template
 from eatm.report import html
-from eatm.report.applied import Infobox
-from eatm.report.plots import MAX_CHAINS, Axis, convergence_plots
-from eatm.report.spans import fact_spans, pattern_spans
-from eatm.templates.template import Aspect, Fact, Pattern, Template
-from eatm.text.document import Document
+from eatm.report.highlights import fact_spans, pattern_spans
+from eatm.report.trace_plots import MAX_CHAINS, Axis, convergence_plots
+from eatm.tables.tally import Infobox
 from tests.report import runs
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eatm.report.display import percent, printable
 from eatm.report.terminal import print_applied, print_run
-from eatm.report.wording import percent, printable
 from tests.report import runs
 
 STYLE = re.compile(r"\x1b\[[\d;]*m")
@@ -97,7 +97,7 @@ def test_percent_keeps_some_apart_from_none_and_all():
 
 def test_reports_import_nothing_heavy():
     code = (
-        "import sys, eatm.report.wording\n"
+        "import sys, eatm.report.display\n"
         "print({'jinja2', 'rich', 'numpy'} & set(sys.modules))\n"
         "import eatm.report.html, eatm.report.terminal\n"
         "print({'torch', 'spacy'} & set(sys.modules))"

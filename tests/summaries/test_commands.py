@@ -9,8 +9,8 @@ import pytest
 from eatm import Summarizer, SummarySettings
 from eatm.cli.main import main
 from eatm.data import SAMPLE
-from eatm.evaluation.settings import Protocol
-from eatm.evaluation.summaries import evaluate_summaries
+from eatm.experiments.evaluation.summary_task import evaluate_summaries
+from eatm.settings import Protocol
 
 
 @pytest.fixture(autouse=True)

@@ -5,11 +5,10 @@ from scipy import stats
 from sklearn.metrics import precision_recall_fscore_support
 
 from eatm import EatmError, EatmWarning, Summarizer, SummarySettings
-from eatm.evaluation.resampling import bootstrap, held_out
-from eatm.evaluation.rouge import Rouge
-from eatm.evaluation.settings import Protocol
-from eatm.evaluation.summaries import evaluate_summaries
-from eatm.text.reading import read_documents
+from eatm.experiments.evaluation.resampling import bootstrap, held_out
+from eatm.experiments.evaluation.summary_task import Rouge, evaluate_summaries
+from eatm.io.reading import read_documents
+from eatm.settings import Protocol
 
 
 def test_the_tables_agree_with_a_count_made_apart(corpus):
@@ -23,7 +22,12 @@ def test_the_tables_agree_with_a_count_made_apart(corpus):
     ]
     combinations = ["F,T", "F,T,S", "F,T,S,L", "F,T,S,L,I"]
     papers = [f"{classifier} ({features})" for features in combinations for classifier in ("maxent", "bayes")]
-    assert [row.method for row in evaluation.tables[0].rows] == ["lead", *papers, "maxent (given)", "oracle"]
+    assert [row["method"] for row in evaluation.tables[0].rows] == [
+        "lead",
+        *papers,
+        "maxent (given)",
+        "oracle",
+    ]
 
     metrics, tested = evaluation.tables[0].metrics(), corpus[:6:2]
     for name, method in (

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eatm import SummarySettings
+from eatm.io.document import Document
 from eatm.summaries.gold import labels
 from eatm.summaries.paragraphs import find_layout
 from eatm.summaries.sentences import english, mend, split_document
 from eatm.text.cleaning import clean
-from eatm.text.document import Document
 
 untidy_texts = st.lists(
     st.sampled_from([*"a.B \n\r\t“’\u0301\u00a0\u200b\x00)•😀", "[1]", "Word", "ends. ", "\n\n"]), max_size=25

@@ -7,8 +7,8 @@ import torch
 from rouge_score.rouge_scorer import RougeScorer
 
 from eatm import EatmError, Summarizer, SummarySettings
-from eatm.summaries.learning import _balancing, label_documents
-from eatm.text.reading import read_documents
+from eatm.io.reading import read_documents
+from eatm.summaries.examples import _balancing, label_documents
 from summarizer.article import Article
 from summarizer.oracle import greedy_oracle
 

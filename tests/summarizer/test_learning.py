@@ -8,10 +8,11 @@ from sklearn.naive_bayes import CategoricalNB
 
 from summarizer.article import Article
 from summarizer.features import FEATURES
+from summarizer.hyperparameters import Training
+from summarizer.indicator_choice import approximate_gains, by_frequency, by_gain
 from summarizer.maxent import fit_maxent
 from summarizer.model import SentenceModel
-from summarizer.selection import approximate_gains, by_frequency, by_gain
-from summarizer.training import Training, encode, train
+from summarizer.training import encode, train
 
 devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 

@@ -1,9 +1,9 @@
 import pytest
 
 from eatm.errors import EatmWarning
-from eatm.text.document import Document
-from eatm.text.language import warn_if_foreign
-from eatm.text.stop_words import stop_words
+from eatm.io.document import Document
+from eatm.text.foreign import warn_if_foreign
+from eatm.text.parsing import stop_words
 
 pytestmark = pytest.mark.filterwarnings("error")
 

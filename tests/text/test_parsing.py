@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eatm.errors import EatmError
+from eatm.io.document import Document
 from eatm.settings import ParserSettings, ParsingSettings
 from eatm.text import annotation, parsing, passages
 from eatm.text.cleaning import clean
-from eatm.text.document import Document
 from eatm.text.parsing import Parser
 from eatm.text.pipelines import find_pipeline
 from eatm.text.prepared import open_corpus, save_prepared

@@ -1,1 +1,0 @@
-"""Reading new descriptions with a template, and the files that this gives."""

@@ -1,0 +1,1 @@
+"""All that knows English: stop words, and the subject entity."""

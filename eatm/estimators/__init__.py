@@ -1,0 +1,1 @@
+"""The estimators: thin classes over the stages."""

@@ -1,0 +1,1 @@
+"""`compare`: a sweep's finished jobs as tables and plots."""

@@ -1,0 +1,39 @@
+"""Our own run on a corpus, which `task=aspects` and `task=patterns` set their baselines beside."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from eatm.io.reading import Source
+from eatm.patterns.labelled import LabelledDocument
+from eatm.patterns.labeller import Labeller
+from eatm.patterns.template import Template
+from eatm.pipeline import learn
+from eatm.settings import Settings
+from eatm.text.encoded import EncodedCorpus
+
+
+@dataclass(frozen=True)
+class OurRun:
+    """`documents` are those that were fitted, without copies and held-out ones, and `encoded` their words."""
+
+    template: Template
+    labeller: Labeller
+    documents: list[LabelledDocument]
+    encoded: EncodedCorpus
+    statistics: dict[str, Any]
+
+    @classmethod
+    def learn(cls, source: Source, settings: Settings) -> "OurRun":
+        material, labeller, run = learn(source, settings)
+        documents = [run.documents[position] for position in material.training]
+        lengths = [len(document.aspects) for document in documents]
+        statistics = {
+            "category": run.title,
+            "documents": len(lengths),
+            "sentences": sum(lengths),
+            "min_sentences": min(lengths),
+            "max_sentences": max(lengths),
+            "mean_sentences": fmean(lengths),
+        }
+        return cls(run.template, labeller, documents, material.encoded, statistics)

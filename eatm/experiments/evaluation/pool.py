@@ -1,0 +1,92 @@
+"""The methods' patterns pooled for a judge, and the key that tells who found which."""
+
+import hashlib
+import json
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from eatm.io.storage import damaged, read_manifest, write_manifest
+from eatm.patterns.template import Template
+
+OURS = "ours"
+METHODS = ("BL-1", "BL-1 with ENT", "BL-2", OURS)
+
+_KIND, _VERSION = "eatm pattern pool", 1
+# Without vowels or digits, a code spells no word, and nothing that a spreadsheet reads as a date or a number.
+_CODE_LETTERS, _CODE_LENGTH = "bcdfghjkmnpqrstv", 6
+ROW_ID = re.compile(rf"([{_CODE_LETTERS}]{{{_CODE_LENGTH}}})-([0-9]{{1,9}})")
+_NAMED_SLOT = re.compile(r"\{[^{}]*\}")
+_WORD = re.compile(r"\?|'s\b|n't\b|\w+?(?=n't\b)|\w+(?:(?:[-./&]|,(?=\d)|'(?!s\b))\w+)*")
+
+
+def anonymous(pattern: str) -> str:
+    """A pattern in the paper's notation, so that slot names, capitals and punctuation betray no method."""
+    words = _WORD.findall(_NAMED_SLOT.sub(" ? ", pattern))
+    return " ".join(word if word == "ENT" else word.lower() for word in words)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One wording, the `methods` that found it, and those of our `aspects` that have it."""
+
+    text: str
+    methods: list[str]
+    aspects: list[int]
+
+
+@dataclass(frozen=True)
+class Pool:
+    """`entries` are in the sheet's order, and `statistics` describe the corpus."""
+
+    entries: list[Entry]
+    statistics: dict[str, Any]
+
+    @classmethod
+    def of(
+        cls, template: Template, baselines: Mapping[str, Iterable[str]], statistics: dict[str, Any], seed: int
+    ) -> "Pool":
+        aspects = defaultdict(set)
+        for aspect in template.aspects:
+            for pattern in aspect.patterns:
+                aspects[anonymous(pattern.text)].add(aspect.id)
+        found = {name: set(map(anonymous, texts)) for name, texts in baselines.items()} | {OURS: set(aspects)}
+        texts = sorted(set().union(*found.values()))
+        random.Random(seed).shuffle(texts)
+        entries = [
+            Entry(text, [name for name, own in found.items() if text in own], sorted(aspects[text]))
+            for text in texts
+        ]
+        return cls(entries, statistics)
+
+    @cached_property
+    def code(self) -> str:
+        """It follows from the content and opens every row's id, so a sheet cannot meet the wrong key."""
+        digest = hashlib.sha256(json.dumps(asdict(self)).encode()).digest()
+        return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:_CODE_LENGTH])
+
+    def rows(self) -> dict[str, Entry]:
+        return {f"{self.code}-{number}": entry for number, entry in enumerate(self.entries, 1)}
+
+    def save(self, folder: Path) -> None:
+        write_manifest(folder / key_name(self.code), _KIND, _VERSION, asdict(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "Pool":
+        manifest = read_manifest(path, _KIND, _VERSION)
+        try:
+            pool = cls([Entry(**entry) for entry in manifest["entries"]], manifest["statistics"])
+        except (KeyError, TypeError) as error:
+            raise damaged(path, error) from None
+        if path.name != key_name(pool.code):
+            raise damaged(path, "its content does not fit its name")
+        return pool
+
+
+def key_name(code: str) -> str:
+    return f"key-{code}.json"

@@ -1,0 +1,75 @@
+"""What any task's evaluation gives: tables of methods, and their figures for metrics.json."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from eatm.io.storage import staging, write_json, write_text
+from eatm.report.table import Table, as_markdown
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure in percent, and its 95% interval, which need not be `shown`."""
+
+    value: float
+    low: float
+    high: float
+    shown: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.value:.1f}" + self.shown * f" ({self.low:.1f}-{self.high:.1f})"
+
+
+@dataclass(frozen=True)
+class Scores(Table):
+    """With a `name`, its numbers go into metrics.json as `name.method.key`, or `name.key` without a method.
+
+    An estimate's interval goes there as `key_low` and `key_high`.
+    """
+
+    name: str | None = None
+    documents: int | None = None  # that were tested
+
+    def metrics(self) -> dict[str, float]:
+        flat: dict[str, float] = {f"{self.name}.documents": self.documents} if self.documents else {}
+        for row in self.rows if self.name else ():
+            method = "_".join(re.findall(r"\w+", row.get("method", "")))
+            for key, cell in row.items():
+                name = ".".join(filter(None, (self.name, method, key)))
+                if isinstance(cell, Estimate):
+                    flat |= {name: cell.value, f"{name}_low": cell.low, f"{name}_high": cell.high}
+                elif isinstance(cell, int | float):
+                    flat[name] = cell
+        return flat
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`legend` tells how to read the tables, and `loss` is the one figure that a sweep minimises."""
+
+    tables: Sequence[Scores]
+    legend: str
+    loss: float | None
+
+    def markdown(self) -> str:
+        return as_markdown(self.tables, [self.legend])
+
+    def metrics(self) -> dict[str, float]:
+        """What metrics.json holds."""
+        loss = {} if self.loss is None else {"loss": self.loss}
+        return loss | {key: value for table in self.tables for key, value in table.metrics().items()}
+
+    def save(self, folder: Path) -> None:
+        with staging(folder) as stage:
+            write_json(stage / "metrics.json", self.metrics())
+            write_text(stage / "tables.md", self.markdown() + "\n")
+
+
+def corpus_listing(statistics: Mapping[str, Any]) -> Scores:
+    """The paper's Table 3."""
+    columns = {key: key for key in ("category", "documents", "sentences")}
+    columns |= {f"{key}_sentences": key for key in ("min", "max", "mean")}
+    return Scores("Corpus, with the sentences of a document (Table 3)", columns, [statistics], name="corpus")

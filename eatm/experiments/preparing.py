@@ -1,0 +1,36 @@
+"""Parsing and encoding a corpus once, for use anywhere."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from eatm.io.destinations import require_harmless
+from eatm.io.reading import Source
+from eatm.io.storage import staging
+from eatm.model.definitions import variant_of
+from eatm.progress import tracked
+from eatm.settings import Settings
+from eatm.text.encoding import Encoder
+from eatm.text.prepared import open_corpus, save_prepared
+
+
+def prepare(
+    documents: Source, folder: str | os.PathLike[str], settings: Settings | None = None, **overrides: Any
+) -> dict[str, int]:
+    """Write a folder that serves as any command's input without spaCy's model. Returns its sizes."""
+    settings, folder = replace(settings or Settings(), **overrides), Path(folder).expanduser()
+    require_harmless("prepare", folder, documents)
+    parsed = open_corpus(documents, settings)
+    encoder = Encoder.for_corpus(
+        parsed.documents, parsed.preprocessing.stop_words, variant_of(settings.model).masking
+    )
+    encoded = encoder.encode(tracked("Encoding", parsed.documents))
+    with staging(folder) as stage:
+        save_prepared(parsed, stage)
+        encoded.save(stage)
+    return {
+        "documents": encoded.document_count,
+        "sentences": encoded.sentence_count,
+        "tokens": len(encoded.words),
+    }

@@ -1,0 +1,94 @@
+"""Whether chains agree: split R-hat, effective sample size, and their sentences' aspects."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+import torch
+
+from eatm.inference.chains import Reading
+from eatm.inference.fitting import Fit
+from eatm.model.counts import ASPECT
+
+FEWEST_DRAWS = 4
+
+
+def arviz_groups(
+    traces: Sequence[Sequence[Reading]], burn_in: int
+) -> dict[str, dict[str, list[list[float]]]]:
+    """The samples as `arviz.from_dict` takes them: each quantity as [chains][draws]."""
+    samples = [[reading for reading in trace if reading.sweep > burn_in] for trace in traces]
+    return {
+        "posterior": {
+            name: [[getattr(one, name) for one in own] for own in samples] for name in Reading._fields[1:]
+        }
+    }
+
+
+def _halves(draws: np.ndarray) -> np.ndarray:
+    """[chains, n] -> [2 chains, n // 2], so that a chain that drifts disagrees with itself."""
+    half = draws.shape[1] // 2
+    return np.concatenate([draws[:, :half], draws[:, -half:]])
+
+
+def _variances(halves: np.ndarray) -> tuple[float, float]:
+    """The variance within chains, and the estimate of the posterior's."""
+    length, within = halves.shape[1], halves.var(1, ddof=1).mean()
+    return within, within * (length - 1) / length + halves.mean(1).var(ddof=1)
+
+
+def varies(draws: np.ndarray) -> bool:
+    """Whether `draws` [chains, n] allow the measures below."""
+    return draws.shape[1] >= FEWEST_DRAWS and bool(np.ptp(_halves(draws), axis=1).any())
+
+
+def split_r_hat(draws: np.ndarray) -> float:
+    within, overall = _variances(_halves(draws))
+    return float(np.sqrt(overall / within))
+
+
+def effective_sample_size(draws: np.ndarray) -> float:
+    """Autocorrelations are summed in pairs while these stay positive and fall (Geyer, 1992)."""
+    halves = _halves(draws)
+    (within, overall), length = _variances(halves), halves.shape[1]
+    spectrum = np.fft.rfft(halves - halves.mean(1, keepdims=True), 2 * length)
+    covariances = np.fft.irfft(np.abs(spectrum) ** 2)[:, :length].mean(0) / length
+    correlations = np.concatenate([[1], 1 - (within - covariances[1:]) / overall])
+    pairs = correlations[: length // 2 * 2].reshape(-1, 2).sum(1)
+    time = 2 * np.minimum.accumulate(pairs).clip(min=0).sum() - 1
+    return float(halves.size / max(time, 1 / np.log10(halves.size)))
+
+
+def agreement(assignments: Sequence[np.ndarray], aspect_count: int) -> float:
+    """The share of sentences that two chains put in one aspect under the best renumbering, over all pairs."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
+
+    shares = []
+    for first, second in combinations(assignments, 2):
+        table = np.bincount(first * aspect_count + second, minlength=aspect_count**2).reshape(
+            aspect_count, -1
+        )
+        shares.append(table[linear_sum_assignment(table, maximize=True)].sum() / len(first))
+    return float(np.mean(shares))
+
+
+_LEAST_ASPECT_WORDS = 0.1
+_MOST_SENTENCES_IN_ONE_ASPECT = 0.8
+
+
+def symptoms(fit: Fit) -> Iterator[str]:
+    """A sentence or two on each sign, with what to try."""
+    count = fit.model.aspect_count
+    shares = torch.bincount(fit.assignment.aspects, minlength=count) / len(fit.assignment.aspects)
+    if (share := float(fit.model.roles[ASPECT])) < _LEAST_ASPECT_WORDS:
+        yield (
+            f"The fit has degenerated: only {share:.0%} of the words belong to an aspect. "
+            "Lower model.beta, or give more documents."
+        )
+    elif count > 2 and shares.max() > _MOST_SENTENCES_IN_ONE_ASPECT:
+        yield (
+            f"The fit has degenerated: one aspect holds {shares.max():.0%} of the sentences. "
+            "Lower model.beta, or raise model.alpha."
+        )
+    elif (empty := int((shares == 0).sum())) > count / 4:
+        yield f"{empty} of the {count} aspects are empty. Lower model.aspects, or use model.aspects=auto."

@@ -1,0 +1,118 @@
+"""Step 1 of the blocked sweep: the parameters from their Dirichlet posteriors."""
+
+import math
+
+import numpy as np
+from numpy import float32, uint64
+
+from eatm.inference import streams
+from eatm.inference.gibbs.cpu import lanes
+from eatm.inference.gibbs.cpu.arrays import Draws, Key, State, Text
+from eatm.inference.gibbs.cpu.compiler import inlined, kernel
+from eatm.inference.gibbs.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, fill_gammas, gamma, log_gamma
+from eatm.inference.gibbs.cpu.lanes import LANES
+from eatm.inference.gibbs.cpu.uniforms import Stream
+from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
+from eatm.model.priors import Priors
+
+# Words are summed block by block, so that totals do not depend on which thread took which.
+WORDS_PER_BLOCK = 128
+
+
+@inlined
+def _fill_weights(
+    weights: np.ndarray,
+    counts: np.ndarray,
+    priors: np.ndarray,
+    stream: Stream,
+    first: int,
+    warming: bool,
+) -> None:
+    if not warming:
+        fill_gammas(weights, counts, priors, stream, first)
+        return
+    for i in range(len(counts)):
+        weights[i] = max(float32(counts[i]) - float32(1), float32(0)) + priors[i]
+
+
+@kernel
+def draw_word_weights(
+    state: State, draws: Draws, priors: Priors, key: Key, warming: bool, first_block: int, last_block: int
+) -> None:
+    size, columns = state.word_counts.shape
+    counts, weights, stream = state.word_counts.reshape(-1), draws.word_weights, (*key, streams.WORD_WEIGHTS)
+    cell_priors = np.full(WORDS_PER_BLOCK * columns, float32(priors.aspect_words))
+    for row in range(WORDS_PER_BLOCK):
+        cell_priors[row * columns + columns - 1] = priors.background_words
+    for block in range(first_block, last_block):
+        first, last = block * WORDS_PER_BLOCK * columns, min((block + 1) * WORDS_PER_BLOCK, size) * columns
+        _fill_weights(weights[first:last], counts[first:last], cell_priors, stream, first, warming)
+        for column in range(0, columns, LANES):
+            totals = lanes.broadcast(0)
+            for start in range(first + column, last, columns):
+                totals = totals + lanes.load(weights, start)
+            lanes.store(draws.block_totals[block], column, totals)
+
+
+@kernel
+def draw_proportions(state: State, draws: Draws, priors: Priors, key: Key) -> None:
+    """θ or the transitions, π, and with it the scales of the word weights, which must be drawn first."""
+    size, columns = state.word_counts.shape
+    for row in range(len(draws.aspects)):
+        stream, first = (*key, streams.ASPECT_PROBABILITIES), row * (columns - 1)
+        fill_dirichlet(
+            draws.aspects[row], state.aspect_counts[row], priors.aspects, stream, first, 1, -math.inf
+        )
+    fill_dirichlet(
+        draws.roles, state.role_counts, priors.roles, (*key, streams.ROLE_PROBABILITIES), 0, 1, -math.inf
+    )
+    for column in range(columns):
+        is_aspect = column < columns - 1
+        total = 0.0
+        for block in range(len(draws.block_totals)):
+            total += draws.block_totals[block, column]
+        if total < SMALLEST_TOTAL:
+            prior = priors.aspect_words if is_aspect else priors.background_words
+            weights, counts = (
+                draws.word_weights[column : size * columns : columns],
+                state.word_counts[:, column],
+            )
+            fill_dirichlet(weights, counts, prior, (*key, streams.WORD_WEIGHTS), column, columns, -math.inf)
+            total = 1.0
+        draws.word_scales[column] = draws.roles[ASPECT if is_aspect else BACKGROUND] / total
+
+
+@kernel
+def draw_pair_weights(
+    text: Text,
+    state: State,
+    draws: Draws,
+    prior: float,
+    key: Key,
+    warming: bool,
+    first_document: int,
+    last_document: int,
+) -> None:
+    """π_D ψᵈ at the words that each document has. One more gamma stands for all the words that it lacks."""
+    offsets, weights, counts = text.pair_offsets, draws.pair_weights, state.pair_counts
+    stream, unseen_stream = (*key, streams.PAIR_WEIGHTS), (*key, streams.UNSEEN_WEIGHTS)
+    first, last = np.int64(offsets[first_document]), np.int64(offsets[last_document])
+    priors = np.full(last - first, float32(prior))
+    _fill_weights(weights[first:last], counts[first:last], priors, stream, first, warming)
+    for document in range(first_document, last_document):
+        first, last = np.int64(offsets[document]), np.int64(offsets[document + 1])
+        unseen_shape = (len(state.word_counts) - (last - first)) * prior
+        total = (
+            unseen_shape
+            if warming or not unseen_shape
+            else gamma(np.int64(0), unseen_shape, unseen_stream, document)
+        )
+        for pair in range(uint64(first), uint64(last)):
+            total += weights[pair]
+        if total < SMALLEST_TOTAL:
+            log_unseen = log_gamma(np.int64(0), unseen_shape, unseen_stream, document)
+            fill_dirichlet(weights[first:last], counts[first:last], prior, stream, first, 1, log_unseen)
+            total = 1.0
+        scale = float32(draws.roles[DOCUMENT] / total)
+        for pair in range(uint64(first), uint64(last)):
+            weights[pair] *= scale

@@ -1,0 +1,41 @@
+"""float32 log and exp in plain arithmetic, which LLVM can vectorise where it cannot libm's."""
+
+import numpy as np
+from numpy import float32, int32
+
+from eatm.inference.gibbs.cpu.compiler import inlined
+
+_BITS_OF_ROOT_HALF = int(float32(0.5**0.5).view(int32))
+_LN_2 = float32(np.log(2))
+# Eleven bits of ln 2 and the rest, so that a whole number times the first is exact.
+_LN_2_HIGH = float32(1419 / 2048)
+_LN_2_LOW = float32(np.log(2) - 1419 / 2048)
+
+
+@inlined
+def power_of_two(exponent: float32) -> float32:
+    """For whole numbers from −126 to 127."""
+    return int32((int32(exponent) + 127) << 23).view(float32)
+
+
+@inlined
+def log(x: float32) -> float32:
+    """For positive normal numbers: 2 artanh((m − 1) / (m + 1)) on a mantissa m near 1."""
+    bits = float32(x).view(int32)
+    exponent = int32(int32(bits - _BITS_OF_ROOT_HALF) >> 23)
+    mantissa = int32(bits - (exponent << 23)).view(float32)
+    s = (mantissa - float32(1)) / (mantissa + float32(1))
+    t = s * s
+    series = float32(2) + t * (float32(2 / 3) + t * (float32(2 / 5) + t * float32(2 / 7)))
+    return float32(exponent) * _LN_2 + s * series
+
+
+@inlined
+def exp(x: float32) -> float32:
+    """For x from −87 to 88: a power of two times a Taylor series."""
+    twos = np.floor(x * float32(1 / _LN_2) + float32(0.5))
+    r = x - twos * _LN_2_HIGH - twos * _LN_2_LOW
+    square = r * r
+    low = float32(1) + r + square * (float32(1 / 2) + r * float32(1 / 6))
+    high = float32(1 / 24) + r * float32(1 / 120) + square * float32(1 / 720)
+    return (low + square * square * high) * power_of_two(twos)

@@ -1,0 +1,1 @@
+"""Users' files and MediaWiki in; atomic, versioned files out."""

@@ -1,0 +1,163 @@
+"""From one row of any format to a checked document."""
+
+import datetime
+import json
+import math
+import re
+import sys
+import unicodedata
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from eatm.errors import EatmError, EatmWarning
+from eatm.io import limits
+from eatm.io.document import Document
+from eatm.io.formats.columns import ColumnFinder
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SPACING = re.compile(r"[\s\x00-\x1f]+")
+
+
+class Row(NamedTuple):
+    """A text, a mapping or a Document, and where a message should say that it stands."""
+
+    where: str
+    content: object
+
+
+def make_document(row: Row, position: int, finder: ColumnFinder) -> Document:
+    where, content = row
+    if isinstance(content, Document):
+        return _checked(where, content)
+    record = _plain(where, content)
+    if record is None or isinstance(content, str):
+        return _assemble(where, record, position, None, None, {}, {"text": record})
+    if not isinstance(content, Mapping):
+        raise EatmError(
+            f'{where} is {_describe(content)}. Give a text, or an object such as {{"text": "..."}}.'
+        )
+    roles = finder.roles(where, tuple(record))
+    text, title, id_, sentences = (None if name is None else record[name] for name in roles)
+    fields = {name: value for name, value in record.items() if name not in roles}
+    if "aspects" in fields:
+        fields["aspects"] = _from_cell(where, fields["aspects"])
+    return _assemble(where, text, position if is_blank(id_) else id_, title, sentences, fields, record)
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _checked(where: str, document: Document) -> Document:
+    parts = [document.text, document.id, document.title, document.sentences]
+    text, id_, title, sentences = (_plain(where, part) for part in parts)
+    fields = _plain(where, document.fields)
+    record = document.record or {"id": id_, "title": title, "text": text, **fields}
+    return _assemble(where, text, id_, title, sentences, fields, record)
+
+
+def _assemble(
+    where: str,
+    text: Any,
+    id_: Any,
+    title: Any,
+    sentences: Any,
+    fields: Mapping[str, Any],
+    record: Mapping[str, Any],
+) -> Document:
+    if not isinstance(text, str | None):
+        raise EatmError(
+            f"{where}: the text is {_describe(text)}. Give a string, or another column as columns.text."
+        )
+    limits.require_document_size(where, len(text or ""))
+    document = Document(
+        text or "",
+        _label(where, "id", id_),
+        None if is_blank(title) else _tidy(str(_label(where, "title", title))),
+        _sentences(where, sentences),
+        fields,
+        record,
+    )
+    try:
+        document.given_spans()
+    except EatmError as error:
+        raise EatmError(f"{where}: {error}") from None
+    return document
+
+
+def _label(where: str, role: str, value: Any) -> str | int:
+    if isinstance(value, float):  # spreadsheets, and DataFrames with a gap, hold 7 as 7.0
+        return int(value) if value.is_integer() else str(value)
+    if isinstance(value, bool):  # a spreadsheet's reading of the title "True"
+        return str(value)
+    if not isinstance(value, str | int):
+        raise EatmError(
+            f"{where}: the {role} is {_describe(value)}. "
+            f"Give a string or a number, or another column as columns.{role}."
+        )
+    return value.strip() if isinstance(value, str) else value
+
+
+def _tidy(title: str) -> str:
+    """No offset counts in a title, so it can be mended here."""
+    return _SPACING.sub(" ", unicodedata.normalize("NFC", title)).strip()
+
+
+def _from_cell(where: str, value: Any) -> Any:
+    """A table's cell holds a list as JSON."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return _plain(where, json.loads(value))
+    return value
+
+
+def _sentences(where: str, value: Any) -> tuple[str, ...] | None:
+    if is_blank(value):
+        return None
+    value = _from_cell(where, value)
+    if not isinstance(value, list) or not all(isinstance(sentence, str) for sentence in value):
+        raise EatmError(
+            f'{where}: `sentences` is not a list of strings such as ["One.", "Two."]. Correct or rename it.'
+        )
+    return tuple(value) or None
+
+
+def _describe(value: object) -> str:
+    kinds = {dict: "an object", list: "a list", int: "a number", float: "a number", type(None): "missing"}
+    return kinds.get(type(value), f"of type {type(value).__name__}")
+
+
+def _plain(where: str, value: Any, depth: int = 0) -> Any:
+    """`value` in the types that JSON has, so that every output format can hold it."""
+    if isinstance(value, str):
+        return _encodable(str(value))
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if (pandas := sys.modules.get("pandas")) and (value is pandas.NA or value is pandas.NaT):
+        return None
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat().removesuffix("T00:00:00")
+    if depth >= limits.MAX_NESTING:
+        raise limits.nested_too_deeply(where)
+    if isinstance(value, Mapping):
+        return {_encodable(str(key)): _plain(where, item, depth + 1) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return _plain(where, value.tolist(), depth + 1)
+    if isinstance(value, list | tuple):
+        return [_plain(where, item, depth + 1) for item in value]
+    return str(value)
+
+
+def _encodable(text: str) -> str:
+    if text.isascii() or not _SURROGATE.search(text):
+        return text
+    warnings.warn(
+        "The input has broken characters (lone surrogates), which are read as U+FFFD.",
+        EatmWarning,
+        stacklevel=1,
+    )
+    return _SURROGATE.sub("\ufffd", text)

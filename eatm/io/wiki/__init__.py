@@ -1,0 +1,1 @@
+"""Collecting the introductions of a category's articles from Wikipedia or any other MediaWiki."""

@@ -1,0 +1,1 @@
+"""Reading new descriptions with a template: their facts, and the table of them."""

@@ -1,0 +1,126 @@
+"""Counts over a stream of descriptions, in bounded memory."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from eatm.io.document import Document
+from eatm.patterns.template import Fact, Template
+from eatm.tables.description import DescribedSentence, Description
+
+_SHAPES_KEPT, _UNMATCHED_LISTED, _LONGEST_EXAMPLE = 5000, 50, 500
+MAX_INFOBOXES = 5000  # a page shows no more, so a run need not keep more
+_CHARACTERS_KEPT = 5_000_000  # of the documents that are held for the report
+
+
+class UnmatchedSentences:
+    """Sentences count as one if they differ only in their names and numbers.
+
+    The rarer half is forgotten whenever the table is full, so on a large input counts are lower bounds.
+    """
+
+    def __init__(self, capacity: int = _SHAPES_KEPT) -> None:
+        self._capacity = capacity
+        self._counts: Counter[int] = Counter()
+        self._examples: dict[int, str] = {}
+
+    def add(self, sentence: DescribedSentence) -> None:
+        words = (
+            "" if role == "entity" or token.pos in ("PROPN", "NUM") else token.word.lower()
+            for token, role in zip(sentence.sentence.tokens, sentence.roles, strict=True)
+        )
+        shape = hash(tuple(word for word, _ in groupby(words)))
+        if shape not in self._counts:
+            if len(self._counts) >= 2 * self._capacity:
+                self._counts = Counter(dict(self._counts.most_common(self._capacity)))
+                self._examples = {kept: self._examples[kept] for kept in self._counts}
+            text = sentence.text
+            self._examples[shape] = text if len(text) <= _LONGEST_EXAMPLE else f"{text[:_LONGEST_EXAMPLE]}…"
+        self._counts[shape] += 1
+
+    def commonest(self) -> list[tuple[str, int]]:
+        """The first sentence of each shape, with the shape's count."""
+        return [
+            (self._examples[shape], count) for shape, count in self._counts.most_common(_UNMATCHED_LISTED)
+        ]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.documents = self.sentences = self.matched_sentences = self.sentences_with_facts = self.facts = 0
+        self.slot_counts: Counter[str] = Counter()
+        self.matched_patterns: set[str] = set()
+        self.unmatched = UnmatchedSentences()
+        self.infoboxes: list[Infobox] = []
+        self._characters = 0
+
+    def add(self, description: Description, sentences: Sequence[DescribedSentence]) -> None:
+        document, facts = description.document, description.facts
+        self.documents += 1
+        self.sentences += len(sentences)
+        self.facts += len(facts)
+        self.slot_counts.update({fact.slot for fact in facts})
+        for sentence in sentences:
+            self.matched_sentences += bool(sentence.patterns)
+            self.matched_patterns.update(sentence.patterns)
+            self.sentences_with_facts += bool(sentence.facts)
+            if sentence.roles and not sentence.patterns:
+                self.unmatched.add(sentence)
+        if len(self.infoboxes) < MAX_INFOBOXES and self._characters < _CHARACTERS_KEPT:
+            self._characters += len(document.text)
+            bare = replace(document, sentences=None, fields={}, record={})
+            self.infoboxes.append(Infobox(bare, facts, description.missing_aspects))
+
+    def metrics(self) -> dict[str, int | float]:
+        return {
+            "documents": self.documents,
+            "sentences": self.sentences,
+            "facts": self.facts,
+            "matched_sentences": self.matched_sentences,
+            "matched_share": self.matched_sentences / (self.sentences or 1),
+            "sentences_with_facts": self.sentences_with_facts,
+        }
+
+
+@dataclass(frozen=True)
+class Infobox:
+    """A document, its facts, and the names of the aspects that it lacks."""
+
+    document: Document
+    facts: Sequence[Fact]
+    missing_aspects: Sequence[str]
+
+
+@dataclass(frozen=True)
+class AppliedRun:
+    """The counts cover the whole input.
+
+    Attributes:
+        infoboxes: those of the first documents, up to `MAX_INFOBOXES`.
+        unmatched: the commonest sentences that matched no pattern, with their counts, commonest first.
+        slot_counts: for each slot name, the number of documents in which it was filled.
+    """
+
+    title: str
+    template: Template
+    infoboxes: Sequence[Infobox]
+    documents: int
+    sentences: int
+    matched_sentences: int
+    facts: int
+    unmatched: Sequence[tuple[str, int]]
+    slot_counts: Mapping[str, int]
+    warnings: Sequence[str] = ()
+
+    @property
+    def matched_share(self) -> float:
+        return self.matched_sentences / (self.sentences or 1)
+
+    def slot_shares(self) -> dict[str, float]:
+        """The share of the documents that fill each slot, highest first. Unfilled slots are listed too."""
+        patterns = (pattern for aspect in self.template.aspects for pattern in aspect.patterns)
+        names = (slot.name for pattern in patterns for slot in pattern.slots if slot.name)
+        counts = dict.fromkeys(names, 0) | dict(self.slot_counts)
+        ranked = sorted(counts, key=counts.__getitem__, reverse=True)
+        return {name: counts[name] / (self.documents or 1) for name in ranked}

@@ -1,1 +1,0 @@
-"""From labelled sentences to a template: the subject entity, patterns, slots and matching."""
