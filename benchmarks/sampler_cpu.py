@@ -18,8 +18,8 @@ import tomotopy
 import torch
 
 from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Batch, Run
-from eatm.inference.samplers import build_sampler
-from eatm.inference.warm_up import warming_sweeps
+from eatm.inference.gibbs.kernels import build_sampler
+from eatm.inference.sampling import warming_sweeps
 from eatm.model.corpus import Corpus
 from eatm.model.evidence import log_joint
 from eatm.settings import InferenceSettings, ParsingSettings

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from sklearn.metrics import normalized_mutual_info_score
 
+from eatm.inference.devices import using_resources
 from eatm.inference.fitting import Fit, fit
 from eatm.inference.problem import Problem
-from eatm.inference.samplers import using_resources
 from eatm.model.material import Material
 from eatm.settings import InferenceSettings, ModelSettings, Settings
 from eatm.stopwatch import Stopwatch

@@ -13,9 +13,6 @@ hydra:
   sweep:
     dir: ${sweep_folder:${oc.select:out,null}}
     subdir: .
-  callbacks:
-    sweep:
-      _target_: eatm.cli.sweeping.SweepStart
   help:
     footer: ""
     template: |

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from eatm.estimators.template_learner import TemplateLearner
     from eatm.experiments.comparison.comparing import compare
     from eatm.experiments.evaluation.template_tasks import evaluate_template
-    from eatm.experiments.grids import grid
     from eatm.experiments.preparing import prepare
+    from eatm.experiments.sweeps import grid
     from eatm.io.wiki.fetching import fetch_category
     from eatm.patterns.template import Template
     from eatm.settings import (
@@ -56,7 +56,7 @@ _HOMES = {
     "estimators.template_learner": ("TemplateLearner",),
     "experiments.comparison.comparing": ("compare",),
     "experiments.evaluation.template_tasks": ("evaluate_template",),
-    "experiments.grids": ("grid",),
+    "experiments.sweeps": ("grid",),
     "experiments.preparing": ("prepare",),
     "io.wiki.fetching": ("fetch_category",),
     "patterns.template": ("Template",),

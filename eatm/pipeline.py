@@ -1,88 +1,187 @@
-"""One run of `learn`, whole or in the stages before and after its fit."""
+"""`learn` from top to bottom, and below it each of its stages."""
 
 import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
+import torch
 
 from eatm.errors import EatmWarning
+from eatm.inference.devices import card_of, devices_for, using_resources
 from eatm.inference.diagnostics import symptoms
-from eatm.inference.fitting import Fit, fit
+from eatm.inference.engines import engine_named
+from eatm.inference.fitting import Fit, fit_together
 from eatm.inference.held_out import choose_aspect_count
-from eatm.inference.metrics import measure
+from eatm.inference.metrics import measure_together, peak_memory, warn_of_unusable_gold
 from eatm.inference.problem import Problem
-from eatm.inference.samplers import choose_engine, using_resources
 from eatm.io.reading import Source, title_of
 from eatm.io.storage import existing_path
 from eatm.model.material import Material
-from eatm.patterns.building import build_template
+from eatm.patterns.building import Groundwork, build_template, find_wordings
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.labeller import Labeller
-from eatm.patterns.labelling import label_documents
+from eatm.patterns.labelling import FixedLabels
 from eatm.progress import tracked
-from eatm.run import LearnedRun
+from eatm.run import FittedRun, LearnedRun, Metric
 from eatm.settings import ParserSettings, Settings
 from eatm.stopwatch import Stopwatch
+from eatm.text.parse import ParsedCorpus
 from eatm.text.prepared import open_corpus
 
 
-def learn(source: Source, settings: Settings) -> tuple[Material, Labeller, LearnedRun]:
+def learn(
+    source: Source, settings: Settings, earlier_fit: Callable[[Material], FittedRun | None] | None = None
+) -> LearnedRun:
     stopwatch = Stopwatch()
-    choose_engine(settings.inference, settings.device)  # a missing GPU shows before the parse
-    with using_resources(settings.thread_count):
-        with stopwatch("parsing"):
-            material = Material.of(open_corpus(source, settings).unpacked_if_small(), settings)
-        fitted = fit(pose(material, settings, stopwatch), stopwatch)
-        return material, *finish(title_of(source), material, settings, fitted, stopwatch)
+    if not earlier_fit:
+        devices_for(settings)  # a missing GPU shows before the parse
+    parsed = read(source, settings, stopwatch)
+    material = encode(parsed, settings, stopwatch)
+    fitted = (earlier_fit and earlier_fit(material)) or fit(material, settings, stopwatch)
+    groundwork = survey(material, settings, stopwatch)
+    documents = label(material, fitted, groundwork, stopwatch)
+    return mine(title_of(source), material, fitted, documents, groundwork, stopwatch)
+
+
+def learn_model(source: Source, settings: Settings) -> FittedRun:
+    """`learn` up to its fit."""
+    stopwatch = Stopwatch()
+    devices_for(settings)
+    parsed = read(source, settings, stopwatch, unpack=False)
+    return fit(encode(parsed, settings, stopwatch), settings, stopwatch)
+
+
+def read(source: Source, settings: Settings, stopwatch: Stopwatch, unpack: bool = True) -> ParsedCorpus:
+    """Read and parse, or take from the cache. Unpacking pays if the parses are to be labelled here."""
+    with stopwatch("parsing"):
+        parsed = open_corpus(source, settings)
+        return parsed.unpacked_if_small() if unpack else parsed
+
+
+def encode(parsed: ParsedCorpus, settings: Settings, stopwatch: Stopwatch) -> Material:
+    """Set copies and held-out documents aside, and number the words."""
+    with stopwatch("parsing"):
+        material = Material.of(parsed, settings)
+    warn_of_unusable_gold(material)
+    return material
 
 
 def pose(material: Material, settings: Settings, stopwatch: Stopwatch) -> Problem:
-    """The problem to fit, with its number of aspects decided."""
+    """The problem to fit, with its seed words found and its number of aspects decided."""
     seed_words = [
         material.encoder.forms(words, material.documents(material.training))
         for words in settings.model.seed_words.values()
     ]
-    if isinstance(settings.model.aspects, int | np.integer):
-        return Problem(material.encoded, material.corpus, settings, int(settings.model.aspects), seed_words)
-    problem = Problem(material.encoded, material.corpus, settings, 1, seed_words)
-    return replace(problem, aspect_count=choose_aspect_count(problem, stopwatch))
+    count = settings.model.aspects
+    problem = Problem(
+        material.encoded, material.corpus, settings, 1 if count == "auto" else int(count), seed_words
+    )
+    if count == "auto":
+        problem = replace(problem, aspect_count=choose_aspect_count(problem, stopwatch))
+    _ = problem.steering  # what it warns of belongs to this problem, and not to its batch
+    return problem
 
 
-def finish(
-    title: str, material: Material, settings: Settings, fit: Fit, stopwatch: Stopwatch
-) -> tuple[Labeller, LearnedRun]:
-    """Label the documents, and mine the template from those that were fitted."""
+def fit(material: Material, settings: Settings, stopwatch: Stopwatch) -> FittedRun:
+    problem = pose(material, settings, stopwatch)
+    (fitted,) = fit_batch([(material, problem, stopwatch)], devices_for(settings)[0])
+    for doubt in fitted.warnings:
+        warnings.warn(doubt, EatmWarning, stacklevel=4)
+    return fitted
+
+
+def fit_batch(batch: Sequence[tuple[Material, Problem, Stopwatch]], device: torch.device) -> list[FittedRun]:
+    """Fit and measure a batch. Each stopwatch gets its problem's share of the time, by tokens and chains."""
+    materials, problems, stopwatches = zip(*batch, strict=True)
+    together = Stopwatch()
+    fits = fit_together(problems, device, together)
+    with using_resources(problems[0].settings.thread_count, device):
+        measures = measure_together(materials, fits, device)
+    together.share_out(stopwatches, [one.corpus.token_count * one.settings.chains for one in problems])
+    return [
+        _fitted_run(
+            material, problem.settings, own, metrics | peak_memory() | stopwatch.metrics(), device, len(batch)
+        )
+        for (material, problem, stopwatch), own, metrics in zip(batch, fits, measures, strict=True)
+    ]
+
+
+def _fitted_run(
+    material: Material,
+    settings: Settings,
+    fit: Fit,
+    metrics: dict[str, float],
+    device: torch.device,
+    batch: int,
+) -> FittedRun:
     preprocessing = material.parsed.preprocessing
     if not existing_path(settings.parser.model):  # a prepared corpus has its own, whatever was asked for
         settings = replace(settings, parser=ParserSettings(model=preprocessing.pipeline))
-    labeller = Labeller(fit.model, preprocessing, material.encoder, settings)
-    doubts = list(symptoms(fit))
-    for doubt in doubts:
-        warnings.warn(doubt, EatmWarning, stacklevel=3)
-    with stopwatch("labelling"):
-        labelled = _label(material, labeller, fit)
-    with stopwatch("mining"):
-        names = {fit.order.index(number): name for number, name in enumerate(settings.model.seed_words)}
-        training = [labelled[position] for position in material.training]
-        template = build_template(fit.model, material.encoder, training, settings.patterns, names)
-    metrics = measure(material, fit, labelled, template) | stopwatch.metrics()
-    burn_in = 0 if settings.inference.name == "vi" else settings.inference.burn_in
-    traces = [chain.trace for chain in fit.chains]
-    return labeller, LearnedRun(title, template, labelled, metrics, traces, burn_in, doubts)
-
-
-def _label(material: Material, labeller: Labeller, fit: Fit) -> list[LabelledDocument]:
-    training = tracked("Labelling", material.documents(material.training))
-    fitted = label_documents(
-        training, material.encoder, fit.assignment, fit.model.aspect_count, labeller.settings.patterns.method
+    return FittedRun(
+        Labeller(fit.model, preprocessing, material.encoder, settings),
+        fit.assignment,
+        corpus=material.corpus.fingerprint.hex(),
+        aspect_names={fit.order.index(seeded): name for seeded, name in enumerate(settings.model.seed_words)},
+        traces=[chain.trace for chain in fit.chains],
+        burn_in=settings.inference.burn_in if "burn_in" in engine_named(settings.inference.name).keys else 0,
+        warnings=list(symptoms(fit)),
+        metrics=metrics,
+        batch=batch,
+        ran_on={"device": str(device), "card": card_of(device), "kernel": fit.best.kernel},
     )
-    known = dict(zip(material.training, fitted, strict=True))
-    blank = LabelledDocument(material.parsed.documents[0], (), (), ())
-    if material.held_out:
-        known.update(
-            zip(material.held_out, labeller.label(material.documents(material.held_out)), strict=True)
+
+
+def survey(material: Material, settings: Settings, stopwatch: Stopwatch) -> Groundwork:
+    """Find the subject entity, and the clauses that recur. Neither depends on the fit."""
+    documents = material.documents(material.modelled)
+    with stopwatch("labelling"):
+        labels = FixedLabels.of(tracked("Labelling", documents), material.encoder, settings.patterns.method)
+    with stopwatch("mining"):
+        training = labels.alone(documents)[: len(material.training)]
+        return Groundwork(labels, find_wordings(training, settings.patterns))
+
+
+def label(
+    material: Material, fitted: FittedRun, groundwork: Groundwork, stopwatch: Stopwatch
+) -> list[LabelledDocument]:
+    """Every document of the input, with its sentences' aspects and its words' roles."""
+    model, documents = fitted.labeller.model, material.parsed.documents
+    with stopwatch("labelling"), using_resources(1):  # only the held-out documents need PyTorch
+        assignment = material.with_held_out(model, fitted.assignment)
+        modelled = groundwork.labels.completed(
+            material.documents(material.modelled), assignment, model.aspect_count
         )
-    return [
-        replace(known.get(original, blank), parsed=parsed)
-        for original, parsed in zip(material.originals, material.parsed.documents, strict=True)
-    ]
+        labels = material.for_each_document(modelled, blank=LabelledDocument(documents[0], (), (), ()))
+        return [replace(own, parsed=parsed) for own, parsed in zip(labels, documents, strict=True)]
+
+
+def mine(
+    title: str,
+    material: Material,
+    fitted: FittedRun,
+    documents: Sequence[LabelledDocument],
+    groundwork: Groundwork,
+    stopwatch: Stopwatch,
+) -> LearnedRun:
+    """The template, from the documents that were fitted."""
+    with stopwatch("mining"):
+        training = [documents[position] for position in material.training]
+        template = build_template(fitted.labeller, training, groundwork.wordings, fitted.aspect_names)
+    metrics: dict[str, Metric] = {}
+    for name, value in fitted.metrics.items():
+        metrics[name] = value
+        if name == "aspects":
+            metrics["patterns"] = sum(len(aspect.patterns) for aspect in template.aspects)
+    metrics |= {name: max(peak, fitted.metrics.get(name, 0)) for name, peak in peak_memory().items()}
+    metrics |= stopwatch.metrics("labelling", "mining")
+    return LearnedRun(
+        title,
+        template,
+        documents,
+        metrics,
+        fitted.traces,
+        fitted.burn_in,
+        fitted.warnings,
+        fitted,
+        material.training,
+    )

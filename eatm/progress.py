@@ -1,6 +1,8 @@
 """Progress bars for long stages, on standard error."""
 
 import logging
+import sys
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -20,9 +22,10 @@ _SECONDS_BETWEEN_LINES = 10
 def progress(stage: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """Yield a function that advances `stage`: a bar on a terminal, a line now and then in a log."""
     console = Console(stderr=True)
-    if console.is_terminal or console.is_jupyter:
+    if (console.is_terminal or console.is_jupyter) and threading.current_thread() is threading.main_thread():
         columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        # On the same terminal, a sweep's lines must go above the bar.
+        with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
             task = bar.add_task(stage, total=total)
             yield lambda steps: bar.advance(task, steps)
         return

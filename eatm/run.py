@@ -1,39 +1,116 @@
-"""The files in a run's `out`: writing them, and finding the template and its model again."""
+"""What `learn` returns, and the folder that it is saved in and loaded from."""
 
+import json
 import logging
+import shlex
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
-from eatm.io.storage import staging, write_json, write_text
+from eatm.io.storage import (
+    damaged,
+    read_arrays,
+    read_manifest,
+    staging,
+    write_arrays,
+    write_json,
+    write_manifest,
+    write_text,
+)
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.patterns.yaml_file import is_edited, read_template, write_template
 from eatm.progress import tracked
 from eatm.report.outline import outline
+from eatm.settings import Settings
 
 # PyTorch takes seconds to import, and a mistake in a template should be answered sooner.
 if TYPE_CHECKING:
     from eatm.inference.chains import Reading
+    from eatm.model.counts import Assignment
     from eatm.patterns.labeller import Labeller
 
 logger = logging.getLogger(__name__)
 
-TEMPLATE_FILE, MODEL_FOLDER = "template.yaml", "model"
+TEMPLATE_FILE, METRICS_FILE, MODEL_FOLDER = "template.yaml", "metrics.json", "model"
+# What only a run with all its outputs has, and what only one without them has.
+TEMPLATE_FILES = (TEMPLATE_FILE, "template.md", "sentences.jsonl", "report.html")
+FIT_FILES = _FIT_MANIFEST, _FIT_ARRAYS = "model/fit.json", "model/fit.safetensors"
+_FIT_KIND, _FIT_VERSION = "eatm fit", 1
 
 
 Metric = int | float | str | None
 
 
 @dataclass(frozen=True)
+class FittedRun:
+    """A run up to its model, which is as far as `outputs=model` goes.
+
+    Attributes:
+        assignment: of the corpus that was fitted, which has the fingerprint `corpus`.
+        aspect_names: those that seed words gave, by the aspect's id.
+        traces: one for each chain. Sampling begins after `burn_in`.
+        batch, ran_on: as in job.json.
+    """
+
+    labeller: "Labeller"
+    assignment: "Assignment"
+    corpus: str
+    aspect_names: Mapping[int, str]
+    traces: Sequence[Sequence["Reading"]]
+    burn_in: int
+    warnings: Sequence[str]
+    metrics: Mapping[str, float]
+    batch: int
+    ran_on: Mapping[str, str | None]
+
+    def save(self, folder: Path) -> None:
+        """The model's folder gains what it takes to complete the run without sampling again."""
+        self.labeller.save(folder / MODEL_FOLDER)
+        _write_figures(folder, self)
+        state = {name: tensor.numpy().astype(np.int16) for name, tensor in vars(self.assignment).items()}
+        write_arrays(folder / _FIT_ARRAYS, {**state, "traces": np.array(self.traces)})
+        kept = ("corpus", "aspect_names", "burn_in", "warnings", "batch", "ran_on")
+        write_manifest(
+            folder / _FIT_MANIFEST, _FIT_KIND, _FIT_VERSION, {key: vars(self)[key] for key in kept}
+        )
+
+    @classmethod
+    def load(cls, folder: Path, settings: Settings) -> "FittedRun":
+        """`settings` are those that it was fitted with, and this machine's own."""
+        import torch
+
+        from eatm.inference.chains import trace_from
+        from eatm.model.counts import Assignment
+        from eatm.patterns.labeller import Labeller
+
+        stored = read_manifest(folder / _FIT_MANIFEST, _FIT_KIND, _FIT_VERSION)
+        arrays, labeller = read_arrays(folder / _FIT_ARRAYS), Labeller.load(folder / MODEL_FOLDER)
+        return cls(
+            replace(labeller, settings=replace(settings, parser=labeller.settings.parser)),
+            Assignment(*(torch.tensor(arrays[name]).long() for name in ("aspects", "sources"))),
+            stored["corpus"],
+            {int(aspect): name for aspect, name in stored["aspect_names"].items()},
+            list(map(trace_from, arrays["traces"])),
+            stored["burn_in"],
+            stored["warnings"],
+            read_metrics(folder),
+            stored["batch"],
+            stored["ran_on"],
+        )
+
+
+@dataclass(frozen=True)
 class LearnedRun:
-    """`documents` are all the input's, in order.
+    """`documents` are all the input's, in order, and `training` the positions of those that were fitted.
 
     `traces` has one for each chain, and sampling begins after `burn_in`. `objective` names what the
     readings hold as their `log_joint`.
@@ -46,6 +123,8 @@ class LearnedRun:
     traces: Sequence[Sequence["Reading"]]
     burn_in: int
     warnings: Sequence[str]
+    fitted: FittedRun
+    training: Sequence[int]
     objective: str = "log joint per token"
 
     def aspect_shares(self) -> dict[int, float]:
@@ -75,7 +154,7 @@ def write_run(
     folder: Path,
     labeller: "Labeller | None",
     template: Template,
-    run: "LearnedRun | None",
+    run: LearnedRun | None,
     overwrite: bool = False,
     edited: bool = False,
 ) -> None:
@@ -99,7 +178,7 @@ def write_run(
 def _require_no_other_findings(folder: Path, parameters: Path) -> None:
     present = folder / MODEL_PARAMETERS
     if (
-        (folder / "metrics.json").exists()
+        (folder / METRICS_FILE).exists()
         and present.exists()
         and present.read_bytes() != parameters.read_bytes()
     ):
@@ -109,22 +188,40 @@ def _require_no_other_findings(folder: Path, parameters: Path) -> None:
         )
 
 
-def _write_findings(stage: Path, run: "LearnedRun") -> None:
-    from eatm.inference.diagnostics import arviz_groups
+def _write_findings(stage: Path, run: LearnedRun) -> None:
     from eatm.report.html import render_run
 
     sentences = (one for document in tracked("Writing", run.documents) for one in document.sentences())
     with (stage / "sentences.jsonl").open("w", encoding="utf-8", newline="\n") as lines:
         lines.writelines(sentence.json_line() for sentence in sentences)
-    write_json(stage / "metrics.json", run.metrics)
-    write_json(stage / "traces.json", arviz_groups(run.traces, run.burn_in))
+    _write_figures(stage, run)
     write_text(stage / "report.html", render_run(run))
+
+
+def _write_figures(folder: Path, run: FittedRun | LearnedRun) -> None:
+    from eatm.inference.diagnostics import arviz_groups
+
+    write_json(folder / METRICS_FILE, run.metrics)
+    write_json(folder / "traces.json", arviz_groups(run.traces, run.burn_in))
+
+
+def read_metrics(folder: Path) -> dict[str, Any]:
+    path = folder / METRICS_FILE
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (OSError, TypeError, ValueError) as error:
+        raise damaged(path, error) from None
 
 
 def open_template(place: Path) -> StoredTemplate:
     """`place` is a run's folder, or a template's file."""
     path = place / TEMPLATE_FILE if place.is_dir() else place
     if not path.exists():
+        if (path.parent / _FIT_MANIFEST).exists():
+            raise EatmError(
+                f"{path.parent} has no template yet, since it was learned with outputs=model. This adds it, "
+                f"without sampling again:\neatm learn {shlex.quote(f'rerun={path.parent}')} outputs=all"
+            )
         problem = f"{place} holds no {TEMPLATE_FILE}" if place.is_dir() else f"There is no template {place}"
         raise EatmError(f"{problem}. Give the out of eatm learn, or a template's file.")
     template = read_template(path)
@@ -139,14 +236,13 @@ def _model_of(template: Template, path: Path) -> "Labeller | None":
         )
         return None
 
-    from eatm.patterns.building import top_words
     from eatm.patterns.labeller import Labeller
 
     labeller = Labeller.load(folder)
     model, agreements = labeller.model, []
     for aspect in template.aspects:
         if aspect.words and aspect.id < model.aspect_count:
-            learned = labeller.encoder.spell(top_words(model, aspect.id))
+            learned = labeller.shown_words(aspect.id)
             agreements.append(2 * len(set(aspect.words) & set(learned)) >= len(aspect.words))
     if 2 * sum(agreements) >= len(agreements):
         return labeller

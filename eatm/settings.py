@@ -1,4 +1,4 @@
-"""Every setting of template learning, declared once: the Python API takes these, and so does Hydra."""
+"""Every setting, declared once: the Python API takes these, and so does Hydra."""
 
 import math
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
+from eatm.inference.engines import ENGINES, engine_named
 from summarizer.features import CATEGORIES, FEATURES, PAPER_FEATURES, is_feature
 from summarizer.hyperparameters import Training
 from summarizer.language import STRENGTHENING, WEAKENING
@@ -34,6 +35,11 @@ def _require_prior(key: str, value: Any) -> None:
         raise EatmError(
             f"{key}={value} is no Dirichlet prior. Give a positive number, {lowest} to {highest:g}."
         )
+
+
+def _require_device(device: object) -> None:
+    if not re.fullmatch(r"auto|cpu|cuda(:[0-9]{1,3})?", str(device)):
+        raise EatmError(f"device={device} is not known. Choose one of: auto, cpu, cuda, cuda:0, cuda:1, ...")
 
 
 def _build_sections(settings: Any) -> None:
@@ -104,7 +110,7 @@ class InferenceSettings:
     `vi` instead makes `passes` over the corpus, `batch_size` documents a step (None: a quarter of them).
     """
 
-    name: str = "gibbs"
+    name: str = next(iter(ENGINES))
     burn_in: int = 300
     samples: int = 20
     lag: int = 5
@@ -113,7 +119,7 @@ class InferenceSettings:
     batch_size: int | None = None
 
     def __post_init__(self) -> None:
-        require_choice("inference", self.name, ("gibbs", "collapsed", "vi"))
+        require_choice("inference", self.name, ENGINES)
         require_choice("inference.kernel", self.kernel, ("auto", "torch", "numba", "triton"))
         require_integer("inference.burn_in", self.burn_in, 0)
         require_integer("inference.samples", self.samples, 1)
@@ -194,9 +200,13 @@ class Settings(ParsingSettings):
             raise EatmError(
                 f"holdout={self.holdout} is no share of the documents. Give 0 or more, and less than 1."
             )
-        require_choice("device", self.device, ("auto", "cpu", "cuda"))
-        if self.inference.name == "collapsed" and self.model.name != "paper":
-            raise EatmError("inference=collapsed samples the paper's model only. Add model=paper.")
+        _require_device(self.device)
+        models = engine_named(self.inference.name).models
+        if models and self.model.name not in models:
+            raise EatmError(
+                f"inference={self.inference.name} cannot fit model={self.model.name}. "
+                f"Add model={' or '.join(models)}."
+            )
 
     @classmethod
     def paper(cls, **overrides: Any) -> "Settings":
@@ -263,7 +273,7 @@ class SummarySettings(Training):
                 )
         require_choice("classifier", self.classifier, ("maxent", "bayes"))
         require_choice("selection", self.selection, ("all", "cutoff", "gain"))
-        require_choice("device", self.device, ("auto", "cpu", "cuda"))
+        _require_device(self.device)
         require_integer("conjunctions", self.conjunctions, 1, len(PAPER_FEATURES))
         require_integer("cutoff", self.cutoff, 0)
         _require_positive("min_gain", self.min_gain)

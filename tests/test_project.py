@@ -22,5 +22,5 @@ def test_every_public_name_exists_and_is_in_the_manual():
 
 
 def test_sampling_imports_neither_spacy_nor_hydra():
-    script = "import sys, eatm.inference.batching; assert not {'spacy', 'hydra', 'pyro'} & set(sys.modules)"
+    script = "import sys, eatm.experiments.batching; assert not {'spacy', 'hydra', 'pyro'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -1,5 +1,5 @@
 # @package _global_
-# Processes on this machine: one for every `threads` cores, or with device=cuda one for each GPU.
+# Processes on this machine: one for every `threads` cores, or one for each GPU that jobs will use.
 defaults:
   - override /hydra/launcher: joblib
 

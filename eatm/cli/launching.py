@@ -10,8 +10,6 @@ from typing import Any
 
 import hydra
 from hydra.core.config_store import ConfigStore
-from hydra.core.hydra_config import HydraConfig
-from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
 from eatm.cli.arguments import (
@@ -22,15 +20,15 @@ from eatm.cli.arguments import (
     value_of,
     with_summarizer_preset,
 )
-from eatm.cli.configs import built, register_resolvers
+from eatm.cli.configs import built, register_resolvers, store_engines, warn_of_unknown_keys
 from eatm.cli.launchers import require_plugins
 from eatm.cli.messages import exit_if_explained
 from eatm.cli.rerunning import with_record
 from eatm.cli.seed_words import with_seed_words
-from eatm.cli.sweeping import Sweep
+from eatm.cli.sweeping import sweeping
 
 _MULTIRUN_FLAGS = ("-m", "--multirun")
-_INSPECTING_FLAGS = ("-c", "--cfg", "-i", "--info")
+_INSPECTING_FLAGS = ("-c", "--cfg", "-i", "--info", "-h", "--help")
 
 
 def launch(command: str, job: str, arguments: Sequence[str]) -> None:
@@ -47,20 +45,15 @@ def launch(command: str, job: str, arguments: Sequence[str]) -> None:
     _store_schema(name, schema, multirun)
     register_resolvers()
 
-    sweep = Sweep(name)
-    task = partial(_run_job, sweep)
+    store_engines()
     if name == "grid":
-        # Hydra runs the grid as one job, which expands the sweep by itself.
         overrides = [one for one in overrides if not re.match(r"[+~]*(launcher|hydra[./]launcher)\b", one)]
-        task = partial(_run_grid, overrides)
-        overrides = [
-            *(str(one.input_line) for one in parsed(overrides) if not one.is_sweep_override()),
-            "hydra.mode=RUN",
-        ]
     elif multirun:
         require_plugins(overrides)
-        if not any(flag.partition("=")[0] in _INSPECTING_FLAGS for flag in flags):
-            flags.append("-m")
+    if multirun and not any(flag.partition("=")[0] in _INSPECTING_FLAGS for flag in flags):
+        flags.append("-m")
+    elif multirun:
+        overrides = [str(one.input_line) for one in parsed(overrides) if not one.is_sweep_override()]
 
     # Hydra reads these two, and would otherwise print tracebacks and exit by itself.
     os.environ["HYDRA_FULL_ERROR"] = "1"
@@ -71,7 +64,8 @@ def launch(command: str, job: str, arguments: Sequence[str]) -> None:
         *overrides,
         *flags,
     ]
-    with sweep.watched():
+    with sweeping(name):
+        task = partial(_run_job, name)
         hydra.main(config_path="pkg://eatm_conf", config_name=name, version_base="1.3")(task)()
 
 
@@ -82,19 +76,10 @@ def _store_schema(name: str, config: Any, multirun: bool) -> None:
     ConfigStore.instance().store(f"{name}_schema", schema)
 
 
-def _run_job(sweep: Sweep, composed: DictConfig) -> Any:
-    if HydraConfig.get().mode == RunMode.MULTIRUN:
-        return sweep.run_job(composed)
+def _run_job(command: str, composed: DictConfig) -> Any:
     try:
-        return import_module(f"eatm.cli.{sweep.command}").run(built(composed))
+        warn_of_unknown_keys(composed)
+        return import_module(f"eatm.cli.{command}").run(built(composed))
     except (Exception, KeyboardInterrupt) as error:
-        exit_if_explained(error, sweep.command)  # before Hydra adds lines of its own
-        raise
-
-
-def _run_grid(overrides: Sequence[str], _composed: DictConfig) -> None:
-    try:
-        import_module("eatm.cli.grid").run(overrides)
-    except (Exception, KeyboardInterrupt) as error:
-        exit_if_explained(error, "grid")
+        exit_if_explained(error, command)  # before Hydra adds lines of its own
         raise

@@ -1,4 +1,4 @@
-"""How jobs on other processes and machines tell the sweep's own process of their ends.
+"""How jobs in other processes tell the sweep's own process of their ends.
 
 Hydra's launchers return nothing until the last job is done, and nothing at all if one worker dies.
 Every launcher needs `out` on a shared file system anyway, so each job leaves a note there.
@@ -6,13 +6,18 @@ Every launcher needs `out` on a shared file system anyway, so each job leaves a 
 
 import json
 import shutil
+import threading
 import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from eatm.experiments.outcome import Outcome
+from eatm.experiments.jobs import Outcome
+from eatm.experiments.sweeps import Report
 from eatm.io.storage import write_json, write_text
+
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class Ledger:
@@ -35,5 +40,21 @@ class Ledger:
     def unended(self) -> list[str]:
         return sorted(note.read_text(encoding="utf-8") for note in self.folder.glob("[0-9]*.started"))
 
-    def discard(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+    @contextmanager
+    def watched(self, report: Report) -> Iterator[None]:
+        closing = threading.Event()
+
+        def keep_looking() -> None:
+            while not closing.wait(_SECONDS_BETWEEN_LOOKS):
+                list(map(report, self.take_outcomes()))
+
+        (watcher := threading.Thread(target=keep_looking, daemon=True)).start()
+        try:
+            yield
+        finally:
+            closing.set()
+            watcher.join()
+            try:
+                list(map(report, self.take_outcomes()))
+            finally:
+                shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,191 +1,188 @@
-"""A multirun: a folder for each job, failures kept apart, and an account of all of them."""
+"""A multirun: from Hydra's overrides to the sweep runner, with an account of its jobs.
+
+Hydra's own sweeper composes every job's config, at a tenth of a second each, and hands all of them to
+the launcher, finished or not. So `Sweep` stands in for it, and for the launcher of a searching one.
+"""
 
 import logging
 import math
-import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
-from hydra.experimental.callback import Callback
-from omegaconf import DictConfig, OmegaConf
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, OverrideType
+from hydra.core.plugins import Plugins
+from hydra.core.utils import JobReturn, JobStatus
+from hydra.types import HydraContext
+from omegaconf import DictConfig, OmegaConf, open_dict
 
-from eatm.cli.account import Tally
-from eatm.cli.arguments import parsed
-from eatm.cli.configs import as_dict, built, default_values, swept_values
-from eatm.cli.launchers import cores_for_a_job, engine_of, holding_a_gpu, require_resources
-from eatm.cli.ledger import Ledger
-from eatm.cli.messages import exit_if_explained, explain, route_messages
+from eatm.cli.account import Account
+from eatm.cli.configs import as_dict, default_values, warn_of_unknown_keys
+from eatm.cli.launched import Launched
 from eatm.errors import EatmError
-from eatm.experiments.folders import JobFolders
-from eatm.experiments.keys import flattened
-from eatm.experiments.outcome import Outcome
-from eatm.io.storage import require_writable_folder
+from eatm.experiments.jobs import Outcome
+from eatm.experiments.sweeps import Choice, Request, expand, in_batches, in_order, placed, run_sweep
 
 logger = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+
+@contextmanager
+def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, before)
 
 
-@dataclass
+@contextmanager
+def sweeping(command: str) -> Iterator[None]:
+    """Around Hydra's whole run. Its plugins must lie in a package of its own, so ours is put in place."""
+
+    def sweeper(*, hydra_context: HydraContext, config: DictConfig, **_task: object) -> Sweep:
+        return Sweep(command, hydra_context, config)
+
+    with _replaced(Plugins.instance(), "instantiate_sweeper", sweeper):
+        yield
+
+
 class Sweep:
-    """What every job needs to know. It is filled in when a multirun starts, and travels to the workers."""
-
-    command: str
-    swept: list[str] = field(default_factory=list)
-    threads: int | None = None
-    engine: str = "basic"
-    direction: str | None = None  # of a search
-    ledger: Ledger | None = None
-
-    @contextmanager
-    def watched(self) -> Iterator[None]:
-        """Around Hydra's whole run. If that is a multirun, report its jobs, and raise if any failed."""
-        global _watch
-        _watch = watch = _Watch(self)
-        try:
-            yield
-        except BaseException as error:
-            unended = watch.close()
-            if watch.tally and isinstance(error, Exception) and not explain(error, self.command):
-                raise _launcher_error(error, unended) from error
-            raise
-        finally:
-            _watch = None
-        watch.close()
-        if watch.tally:
-            watch.tally.require_success()
-
-    def run_job(self, composed: DictConfig) -> Any:
-        """Runs in a worker under the parallel launchers. Returns the job's metric, for a sweeper."""
-        assert self.ledger
-        route_messages()
-        if self.engine != "basic":
-            os.environ["TTY_COMPATIBLE"] = "0"  # or else workers draw their progress bars over each other
-        number, folder = HydraConfig.get().job.num, self._place(composed)
-        self.ledger.note_start(number, folder.name)
-        shares_gpus = self.engine == "joblib" and composed.get("device") == "cuda"
-        with holding_a_gpu(self.ledger.folder) if shares_gpus else nullcontext():
-            outcome = self._attempt(composed, folder, self.ledger.folder)
-        self.ledger.note_end(number, outcome)
-        if _watch:
-            _watch.look()
-        if outcome.error:  # an exception or a NaN would end Optuna's search
-            return -math.inf if self.direction == "maximize" else math.inf
-        return outcome.metrics.get("objective")
-
-    def _place(self, composed: DictConfig) -> Path:
-        """Give the job its folder and its share of the cores."""
-        schema = import_module(f"eatm.cli.{self.command}").Config
-        out = OmegaConf.select(composed, "out", throw_on_resolution_failure=False)
-        swept = swept_values(parsed(HydraConfig.get().overrides.task), self.swept)
-        folders = JobFolders(Path(out or "").expanduser(), default_values(schema))
-        # Commands may share an out. Only `learn` and `grid` have jobs in common.
-        command = {} if self.command == "learn" else {"command": self.command}
-        folder = folders.folder(flattened(as_dict(composed)) | command, swept)
-        if out:
-            composed.out = str(folder).replace("${", r"\${")
-        if "threads" in composed and composed.threads is None:
-            composed.threads = self.threads
-        return folder
-
-    def _attempt(self, composed: DictConfig, folder: Path, locks: Path) -> Outcome:
-        module = import_module(f"eatm.cli.{self.command}")
-        if self.command == "learn":
-            is_parallel = self.engine != "basic"
-            return module.run_in_sweep(composed, folder, locks / "numba.lock" if is_parallel else None)
-        try:
-            return Outcome(folder, "finished", {"objective": module.run(built(composed))})
-        except BrokenPipeError as error:
-            exit_if_explained(error, self.command)
-            raise
-        except Exception as error:
-            if (cause := explain(error, self.command)) is None:
-                sys.excepthook(type(error), error, error.__traceback__)
-            return Outcome(folder, "failed", error=cause or f"{type(error).__name__}: {error}")
-
-
-class _Watch:
-    """The side of a sweep that stays in the user's process."""
-
-    def __init__(self, sweep: Sweep) -> None:
-        self._sweep, self._lock, self._closing = sweep, threading.Lock(), threading.Event()
-        self.tally: Tally | None = None
-
-    def begin(self, config: DictConfig) -> None:
-        sweep, sweeper, folder = self._sweep, config.hydra.sweeper, Path(config.hydra.sweep.dir)
-        require_writable_folder(folder)
-        require_resources(config)
-        in_config = [f"{key}={value}" for key, value in (sweeper.get("params") or {}).items()]
-        latest = {one.key_or_group: one for one in parsed([*in_config, *config.hydra.overrides.task])}
-        varied = {key: one for key, one in latest.items() if one.is_sweep_override()}
-        total = sweeper.get("n_trials") or math.prod(
-            len(list(one.sweep_string_iterator())) for one in varied.values() if one.is_discrete_sweep()
-        )
-        at_once = min(total, sweeper.get("n_jobs") or sweeper.get("max_batch_size") or total)
-        sweep.swept, sweep.engine, sweep.ledger = list(varied), engine_of(config), Ledger(folder)
-        sweep.threads = cores_for_a_job(config, max(1, at_once))
-        direction = sweeper.get("direction")
-        sweep.direction = getattr(direction, "name", direction)
+    def __init__(self, command: str, context: HydraContext, config: DictConfig) -> None:
+        self._command, self._context, self._config = command, context, config
+        self._learns = command in ("learn", "grid")
+        self._launcher = None if command == "grid" else Launched(command, context, config)
+        self._parse = cache(OverridesParser.create(context.config_loader).parse_override)
+        self._composed = cache(self._compose)
+        self._is_group = cache(lambda key: bool(context.config_loader.get_group_options(key)))
+        self._swept: set[str] = set()
         # Other commands print results of their own, which must stay fit for a pipe.
-        self.tally = Tally(folder, total, sys.stdout if sweep.command == "learn" else sys.stderr)
-        if sweep.engine != "basic":
-            threading.Thread(target=self._keep_looking, daemon=True).start()
+        self._account = Account(Path(config.hydra.sweep.dir), None if self._learns else sys.stderr)
 
-    def look(self) -> None:
-        with self._lock:
-            if self.tally and self._sweep.ledger:
-                for outcome in self._sweep.ledger.take_outcomes():
-                    self.tally.add(outcome)
-
-    def _keep_looking(self) -> None:
-        while not self._closing.wait(_SECONDS_BETWEEN_LOOKS):
-            self.look()
-
-    def close(self) -> list[str]:
-        """Summarize, and return the names of jobs that started and never ended."""
-        self._closing.set()
-        if not (self.tally and self._sweep.ledger):
-            return []
+    def sweep(self, arguments: Sequence[str]) -> None:
+        sweeper = self._config.hydra.sweeper
+        in_config = [f"{key}={value}" for key, value in (sweeper.get("params") or {}).items()]
+        asked = {one.get_key_element(): one for one in map(self._parse, [*in_config, *arguments])}
+        self._swept = {one.key_or_group for one in asked.values() if one.is_sweep_override()}
         try:
-            self.look()
-            unended = self._sweep.ledger.unended()
+            if sweeper._target_.endswith(".BasicSweeper"):
+                self._run_all(expand(map(self._axis, asked.values())))
+            else:
+                self._search(arguments)
         finally:
-            self._sweep.ledger.discard()
-        if self.tally.outcomes or unended:
-            self.tally.summarize()
-        scored = [one for one in self.tally.outcomes if one.metrics.get("objective") is not None]
-        if self._sweep.direction and scored:
-            best = (max if self._sweep.direction == "maximize" else min)(
-                scored, key=lambda one: one.metrics["objective"]
+            self._account.summarize()
+        self._account.require_success()
+
+    def _run_all(self, jobs: Sequence[Sequence[Choice]]) -> None:
+        self._account.total, requests = len(jobs), self._requests(jobs)
+        if self._launcher:
+            self._account.folder.mkdir(parents=True, exist_ok=True)
+            OmegaConf.save(self._config, self._account.folder / "multirun.yaml")
+        self._run(requests)
+
+    def _search(self, arguments: Sequence[str]) -> None:
+        if not self._launcher:
+            raise EatmError(
+                "A grid must know all its jobs at the start. Search with `eatm learn -m` instead."
             )
-            logger.info("The best job, with %.5g, is %s", best.metrics["objective"], best.folder)
-        return unended
+        self._account.total = self._config.hydra.sweeper.get("n_trials") or 0
+        plugins = Plugins.instance()
+        with _replaced(plugins, "instantiate_launcher", lambda **_: self):
+            searcher = Plugins.instantiate_sweeper(
+                plugins, hydra_context=self._context, task_function=lambda _: None, config=self._config
+            )
+        try:
+            searcher.sweep(list(arguments))
+        finally:
+            if scored := [one for one in self._account.outcomes if one.metrics.get("objective") is not None]:
+                best = min(scored, key=lambda one: self._sign * one.metrics["objective"])
+                logger.info("The best job, with %.5g, is %s", best.metrics["objective"], best.folder)
+
+    def launch(self, job_overrides: Sequence[Sequence[str]], initial_job_idx: int) -> list[JobReturn]:
+        """A round of a search. A failed job gets the worst value, since an exception would end it."""
+        outcomes = self._run(self._requests([list(map(self._choice, lines)) for lines in job_overrides]))
+        values = (self._sign * math.inf if one.error else one.metrics.get("objective") for one in outcomes)
+        return [JobReturn(status=JobStatus.COMPLETED, _return_value=value) for value in values]
+
+    @property
+    def _sign(self) -> int:
+        direction = self._config.hydra.sweeper.get("direction")
+        return -1 if getattr(direction, "name", direction) == "maximize" else 1
+
+    def _run(self, requests: Sequence[Request]) -> list[Outcome]:
+        earlier, configs = len(self._account.outcomes), {one.folder: one.config for one in requests}
+
+        def report(outcome: Outcome) -> None:
+            if self._command == "learn":
+                outcome = _with_objective(outcome, configs[outcome.folder]["objective"])
+            self._account.add(outcome)
+
+        if self._launcher and not self._learns:
+            self._launcher(requests, report)
+        else:
+            run_sweep(requests, self._launcher or in_batches, report)
+        return in_order(self._account.outcomes[earlier:], requests)
+
+    def _axis(self, override: Override) -> list[Choice]:
+        key = override.get_key_element()
+        if not override.is_sweep_override():
+            return [self._choice(f"{key}={override.get_value_element_as_str()}")]
+        if not override.is_discrete_sweep():
+            raise EatmError(
+                f"{override.input_line} has no end of values. List some, or add hydra/sweeper=optuna."
+            )
+        return [self._choice(f"{key}={value}") for value in override.sweep_string_iterator()]
+
+    def _choice(self, line: str) -> Choice:
+        override = self._parse(line)
+        return Choice(override.key_or_group, override.value(), override.key_or_group in self._swept, line)
+
+    def _requests(self, jobs: Sequence[Sequence[Choice]]) -> list[Request]:
+        defaults = default_values(import_module(f"eatm.cli.{self._command}").Config)
+        command = None if self._learns else self._command
+        return list(placed(jobs, self._configure, defaults, command, len(self._account.outcomes)))
+
+    def _configure(self, number: int, choices: Sequence[Choice]) -> dict[str, Any]:
+        """Jobs that differ only in plain values share one composed config."""
+        plain = [choice for choice in choices if self._is_plain(choice)]
+        config, hydra = self._composed(tuple(choice.spelling for choice in choices if choice not in plain))
+        for choice in plain:
+            OmegaConf.update(config, choice.key, choice.value)
+        with _replaced(HydraConfig.instance(), "cfg", hydra):  # for ${hydra:job.num}
+            hydra.hydra.job.id = hydra.hydra.job.num = number
+            return as_dict(config)
+
+    def _compose(self, lines: tuple[str, ...]) -> tuple[DictConfig, DictConfig]:
+        """A job's own keys, and Hydra's."""
+        config = self._context.config_loader.load_sweep_config(self._config, list(lines))
+        hydra = OmegaConf.masked_copy(config, "hydra")
+        with open_dict(config):
+            del config["hydra"]
+        warn_of_unknown_keys(config)
+        return config, hydra
+
+    def _is_plain(self, choice: Choice) -> bool:
+        is_scalar = not isinstance(choice.value, dict | list)
+        is_change = self._parse(choice.spelling).type == OverrideType.CHANGE
+        return choice.is_swept and is_scalar and is_change and not self._is_group(choice.key)
 
 
-_watch: _Watch | None = None
-
-
-class SweepStart(Callback):
-    """Named in conf/common.yaml, since only Hydra knows the sweep's config."""
-
-    def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        if _watch:
-            try:
-                _watch.begin(config)
-            except Exception as error:  # Hydra would turn it into a warning, and go on
-                sys.exit(f"error: {explain(error, config.hydra.job.name) or error}")
-
-
-def _launcher_error(error: Exception, unended: list[str]) -> EatmError:
-    cause = " ".join(str(error).split())[:300]
-    during = f" during {', '.join(unended)}" if unended else ""
-    return EatmError(
-        f"The sweep stopped{during} ({type(error).__name__}: {cause}).\nThe same command resumes the work."
+def _with_objective(outcome: Outcome, name: str | None) -> Outcome:
+    """Add what a sweeper reads. Unless one is named, a loss: the perplexity, or else minus the log joint."""
+    if outcome.error:
+        return outcome
+    metrics = outcome.metrics
+    value = metrics.get(name) if name else metrics.get("perplexity") or -metrics["log_joint"]
+    if isinstance(value, int | float):
+        return replace(outcome, metrics={**metrics, "objective": float(value)})
+    known = ", ".join(key for key, value in metrics.items() if isinstance(value, int | float))
+    return replace(
+        outcome, status="failed", error=f"objective={name} was not measured. Choose one of: {known}."
     )

@@ -44,8 +44,8 @@ class TemplateLearner:
 
     def fit(self, documents: Source) -> Self:
         """`documents` is a path, a DataFrame, or a list of texts or dicts."""
-        _, labeller, self._run = learn(documents, self.settings)
-        self._fitted, self._applier = StoredTemplate(self._run.template, labeller, edited=False), None
+        self._run = run = learn(documents, self.settings)
+        self._fitted, self._applier = StoredTemplate(run.template, run.fitted.labeller, edited=False), None
         return self
 
     def transform(self, documents: Source) -> Iterator[Description]:

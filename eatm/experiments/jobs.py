@@ -6,14 +6,13 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import asdict, dataclass, fields, replace
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eatm.errors import EatmError
-from eatm.experiments.outcome import Outcome
 from eatm.experiments.provenance import (
     fingerprint,
     fingerprint_documents,
@@ -21,18 +20,39 @@ from eatm.experiments.provenance import (
     software_versions,
     versions,
 )
-from eatm.experiments.records import RECORD_FILE, Record, has_finished
-from eatm.inference.kernel_caches import compiling_in_turn, place_kernel_caches
+from eatm.experiments.records import OUTPUTS, RECORD_FILE, Record, has_finished
+from eatm.inference.kernel_caches import place_kernel_caches
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source, read_documents
 from eatm.io.storage import existing_path, staging
-from eatm.settings import Settings
+from eatm.run import (
+    FIT_FILES,
+    TEMPLATE_FILE,
+    TEMPLATE_FILES,
+    FittedRun,
+    LearnedRun,
+    read_metrics,
+    require_unedited,
+    write_run,
+)
+from eatm.settings import Settings, require_choice
 from eatm.text.prepared import prepared_folder
 
 if TYPE_CHECKING:
-    from eatm.estimators.template_learner import TemplateLearner
+    from eatm.model.material import Material
 
 _SETTINGS = tuple(one.name for one in fields(Settings))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`status` is `finished`, `skipped` (it had finished before) or `failed`, for the reason in `error`."""
+
+    folder: Path
+    status: str
+    metrics: Mapping[str, Any] = field(default_factory=dict)
+    error: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +61,15 @@ class Job:
     folder: Path
     settings: Settings
     overwrite: bool = False
+    outputs: str = "all"
+
+    def __post_init__(self) -> None:
+        require_choice("outputs", self.outputs, OUTPUTS)
+
+    @classmethod
+    def of(cls, folder: Path, config: Mapping[str, Any]) -> "Job":
+        settings = Settings(**{key: config[key] for key in _SETTINGS})
+        return cls(config["input"], folder, settings, config["overwrite"], config["outputs"])
 
     @cached_property
     def source(self) -> Source:
@@ -61,14 +90,33 @@ class Job:
             else fingerprint(Path(self.input).expanduser())
         )
         used = versions(self.settings, parses=not prepared_folder(source))
-        return Record(_recorded({"input": self.input, **asdict(self.settings)}), content, used)
+        return Record(
+            _recorded({"input": self.input, **asdict(self.settings)}), content, used, outputs=self.outputs
+        )
 
     def skipped(self) -> Outcome | None:
-        """What a sweep reports in place of running a job that has finished before."""
+        """What a sweep reports in place of running a job whose folder has all that is asked for."""
         if is_stream(self.input):
             raise EatmError("A pipe can be read only once, and a sweep has many jobs. Give a file as input.")
-        metrics = self.record.finished_metrics(self.folder)
-        return None if metrics is None else Outcome(self.folder, "skipped", metrics)
+        is_done = self._stored_outputs in ("all", self.outputs)
+        return Outcome(self.folder, "skipped", read_metrics(self.folder)) if is_done else None
+
+    @cached_property
+    def _stored_outputs(self) -> str | None:
+        return self.record.outputs_in(self.folder)
+
+    @property
+    def holds_template(self) -> bool:
+        return self._stored_outputs == "all"
+
+    @property
+    def can_be_completed(self) -> bool:
+        return (self._stored_outputs, self.outputs) == ("model", "all")
+
+    def stored_fit(self, material: "Material") -> FittedRun | None:
+        """Another machine may parse the same text into other words."""
+        fitted = FittedRun.load(self.folder, self.settings) if self.can_be_completed else None
+        return fitted if fitted and fitted.corpus == material.corpus.fingerprint.hex() else None
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the work. Imports neither PyTorch nor Numba."""
@@ -78,30 +126,36 @@ class Job:
         self._protect_edits()
 
     def _protect_edits(self) -> None:
-        from eatm.run import require_unedited
-
         if not self.overwrite:
             require_unedited(self.folder)
 
-    @contextmanager
-    def writing(self, batch: int = 1) -> Iterator[Path]:
-        """Yield a scratch folder for the results, which then move into the job's with their record."""
-        with staging(self.folder, seal=RECORD_FILE) as stage:
-            yield stage
-            replace(self.record, batch=batch).vouching_for(stage).write(stage)
-            self._protect_edits()  # the work took a while
-
-    def learn(self, compiler_lock: Path | None = None) -> "TemplateLearner":
-        """Jobs that run in parallel are given one `compiler_lock`."""
+    def run(self) -> FittedRun | LearnedRun:
+        """Alone, with its logs, warnings and errors as they come."""
         self.check()
+        from eatm import pipeline
 
-        from eatm.estimators.template_learner import TemplateLearner
+        run: FittedRun | LearnedRun
+        if self.outputs == "model":
+            run = pipeline.learn_model(self.source, self.settings)
+        else:
+            run = pipeline.learn(
+                self.source, self.settings, self.stored_fit if self.can_be_completed else None
+            )
+        self.write(run)
+        return run
 
-        with compiling_in_turn(compiler_lock) if compiler_lock else nullcontext():
-            learner = TemplateLearner(self.settings).fit(self.source)
-        with self.writing() as stage:
-            learner.save(stage)
-        return learner
+    def write(self, run: FittedRun | LearnedRun) -> None:
+        """The results move into the folder with their record, and those of an earlier job go."""
+        is_whole, had_template = isinstance(run, LearnedRun), (self.folder / TEMPLATE_FILE).exists()
+        obsolete = FIT_FILES if is_whole else TEMPLATE_FILES if had_template else ()
+        with staging(self.folder, seal=RECORD_FILE, obsolete=obsolete) as stage:
+            if isinstance(run, LearnedRun):
+                write_run(stage, run.fitted.labeller, run.template, run)
+            else:
+                run.save(stage)
+            fitted = run.fitted if isinstance(run, LearnedRun) else run
+            replace(self.record, batch=fitted.batch, ran_on=fitted.ran_on).vouching_for(stage).write(stage)
+            self._protect_edits()  # the work took a while
 
     def failed(self, error: Exception) -> Outcome:
         return record_failure(self.folder, {"input": self.input, **asdict(self.settings)}, error)
@@ -137,7 +191,8 @@ def forget_peak_memory() -> None:
     with suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")  # Linux's code for the peak resident size
     if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
-        torch.cuda.reset_peak_memory_stats()
+        for device in range(torch.cuda.device_count()):
+            torch.cuda.reset_peak_memory_stats(device)
 
 
 @contextmanager

@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
+from eatm.inference.engines import ENGINES, engine_named
 from eatm.io.storage import existing_path
 
 Values = Mapping[str, Any]
 
 # These say where and how a job runs, and leave its results as they are.
-_INCIDENTAL = frozenset({"out", "overwrite", "objective", "threads", "cache_dir", "offline"})
-_SCHEDULE = ("inference.burn_in", "inference.samples", "inference.lag")
-_PASSES, _KERNEL = ("inference.passes", "inference.batch_size"), "inference.kernel"
-IGNORED_BY_ENGINE = {"gibbs": _PASSES, "collapsed": (*_PASSES, _KERNEL), "vi": (*_SCHEDULE, _KERNEL)}
+_INCIDENTAL = frozenset({"out", "outputs", "overwrite", "objective", "threads", "cache_dir", "offline"})
 # A mapping here is one value, whose keys are the user's words.
 _FREE_FORM = frozenset({"seed_words"})
 
@@ -30,13 +28,21 @@ def flattened(nested: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def decisive(values: Values) -> dict[str, Any]:
-    """The values that a job's results depend on."""
-    ignored = IGNORED_BY_ENGINE.get(values.get("inference.name", ""), ())
+    """The values that a job's results depend on. Which of its GPUs a machine lends is not among them."""
+    engine = values.get("inference.name", "")
     return {
-        key: value
+        key: value.partition(":")[0] if key == "device" and isinstance(value, str) else value
         for key, value in values.items()
-        if key.rpartition(".")[2] not in _INCIDENTAL and key not in ignored
+        if key.rpartition(".")[2] not in _INCIDENTAL and not is_ignored(key, engine)
     }
+
+
+def is_ignored(key: str, engine: str) -> bool:
+    """Whether the key belongs to other engines only."""
+    section, _, name = key.partition(".")
+    return (
+        section == "inference" and engine in ENGINES and name not in ("", "name", *engine_named(engine).keys)
+    )
 
 
 def is_pattern(path: str) -> bool:

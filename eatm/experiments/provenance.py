@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from eatm import __version__
+from eatm.inference.engines import engine_named
 from eatm.io.document import Document
 from eatm.settings import ParserSettings, ParsingSettings, Settings
 from eatm.text.pipelines import find_pipeline
@@ -53,8 +54,7 @@ def software_versions(*extras: str) -> dict[str, str]:
 
 def versions(settings: Settings, parses: bool) -> dict[str, str]:
     """Only what this job can use, so that installing Pyro does not make the sampler's jobs stale."""
-    extras = ["pyro-ppl"] if settings.inference.name == "vi" else ["triton"] * (settings.device != "cpu")
-    found = software_versions(*extras)
+    found = software_versions(*engine_named(settings.inference.name).libraries(settings))
     if parses:
         found["parser"] = _parser_version(settings.parser.model, settings.cache_dir, settings.offline)
     return found

@@ -11,12 +11,15 @@ from eatm.experiments.keys import decisive, flattened
 from eatm.experiments.provenance import fingerprint
 from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.io.storage import damaged, plain, read_manifest, write_manifest
+from eatm.run import FIT_FILES, METRICS_FILE, TEMPLATE_FILE
 
-RECORD_FILE, METRICS_FILE = "job.json", "metrics.json"
+RECORD_FILE = "job.json"
 
 _KIND, _VERSION = "eatm job", 1
-_TEMPLATE = "template.yaml"  # which may be edited, and so has no fingerprint
-_RESULTS = (METRICS_FILE, "sentences.jsonl", MODEL_MANIFEST, MODEL_PARAMETERS)
+_MODEL = (MODEL_MANIFEST, MODEL_PARAMETERS)
+# By `outputs`, the files that a record vouches for. The template may be edited, and so is not among them.
+_RESULTS = {"all": (METRICS_FILE, "sentences.jsonl", *_MODEL), "model": (METRICS_FILE, *_MODEL, *FIT_FILES)}
+OUTPUTS = tuple(_RESULTS)
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Record:
         batch: how many jobs were sampled together, and share the seconds of fitting.
         traceback: of a failure that was not the user's mistake.
         results: the fingerprints of the files that it vouches for.
+        ran_on: the `device`, `card` and `kernel` that fitted it.
     """
 
     config: Mapping[str, Any]
@@ -38,9 +42,11 @@ class Record:
     error: str | None = None
     traceback: str | None = None
     results: Mapping[str, str] = field(default_factory=dict)
+    outputs: str = "all"
+    ran_on: Mapping[str, str | None] | None = None
 
     def vouching_for(self, folder: Path) -> "Record":
-        return replace(self, results={name: fingerprint(folder / name) for name in _RESULTS})
+        return replace(self, results={name: fingerprint(folder / name) for name in _RESULTS[self.outputs]})
 
     def require_unchanged(self, folder: Path, *names: str) -> None:
         for name in filter(self.results.__contains__, names):
@@ -61,20 +67,25 @@ class Record:
         except TypeError as error:
             raise damaged(path, error) from None
 
-    def finished_metrics(self, folder: Path) -> dict[str, Any] | None:
-        """The metrics in `folder`, if it holds all results of this very job."""
+    def outputs_in(self, folder: Path) -> str | None:
+        """The `outputs` that `folder` holds of this very job, as they were written."""
         try:
-            earlier, metrics = Record.read(folder), read_metrics(folder)
-            earlier.require_unchanged(folder, *_RESULTS)
+            earlier = Record.read(folder)
+            if earlier.status != "finished" or not self._is_same_job_as(earlier):
+                return None
+            earlier.require_unchanged(folder, *earlier.results)
         except EatmError:
             return None
-        complete = earlier.status == "finished" and (folder / _TEMPLATE).is_file()
-        return metrics if complete and earlier._basis() == self._basis() else None
+        return earlier.outputs if earlier.outputs == "model" or (folder / TEMPLATE_FILE).is_file() else None
 
-    def _basis(self) -> tuple[object, ...]:
-        """The input counts by its content, wherever it lies."""
-        settings = decisive(flattened(self.config)) | {"input": self.fingerprint}
-        return json.loads(json.dumps(settings, default=plain)), self.versions
+    def _is_same_job_as(self, earlier: "Record") -> bool:
+        """The input counts by its content, wherever it lies, and a library only if this job can use it."""
+
+        def basis(record: Record) -> object:
+            settings = decisive(flattened(record.config)) | {"input": record.fingerprint}
+            return json.loads(json.dumps(settings, default=plain))
+
+        return basis(self) == basis(earlier) and self.versions.items() <= earlier.versions.items()
 
 
 def has_finished(folder: Path) -> bool:
@@ -82,11 +93,3 @@ def has_finished(folder: Path) -> bool:
         return Record.read(folder).status == "finished"
     except EatmError:
         return False
-
-
-def read_metrics(folder: Path) -> dict[str, Any]:
-    path = folder / METRICS_FILE
-    try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
-    except (OSError, TypeError, ValueError) as error:
-        raise damaged(path, error) from None

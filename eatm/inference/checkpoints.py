@@ -12,7 +12,7 @@ import torch
 from eatm import __version__
 from eatm.errors import EatmError
 from eatm.inference.batch import Batch, Run
-from eatm.inference.chains import Reading, Tally
+from eatm.inference.chains import Tally, trace_from
 from eatm.io.storage import read_arrays, write_arrays
 from eatm.model.parameters import Parameters
 
@@ -86,11 +86,6 @@ class Checkpoint:
             return arrays | {"traces": np.array(tally.traces)}
 
         self.file.write_if_due(state)
-
-
-def trace_from(readings: np.ndarray) -> list[Reading]:
-    """[readings, fields of a Reading]"""
-    return [Reading(int(sweep), *rest) for sweep, *rest in readings.tolist()]
 
 
 def _checksum(arrays: dict[str, np.ndarray]) -> np.ndarray:

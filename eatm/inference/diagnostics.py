@@ -1,4 +1,4 @@
-"""Whether chains agree: split R-hat, effective sample size, and their sentences' aspects."""
+"""Whether a fit can be trusted: how its chains agree, and signs that it found no useful aspects."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations

@@ -1,29 +1,26 @@
-"""From a problem to a fitted model: sample its chains, keep the best, and assign the corpus."""
+"""From problems to fitted models: run their chains, keep each one's best, and assign its corpus."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 
-from eatm.inference.batch import Batch, Run
-from eatm.inference.chains import Chain, Tally, sample_chains
-from eatm.inference.checkpoints import Checkpoint
+from eatm.inference.chains import Chain
+from eatm.inference.devices import devices_for, using_resources
+from eatm.inference.engines import engine_named
 from eatm.inference.problem import Problem
-from eatm.inference.samplers import build_sampler, choose_engine
 from eatm.model.corpus import Corpus, owners
 from eatm.model.counts import Assignment
-from eatm.model.decoding import most_probable_assignment
+from eatm.model.decoding import most_probable_aspects_of_each, most_probable_roles
 from eatm.model.fitted import FittedModel
-from eatm.progress import progress
 from eatm.stopwatch import Stopwatch
-from eatm.text.encoded import EncodedCorpus
 
 
 @dataclass(frozen=True)
 class Fit:
     """The best chain's model and the corpus's assignment under it, with aspects in reading order.
 
-    Aspect i was number `order[i]` in that chain, and among the seed words.
+    Both are on the CPU. Aspect i was number `order[i]` in that chain, and among the seed words.
     """
 
     model: FittedModel
@@ -41,58 +38,37 @@ def _merit(chain: Chain) -> float:
 
 
 def fit(problem: Problem, stopwatch: Stopwatch) -> Fit:
-    kernel, device = choose_engine(problem.settings.inference, problem.settings.device)
-    if kernel == "vi":
-        with stopwatch("compiling"):
-            from eatm.inference.vi.restarts import train
+    return fit_together([problem], devices_for(problem.settings)[0], stopwatch)[0]
+
+
+def fit_together(problems: Sequence[Problem], device: torch.device, stopwatch: Stopwatch) -> list[Fit]:
+    """What each of a batch's problems gives alone.
+
+    Chains number their aspects differently, so they are compared and never averaged.
+    """
+    settings = problems[0].settings
+    with using_resources(settings.thread_count, device):
+        chains = engine_named(settings.inference.name).fit(problems, device, stopwatch)
         with stopwatch("fitting"):
-            chains = train(problem, device, stopwatch)
-    else:
-        (chains,) = sample([problem], stopwatch)
-    with stopwatch("fitting"):
-        return conclude(problem, chains)
+            moved = {corpus: corpus.to(device) for corpus in {problem.corpus for problem in problems}}
+            corpora = [moved[problem.corpus] for problem in problems]
+            best = [max(own, key=_merit).parameters.to(device) for own in chains]
+            aspects = most_probable_aspects_of_each(corpora, best)
+            return list(map(_conclude, problems, chains, corpora, aspects))
 
 
-def sample(problems: Sequence[Problem], stopwatch: Stopwatch) -> list[list[Chain]]:
-    """Each problem's chains, sampled as one batch. The problems differ only in corpus, priors and seeds."""
-    settings, variant, aspect_count = problems[0].settings, problems[0].variant, problems[0].aspect_count
-    kernel, device = choose_engine(settings.inference, settings.device)
-    with stopwatch("compiling"):
-        word = Corpus.from_encoded(EncodedCorpus.from_lists([[[0]]], ["word"]))
-        trial = Batch([Run(word)], aspect_count, variant.transitions, device)
-        build_sampler(kernel, trial, threads=1).sweep(range(1))
-
-    with stopwatch("fitting"), progress("Sampling", settings.inference.sweeps) as advance:
-        runs = [run for problem in problems for run in problem.runs()]
-        batch = Batch(runs, aspect_count, variant.transitions, device)
-        checkpoint = Checkpoint(settings.cache_folder, batch, (kernel, settings.inference))
-        shown = 0
-
-        def after_stretch(tally: Tally) -> None:
-            nonlocal shown
-            checkpoint.save_if_due(tally)
-            advance(tally.sweeps - shown)
-            shown = tally.sweeps
-
-        sampler = build_sampler(kernel, batch, settings.thread_count)
-        chains = iter(sample_chains(batch, sampler, settings.inference, checkpoint.restore(), after_stretch))
-        checkpoint.file.discard()
-        stopwatch.add("fitting", checkpoint.file.earlier_seconds)
-    return [[next(chains) for _ in range(problem.settings.chains)] for problem in problems]
-
-
-def conclude(problem: Problem, chains: Sequence[Chain]) -> Fit:
-    """Chains number their aspects differently, so they are compared and never averaged."""
-    corpus, count = problem.corpus, problem.aspect_count
-    best = max(chains, key=_merit)
-    assignment = most_probable_assignment(corpus, best.parameters)
-    order = _reading_order(corpus, assignment.aspects, count)
-    parameters = best.parameters.reordered(order)
+def _conclude(problem: Problem, chains: Sequence[Chain], corpus: Corpus, aspects: torch.Tensor) -> Fit:
+    """`corpus` and the best chain's z, `aspects` [sentences], are on the device."""
+    best, count = max(chains, key=_merit), problem.aspect_count
+    parameters = best.parameters.to(aspects.device)
+    roles, aspects = most_probable_roles(corpus, parameters, aspects).cpu(), aspects.cpu()
+    order = _reading_order(problem.corpus, aspects, count)
+    ordered = parameters.reordered(order.to(parameters.words.device))
+    # Copies, since a view would keep the whole batch's tensors alive, and be pickled with them.
+    theta, pi, words = (part.to("cpu", copy=True) for part in (ordered.aspects, ordered.roles, ordered.words))
     return Fit(
-        FittedModel(
-            parameters.aspects, parameters.roles, parameters.words, problem.encoded.vocabulary, best.priors
-        ),
-        Assignment.from_roles(corpus, order.argsort()[assignment.aspects], assignment.roles(count), count),
+        FittedModel(theta, pi, words, problem.encoded.vocabulary, best.priors),
+        Assignment.from_roles(problem.corpus, order.argsort()[aspects], roles, count),
         tuple(order.tolist()),
         tuple(chains),
     )

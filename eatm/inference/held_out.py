@@ -2,17 +2,22 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import torch
 
 from eatm.errors import EatmError
 from eatm.inference.fitting import fit
 from eatm.inference.problem import Problem
 from eatm.model.corpus import Corpus
 from eatm.model.fitted import FittedModel
+from eatm.model.likelihood import stacks
+from eatm.model.material import hold_out
+from eatm.model.new_documents import completion_scores
+from eatm.model.parameters import Parameters
 from eatm.stopwatch import Stopwatch
-from eatm.text.encoded import EncodedCorpus
 
 logger = logging.getLogger(__name__)
 
@@ -20,20 +25,20 @@ CANDIDATE_ASPECT_COUNTS = (2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 30)
 _VALIDATION_SHARE = 0.2
 
 
-def hold_out(documents: int, share: float, seed: int) -> np.ndarray:
-    """[documents] a mask of about that share. Unless the share is 0, each side gets a document."""
-    if share and documents < 2:
-        raise EatmError(
-            "One document cannot be split into a part to fit and a part to hold out. Give more documents."
-        )
-    held = min(math.ceil(documents * share), documents - 1)
-    return np.random.default_rng(seed).permutation(documents) < held
-
-
-def perplexity(model: FittedModel, documents: EncodedCorpus) -> float | None:
-    """None if no hidden word is in the model's vocabulary."""
-    scores = model.completion_scores(documents).numpy()
-    return math.exp(-scores.mean()) if len(scores) else None
+def perplexities(
+    models: Sequence[FittedModel], corpora: Sequence[Corpus | None], device: torch.device
+) -> list[float | None]:
+    """Each model's on its new documents, numbered as it numbers words. None if it knows no hidden word."""
+    found: list[float | None] = [None] * len(models)
+    moved = {corpus: corpus.to(device) for corpus in set(corpora) if corpus}
+    for corpus, positions in stacks([corpus and moved[corpus] for corpus in corpora], models[0].aspect_count):
+        own = [models[position] for position in positions]
+        shared = Parameters.stacked([model.shared.to(device) for model in own])
+        priors = shared.words.new_tensor([model.priors.document_words for model in own], dtype=torch.float64)
+        scores = completion_scores(corpus, shared, priors).T.contiguous().cpu().numpy()
+        for position, row in zip(positions, scores, strict=True):
+            found[position] = math.exp(-row.mean()) if len(row) else None
+    return found
 
 
 def choose_aspect_count(problem: Problem, stopwatch: Stopwatch) -> int:

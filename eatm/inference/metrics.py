@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import torch
@@ -10,90 +11,112 @@ import torch
 from eatm.errors import EatmWarning
 from eatm.inference import diagnostics
 from eatm.inference.fitting import Fit
-from eatm.inference.held_out import perplexity
+from eatm.inference.held_out import perplexities
+from eatm.io.document import Document
 from eatm.model import quality
-from eatm.model.decoding import most_probable_aspects
+from eatm.model.decoding import most_probable_aspects_of_each
 from eatm.model.material import Material
-from eatm.patterns.building import top_words
-from eatm.patterns.labelled import LabelledDocument
-from eatm.patterns.template import Template
-from eatm.run import Metric
 
 _CHAINS_COMPARED = 8
 
 
-def measure(
-    material: Material, fit: Fit, labelled: Sequence[LabelledDocument], template: Template
-) -> dict[str, Metric]:
+def measure_together(
+    materials: Sequence[Material], fits: Sequence[Fit], device: torch.device
+) -> list[dict[str, float]]:
+    """The metrics of a batch's fits. What takes passes over a corpus is computed on `device`."""
+    held_out = perplexities([fit.model for fit in fits], [one.held_out_corpus for one in materials], device)
+    return list(map(_measure, materials, fits, held_out, _agreements(materials, fits, device)))
+
+
+def _measure(
+    material: Material, fit: Fit, perplexity: float | None, agreement: float | None
+) -> dict[str, float]:
     model = fit.model
-    metrics: dict[str, Metric] = {
-        "documents": len(labelled),
-        "sentences": sum(len(document.aspects) for document in labelled),
+    metrics = {
+        "documents": len(material.originals),
+        "sentences": sum(material.sentence_counts),
         "tokens": len(material.encoded.words),
         "vocabulary": len(material.encoded.vocabulary),
         "aspects": model.aspect_count,
-        "patterns": sum(len(aspect.patterns) for aspect in template.aspects),
         "chains": len(fit.chains),
         "sweeps": fit.best.trace[-1].sweep,
         "log_joint": fit.best.log_joint,
         "elbo": fit.best.elbo,
-        "npmi": quality.npmi(material.encoded, [top_words(model, aspect.id) for aspect in template.aspects]),
+        "npmi": material.coherence.npmi(list(map(model.top_words, range(model.aspect_count)))),
+        **dict(
+            zip(("background_share", "document_share", "aspect_share"), model.roles.tolist(), strict=True)
+        ),
+        "perplexity": perplexity,
+        "chain_agreement": agreement,
+        **_convergence(fit),
+        **_against_gold(material, fit),
     }
-    metrics |= zip(("background_share", "document_share", "aspect_share"), model.roles.tolist(), strict=True)
-    if material.held_out:
-        metrics["perplexity"] = perplexity(
-            model, material.encoder.encode(material.documents(material.held_out))
-        )
-    metrics |= _convergence(material, fit) | _against_gold(labelled) | _peak_memory()
     return {name: value for name, value in metrics.items() if value is not None}
 
 
-def _convergence(material: Material, fit: Fit) -> dict[str, float]:
-    metrics = {}
-    if len(fit.chains) > 1:
-        aspects = [
-            most_probable_aspects(material.corpus, chain.parameters).numpy()
-            for chain in fit.chains[:_CHAINS_COMPARED]
-        ]
-        metrics["chain_agreement"] = diagnostics.agreement(aspects, fit.model.aspect_count)
+def _agreements(
+    materials: Sequence[Material], fits: Sequence[Fit], device: torch.device
+) -> list[float | None]:
+    compared = [fit.chains[:_CHAINS_COMPARED] if len(fit.chains) > 1 else () for fit in fits]
+    if not any(compared):
+        return [None] * len(fits)
+    moved = {material: material.corpus.to(device) for material in set(materials)}
+    corpora = [moved[material] for material, own in zip(materials, compared, strict=True) for _ in own]
+    runs = [chain.parameters.to(device) for own in compared for chain in own]
+    aspects = (one.cpu().numpy() for one in most_probable_aspects_of_each(corpora, runs))
+    count = fits[0].model.aspect_count
+    return [
+        diagnostics.agreement(list(islice(aspects, len(own))), count) if own else None for own in compared
+    ]
+
+
+def _convergence(fit: Fit) -> dict[str, float]:
     # [quantities, chains, samples], without the sweep's number
     quantities = np.array([chain.trace[-chain.samples :] for chain in fit.chains]).transpose(2, 0, 1)[1:]
-    if fit.best.elbo is None and (varying := list(filter(diagnostics.varies, quantities))):
-        metrics["r_hat"] = max(map(diagnostics.split_r_hat, varying))
-        metrics["ess"] = min(map(diagnostics.effective_sample_size, varying))
-    return metrics
+    if fit.best.elbo is not None or not (varying := list(filter(diagnostics.varies, quantities))):
+        return {}
+    return {
+        "r_hat": max(map(diagnostics.split_r_hat, varying)),
+        "ess": min(map(diagnostics.effective_sample_size, varying)),
+    }
 
 
-def gold_aspects(document: LabelledDocument) -> list[str] | None:
-    """The document's `aspects` column, if that has a label for each sentence."""
-    gold = document.parsed.document.fields.get("aspects")
-    return (
-        list(map(str, gold))
-        if isinstance(gold, list | tuple) and len(gold) == len(document.aspects)
-        else None
-    )
+def gold_aspects(document: Document, sentences: int) -> list[str] | None:
+    """The document's `aspects` column, if that has a label for each of its `sentences`."""
+    gold = document.fields.get("aspects")
+    return list(map(str, gold)) if isinstance(gold, list | tuple) and len(gold) == sentences else None
 
 
-def _against_gold(documents: Sequence[LabelledDocument]) -> dict[str, float]:
-    claimed = [
-        one for one in documents if isinstance(one.parsed.document.fields.get("aspects"), list | tuple)
-    ]
-    if misfits := [one for one in claimed if gold_aspects(one) is None]:
+def warn_of_unusable_gold(material: Material) -> None:
+    counts = material.sentence_counts
+    if misfits := [one for at, one in material.with_gold.items() if gold_aspects(one, counts[at]) is None]:
         warnings.warn(
-            f"In {len(misfits)} documents, first {misfits[0].parsed.document.id!r}, `aspects` lacks "
+            f"In {len(misfits)} documents, first {misfits[0].id!r}, `aspects` lacks "
             "one label for each sentence, so NMI and purity leave them out. Give the split as `sentences`.",
             EatmWarning,
             stacklevel=2,
         )
-    pairs = [pair for one in claimed for pair in zip(gold_aspects(one) or (), one.aspects, strict=False)]
+
+
+def _against_gold(material: Material, fit: Fit) -> dict[str, float]:
+    if not material.with_gold:
+        return {}
+    aspects = iter(material.with_held_out(fit.model, fit.assignment).aspects.tolist())
+    own = [list(islice(aspects, material.sentence_counts[position])) for position in material.modelled]
+    found = material.for_each_document(own, blank=list[int]())
+    pairs = [
+        pair
+        for position, document in material.with_gold.items()
+        for pair in zip(gold_aspects(document, len(found[position])) or (), found[position], strict=False)
+    ]
     if not pairs:
         return {}
-    gold, found = zip(*pairs, strict=True)
-    return {"nmi": quality.nmi(gold, found), "purity": quality.purity(gold, found)}
+    gold, ours = zip(*pairs, strict=True)
+    return {"nmi": quality.nmi(gold, ours), "purity": quality.purity(gold, ours)}
 
 
-def _peak_memory() -> dict[str, float]:
-    """Of the whole process so far, in MB."""
+def peak_memory() -> dict[str, float]:
+    """Of the whole process so far, in MB, and on the GPU that it has filled most."""
     peaks = {}
     if sys.platform != "win32":
         import resource
@@ -101,5 +124,7 @@ def _peak_memory() -> dict[str, float]:
         unit = 1 if sys.platform == "darwin" else 1024
         peaks["peak_memory_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
     if torch.cuda.is_initialized():
-        peaks["peak_gpu_memory_mb"] = torch.cuda.max_memory_allocated()
+        peaks["peak_gpu_memory_mb"] = max(
+            map(torch.cuda.max_memory_allocated, range(torch.cuda.device_count()))
+        )
     return {name: round(size / 1e6, 1) for name, size in peaks.items()}

@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Run
+from eatm.inference.batch import EVEN_ROLES, Run
 from eatm.model.corpus import Corpus
 from eatm.model.definitions import Variant, variant_of
 from eatm.settings import Settings
-from eatm.text.encoded import EncodedCorpus
+from eatm.text.encoded import EncodedCorpus, numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Problem:
         """A seed word counts as seen in its aspect as often as it occurs in the whole corpus."""
         if not self.seed_words:
             return {}
-        numbers = {word: number for number, word in enumerate(self.encoded.vocabulary)}
+        numbers = numbered(self.encoded.vocabulary)
         frequencies = np.bincount(self.encoded.words)
         if absent := [word for words in self.seed_words for word in words if word not in numbers]:
             warnings.warn(
@@ -60,11 +60,9 @@ class Problem:
             if word in numbers
         }
 
-    def runs(self) -> list[Run]:
+    def runs(self, first_roles: Sequence[int] = EVEN_ROLES) -> list[Run]:
         priors, seed = self.variant.priors, int(self.settings.seed)
-        engine = self.settings.model.name, self.settings.inference.name
-        roles = MOSTLY_ASPECT_ROLES if engine == ("paper", "gibbs") else EVEN_ROLES
         return [
-            Run(self.corpus, priors, seed, chain, self.steering, roles)
+            Run(self.corpus, priors, seed, chain, self.steering, first_roles)
             for chain in range(self.settings.chains)
         ]

@@ -29,17 +29,17 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def staging(folder: Path, seal: str | None = None) -> Iterator[Path]:
+def staging(folder: Path, seal: str | None = None, obsolete: Iterable[str] = ()) -> Iterator[Path]:
     """Yield a scratch folder whose files move into `folder` only once all of them are written.
 
-    Other files in `folder` stay as they are. The file named `seal` vouches for the rest, so it is
-    absent while they move.
+    Other files in `folder` stay as they are, but for the `obsolete` ones. The file named `seal` vouches
+    for the rest, so it is absent while they move.
     """
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:
         yield Path(scratch)
-        if seal:
-            (folder / seal).unlink(missing_ok=True)
+        for name in filter(None, (seal, *obsolete)):
+            (folder / name).unlink(missing_ok=True)
         files = filter(Path.is_file, Path(scratch).rglob("*"))
         for written in sorted(files, key=lambda path: (path.name == seal, path)):
             destination = folder / written.relative_to(scratch)
@@ -75,7 +75,17 @@ def plain(value: object) -> object:
 
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
-    write_text(path, json.dumps(content, ensure_ascii=False, indent=1, default=plain) + "\n")
+    members = (
+        f" {json.dumps(key, ensure_ascii=False)}: {_indented(value)}" for key, value in content.items()
+    )
+    write_text(path, "{\n" + ",\n".join(members) + "\n}\n")
+
+
+def _indented(value: Any) -> str:
+    """As `indent=1` writes a member. That option does without the C encoder, which a vocabulary needs."""
+    if isinstance(value, tuple | list) and set(map(type, value)) == {str}:
+        return "[\n  " + json.dumps(value, ensure_ascii=False, separators=(",\n  ", ": "))[1:-1] + "\n ]"
+    return json.dumps(value, ensure_ascii=False, indent=1, default=plain).replace("\n", "\n ")
 
 
 def write_json_lines(path: Path, records: Iterable[Mapping[str, Any]]) -> None:

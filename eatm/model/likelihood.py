@@ -1,6 +1,7 @@
 """The probability of words and sentences under given parameters."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -27,20 +28,39 @@ def role_weights(corpus: Corpus, parameters: Parameters, aspects: Tensor) -> Ten
 def word_probabilities(
     parameters: Parameters, words: Tensor, pairs: Tensor, combine: Combination = torch.add
 ) -> Tensor:
-    """[tokens, A] p(w | z = a) = π_B φᴮ_w + π_D ψᵈ_w + π_A φᵃ_w, from `words` and `pairs` [tokens].
+    """[tokens, …, A] p(w | z = a) = π_B φᴮ_w + π_D ψᵈ_w + π_A φᵃ_w, from `words` and `pairs` [tokens].
 
     With `torch.maximum` as `combine`, y is maximised over instead of summed out.
     """
     roles, rows = parameters.roles, parameters.words[words]
-    general = combine(roles[BACKGROUND] * rows[:, -1], roles[DOCUMENT] * parameters.pairs[pairs])
-    return combine(general[:, None], roles[ASPECT] * rows[:, :-1])
+    general = combine(roles[..., BACKGROUND] * rows[..., -1], roles[..., DOCUMENT] * parameters.pairs[pairs])
+    return combine(general[..., None], roles[..., ASPECT, None] * rows[..., :-1])
 
 
 def sentence_scores(corpus: Corpus, parameters: Parameters, combine: Combination = torch.add) -> Tensor:
-    """[sentences, A] log p(a sentence's words | z = a)."""
-    scores = [parameters.words.new_zeros(0, parameters.aspect_count)]
-    chunk_tokens = _CELLS_AT_ONCE[parameters.words.device.type] // parameters.aspect_count
+    """[sentences, …, A] log p(a sentence's words | z = a)."""
+    cells = parameters.aspects[..., 0, :]  # that a token has
+    scores = [parameters.words.new_zeros(0, *cells.shape)]
+    chunk_tokens = max(1, _CELLS_AT_ONCE[cells.device.type] // cells.numel())
     for tokens, offsets in corpus.sentence_chunks(chunk_tokens):
         probabilities = word_probabilities(parameters, corpus.words[tokens], corpus.pairs[tokens], combine)
         scores.append(segment_sums(probabilities.log(), offsets))
     return torch.cat(scores)
+
+
+def stacks(corpora: Sequence[Corpus | None], aspect_count: int) -> Iterator[tuple[Corpus, list[int]]]:
+    """Each corpus with the positions at which it stands, as many at a time as can be stacked.
+
+    Run by run, the many small steps on a GPU would take longer than the sampling itself.
+    """
+    positions = defaultdict(list)
+    for position, corpus in enumerate(corpora):
+        if corpus:
+            positions[corpus].append(position)
+    for corpus, own in positions.items():
+        cells = (
+            corpus.token_count + corpus.vocabulary_size + corpus.document_count * aspect_count
+        ) * aspect_count
+        size = max(1, _CELLS_AT_ONCE[corpus.words.device.type] // cells)
+        for first in range(0, len(own), size):
+            yield corpus, own[first : first + size]

@@ -1,27 +1,35 @@
 """A parsed corpus made ready to fit: without copies and held-out documents, and encoded."""
 
 import logging
+import math
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
+import torch
 
-from eatm.errors import EatmWarning
-from eatm.inference.held_out import hold_out
+from eatm.errors import EatmError, EatmWarning
+from eatm.io.document import Document
 from eatm.model.corpus import Corpus
+from eatm.model.counts import Assignment
 from eatm.model.definitions import variant_of
+from eatm.model.fitted import FittedModel
+from eatm.model.quality import Coherence
 from eatm.progress import tracked
 from eatm.settings import Settings
 from eatm.text.cleaning import clean
-from eatm.text.encoded import EncodedCorpus
+from eatm.text.encoded import EncodedCorpus, numbered
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedCorpus, ParsedDocument
 
 logger = logging.getLogger(__name__)
 
 _FEWEST_WORDS_A_DOCUMENT = 2.5
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +38,7 @@ class Material:
     Attributes:
         originals: for each document, the position of the first one that is equal to it.
         training, held_out: positions of the originals that are not blank.
-        encoded: the training documents.
+        encoded, held_out_encoded: those documents' words.
     """
 
     parsed: ParsedCorpus
@@ -39,6 +47,7 @@ class Material:
     training: Sequence[int]
     held_out: Sequence[int]
     encoded: EncodedCorpus
+    held_out_encoded: EncodedCorpus
 
     @classmethod
     def of(cls, parsed: ParsedCorpus, settings: Settings) -> "Material":
@@ -62,11 +71,60 @@ class Material:
         )
         encoded = encoder.encode(tracked("Encoding", documents))
         _warn_if_unlike_descriptions(encoded)
-        return cls(parsed, encoder, originals, training, distinct[held].tolist(), encoded)
+        held_out = distinct[held].tolist()
+        held_out_encoded = encoder.encode(parsed.documents[position] for position in held_out)
+        return cls(parsed, encoder, originals, training, held_out, encoded, held_out_encoded)
+
+    def packed(self) -> "Material":
+        """As small as it gets, for another process."""
+        documents = tuple(ParsedDocument(one.document, one.packed) for one in self.parsed.documents)
+        return replace(self, parsed=replace(self.parsed, documents=documents))
+
+    def unpacked_if_small(self) -> "Material":
+        return replace(self, parsed=self.parsed.unpacked_if_small())
 
     @cached_property
     def corpus(self) -> Corpus:
         return Corpus.from_encoded(self.encoded)
+
+    @cached_property
+    def held_out_corpus(self) -> Corpus | None:
+        """With its words numbered as in `corpus`."""
+        known = self.held_out_encoded.renumbered(numbered(self.encoded.vocabulary))
+        return Corpus.from_encoded(known) if self.held_out else None
+
+    @cached_property
+    def coherence(self) -> Coherence:
+        return Coherence(self.encoded)
+
+    @property
+    def modelled(self) -> list[int]:
+        """The positions of the training documents, and then of the held-out ones."""
+        return [*self.training, *self.held_out]
+
+    @cached_property
+    def sentence_counts(self) -> list[int]:
+        """For each document of the input."""
+        counts = [np.diff(part.document_offsets) for part in (self.encoded, self.held_out_encoded)]
+        return self.for_each_document(np.concatenate(counts).tolist(), blank=0)
+
+    @cached_property
+    def with_gold(self) -> dict[int, Document]:
+        """The documents that have a list of `aspects`, by their positions."""
+        documents = enumerate(one.document for one in self.parsed.documents)
+        return {at: one for at, one in documents if isinstance(one.fields.get("aspects"), list | tuple)}
+
+    def with_held_out(self, model: FittedModel, fitted: Assignment) -> Assignment:
+        """The assignment of all `modelled` documents, given that of the training ones."""
+        if not self.held_out:
+            return fitted
+        new = model.assign(self.held_out_encoded)
+        return Assignment(torch.cat([fitted.aspects, new.aspects]), torch.cat([fitted.sources, new.sources]))
+
+    def for_each_document(self, items: Iterable[Item], blank: Item) -> list[Item]:
+        """From an item for each `modelled` document. A copy gets its original's."""
+        known = dict(zip(self.modelled, items, strict=True))
+        return [known.get(original, blank) for original in self.originals]
 
     def documents(self, positions: Iterable[int]) -> list[ParsedDocument]:
         return [self.parsed.documents[position] for position in positions]
@@ -104,3 +162,13 @@ def _warn_if_unlike_descriptions(encoded: EncodedCorpus) -> None:
     else:
         return
     warnings.warn(doubt, EatmWarning, stacklevel=2)
+
+
+def hold_out(documents: int, share: float, seed: int) -> np.ndarray:
+    """[documents] a mask of about that share. Unless the share is 0, each side gets a document."""
+    if share and documents < 2:
+        raise EatmError(
+            "One document cannot be split into a part to fit and a part to hold out. Give more documents."
+        )
+    held = min(math.ceil(documents * share), documents - 1)
+    return np.random.default_rng(seed).permutation(documents) < held

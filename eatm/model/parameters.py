@@ -1,6 +1,6 @@
 """The model's distributions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -25,6 +25,9 @@ class Parameters:
         roles: [3] π.
         words: [V, A + 1] each φᵃ, and last φᴮ.
         pairs: [pairs] ψᵈ at the words that document d has.
+
+    Several runs on one corpus can be stacked, as [runs, 1 or A + 1, A], [runs, 3], [V, runs, A + 1] and
+    [pairs, runs]. A shape with … has that axis there if the parameters are stacked.
     """
 
     aspects: Tensor
@@ -32,16 +35,24 @@ class Parameters:
     words: Tensor
     pairs: Tensor
 
+    @classmethod
+    def stacked(cls, runs: Sequence["Parameters"]) -> "Parameters":
+        axes = {"aspects": 0, "roles": 0, "words": 1, "pairs": 1}
+        return cls(*(torch.stack([getattr(run, name) for run in runs], axis) for name, axis in axes.items()))
+
     @property
     def aspect_count(self) -> int:
-        return self.aspects.shape[1]
+        return self.aspects.shape[-1]
 
     @property
     def has_transitions(self) -> bool:
-        return len(self.aspects) > 1
+        return self.aspects.shape[-2] > 1
 
     def map(self, function: Callable[[Tensor], Tensor]) -> "Parameters":
         return Parameters(**{name: function(tensor) for name, tensor in vars(self).items()})
+
+    def to(self, device: torch.device) -> "Parameters":
+        return self.map(lambda tensor: tensor.to(device))
 
     def __add__(self, other: "Parameters") -> "Parameters":
         return Parameters(**{name: tensor + getattr(other, name) for name, tensor in vars(self).items()})

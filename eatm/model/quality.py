@@ -1,33 +1,41 @@
 """How good aspects are: by the coherence of their words, and against gold labels."""
 
 from collections.abc import Hashable, Sequence
-from itertools import combinations
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from eatm.text.encoded import EncodedCorpus
+from eatm.text.encoded import EncodedCorpus, numbered
 
 
-def npmi(corpus: EncodedCorpus, word_lists: Sequence[Sequence[str]]) -> float | None:
-    """The mean normalised pointwise mutual information of each list's pairs of words, over sentences.
+class Coherence:
+    """Which sentences of a corpus each word stands in."""
 
-    It is −1 for words that never meet and 1 for words that always do. None if no list has a pair.
-    """
-    numbers = {word: number for number, word in enumerate(corpus.vocabulary)}
-    sentences = np.repeat(np.arange(corpus.sentence_count), np.diff(corpus.sentence_offsets))
+    def __init__(self, corpus: EncodedCorpus) -> None:
+        self._numbers, self._sentences = numbered(corpus.vocabulary), corpus.sentence_count
+        cells = np.ones(len(corpus.words), np.int32), corpus.words, corpus.sentence_offsets
+        self._presence = csr_array(cells, (self._sentences, len(corpus.vocabulary))).T.tocsr()
+        self._presence.sum_duplicates()
+        self._presence.data[:] = 1
 
-    def score(first: np.ndarray, second: np.ndarray) -> float:
-        together = len(np.intersect1d(first, second, assume_unique=True)) / corpus.sentence_count
-        if together in (0, 1):
-            return 2 * together - 1
-        return np.log(len(first) * len(second) / corpus.sentence_count**2) / np.log(together) - 1
+    def npmi(self, word_lists: Sequence[Sequence[str]]) -> float | None:
+        """The mean normalised pointwise mutual information of each list's pairs of words, over sentences.
 
-    means = []
-    for words in word_lists:
-        places = [np.unique(sentences[corpus.words == numbers[word]]) for word in words]
-        if len(places) > 1:
-            means.append(np.mean([score(*pair) for pair in combinations(places, 2)]))
-    return float(np.mean(means)) if means else None
+        It is −1 for words that never meet and 1 for words that always do. None if no list has a pair.
+        """
+        means = [self._scores(words).mean() for words in word_lists if len(words) > 1]
+        return float(np.mean(means)) if means else None
+
+    def _scores(self, words: Sequence[str]) -> np.ndarray:
+        """[pairs of words]"""
+        rows = self._presence[[self._numbers[word] for word in words]]
+        counts = (rows @ rows.T).toarray().astype(np.int64)
+        first, second = np.triu_indices(len(words), 1)
+        together = counts[first, second] / self._sentences
+        by_chance = counts[first, first] * counts[second, second] / self._sentences**2
+        with np.errstate(divide="ignore", invalid="ignore"):
+            scores = np.log(by_chance) / np.log(together) - 1
+        return np.where((together == 0) | (together == 1), 2 * together - 1, scores)
 
 
 def _joint(gold: Sequence[Hashable], found: Sequence[Hashable]) -> np.ndarray:

@@ -1,32 +1,43 @@
 """Assembling a template from a fitted model and its labelled sentences."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
 
-from eatm.model.fitted import FittedModel
-from eatm.patterns.clauses import clause_patterns, name_aspects
+from eatm.patterns.clauses import Wording, by_aspect, name_aspects, recurring_wordings
 from eatm.patterns.labelled import LabelledDocument
+from eatm.patterns.labeller import Labeller
+from eatm.patterns.labelling import FixedLabels
 from eatm.patterns.subtrees import paper_patterns
 from eatm.patterns.template import Aspect, Pattern, Template
 from eatm.settings import PatternSettings
-from eatm.text.encoding import Encoder, is_masked
 
-_WORDS_SHOWN = 10
 _PAPERS_MIN_SUPPORT = 2
 
 
+@dataclass(frozen=True)
+class Groundwork:
+    """What labelling and mining find in a corpus whatever its model, so that a sweep's jobs can share it."""
+
+    labels: FixedLabels
+    wordings: Sequence[Wording]
+
+
+def find_wordings(documents: Sequence[LabelledDocument], settings: PatternSettings) -> list[Wording]:
+    """The paper's method has none beforehand, since it mines each aspect apart."""
+    wanted = settings.enabled and settings.method == "clauses"
+    return recurring_wordings(documents, settings.min_support) if wanted else []
+
+
 def build_template(
-    model: FittedModel,
-    encoder: Encoder,
+    labeller: Labeller,
     documents: Sequence[LabelledDocument],
-    settings: PatternSettings,
+    wordings: Sequence[Wording],
     given_names: Mapping[int, str],
 ) -> Template:
-    patterns = _patterns(documents, settings)
+    patterns = _patterns(documents, wordings, labeller.settings.patterns)
     unnamed = [
-        Aspect(number, "", encoder.spell(top_words(model, number)), tuple(patterns.get(number, ())))
-        for number in range(model.aspect_count)
+        Aspect(number, "", labeller.shown_words(number), tuple(patterns.get(number, ())))
+        for number in range(labeller.model.aspect_count)
     ]
     aspects = []
     for aspect, name in zip(unnamed, name_aspects(unnamed, documents), strict=True):
@@ -35,13 +46,9 @@ def build_template(
     return Template(tuple(aspects))
 
 
-def top_words(model: FittedModel, aspect: int) -> tuple[str, ...]:
-    return tuple(islice((word for word in model.ranked_words(aspect) if not is_masked(word)), _WORDS_SHOWN))
-
-
-def _patterns(documents: Sequence[LabelledDocument], settings: PatternSettings) -> dict[int, list[Pattern]]:
-    if not settings.enabled:
-        return {}
-    if settings.method == "paper":
+def _patterns(
+    documents: Sequence[LabelledDocument], wordings: Sequence[Wording], settings: PatternSettings
+) -> dict[int, list[Pattern]]:
+    if settings.enabled and settings.method == "paper":
         return paper_patterns(documents, settings.min_support or _PAPERS_MIN_SUPPORT)
-    return clause_patterns(documents, settings.min_support)
+    return by_aspect(wordings, documents)

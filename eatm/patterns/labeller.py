@@ -1,6 +1,6 @@
 """A fitted model with its preprocessing: what labels new documents, and what `model/` stores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from eatm.io.storage import damaged, read_arrays, read_manifest, write_arrays, w
 from eatm.model.fitted import FittedModel
 from eatm.model.priors import Priors
 from eatm.patterns.labelled import LabelledDocument
-from eatm.patterns.labelling import label_documents
+from eatm.patterns.labelling import FixedLabels
 from eatm.settings import Settings
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedDocument, Preprocessing
@@ -40,12 +40,14 @@ class Labeller:
     encoder: Encoder
     settings: Settings
 
-    def label(self, documents: Sequence[ParsedDocument]) -> Iterator[LabelledDocument]:
+    def label(self, documents: Sequence[ParsedDocument]) -> list[LabelledDocument]:
         """Aspects and roles for new documents, without refitting."""
         assignment = self.model.assign(self.encoder.encode(documents))
-        return label_documents(
-            documents, self.encoder, assignment, self.model.aspect_count, self.settings.patterns.method
-        )
+        fixed = FixedLabels.of(documents, self.encoder, self.settings.patterns.method)
+        return fixed.completed(documents, assignment, self.model.aspect_count)
+
+    def shown_words(self, aspect: int) -> tuple[str, ...]:
+        return self.encoder.spell(self.model.top_words(aspect))
 
     def save(self, folder: Path) -> None:
         model, settings = self.model, asdict(self.settings)

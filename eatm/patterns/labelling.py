@@ -1,40 +1,76 @@
-"""Putting the model's assignment, and the subject entity, back on the parsed words."""
+"""Putting the subject entity, and the model's assignment, back on the parsed words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import islice
+
+import numpy as np
 
 from eatm.english.entities import locate_entity
-from eatm.model.counts import Assignment
-from eatm.patterns.labelled import LabelledDocument, Role
+from eatm.model.counts import DOCUMENT, Assignment
+from eatm.patterns.labelled import LabelledDocument
 from eatm.text.encoding import Encoder, is_masked
-from eatm.text.parse import ParsedDocument
+from eatm.text.parse import Mention, ParsedDocument
 
-_ROLES: tuple[Role, ...] = "background", "document", "aspect"
+_ROLES = np.array(["background", "document", "aspect", "stop", "entity"], dtype=object)  # y, then ours
+_STOP, _ENTITY, _OPEN = 3, 4, -1
 
 
-def label_documents(
-    documents: Iterable[ParsedDocument],
-    encoder: Encoder,
-    assignment: Assignment,
-    aspect_count: int,
-    method: str,
-) -> Iterator[LabelledDocument]:
-    """`assignment` is that of `encoder.encode(documents)`. Masked names and numbers are document words."""
-    aspects, drawn = iter(assignment.aspects.tolist()), iter(assignment.roles(aspect_count).tolist())
+@dataclass(frozen=True)
+class FixedLabels:
+    """The labels that no model changes. Masked names and numbers are document words.
 
-    @cache
-    def roles_of(word: str) -> tuple[Role, ...]:
-        return ("document", "document", "document") if is_masked(word) else _ROLES
+    Attributes:
+        mentions: for each document and sentence.
+        lengths: each sentence's number of tokens.
+        roles: [tokens] an index into the roles, or −1 where the model decides.
+        modelled: [tokens] whether the encoded corpus has the token.
+    """
 
-    for parsed in documents:
-        sentences = parsed.sentences()
-        mentions, roles = locate_entity(parsed.document, sentences, method), []
-        for sentence, own_mentions in zip(sentences, mentions, strict=True):
-            own: list[Role] = [
-                roles_of(word)[next(drawn)] if word else "stop" if word is None else "document"
-                for word in encoder.words(sentence)
-            ]
-            for first, last in own_mentions:
-                own[first:last] = ["entity"] * (last - first)
-            roles.append(tuple(own))
-        yield LabelledDocument(parsed, [next(aspects) for _ in sentences], roles, mentions)
+    mentions: list[list[tuple[Mention, ...]]]
+    lengths: list[int]
+    roles: np.ndarray
+    modelled: np.ndarray
+
+    @classmethod
+    def of(cls, documents: Iterable[ParsedDocument], encoder: Encoder, method: str) -> "FixedLabels":
+        @cache
+        def role_of(word: str | None) -> int:
+            return _STOP if word is None else DOCUMENT if is_masked(word) else _OPEN
+
+        mentions, lengths, roles, modelled = [], [], [], bytearray()
+        for parsed in documents:
+            sentences = parsed.sentences()
+            mentions.append(locate_entity(parsed.document, sentences, method))
+            for sentence, own_mentions in zip(sentences, mentions[-1], strict=True):
+                words = encoder.words(sentence)
+                own = list(map(role_of, words))
+                for first, last in own_mentions:
+                    own[first:last] = [_ENTITY] * (last - first)
+                roles += own
+                modelled.extend(map(bool, words))
+                lengths.append(len(words))
+        return cls(mentions, lengths, np.array(roles, np.int8), np.array(modelled, bool))
+
+    def completed(
+        self, documents: Sequence[ParsedDocument], assignment: Assignment, aspect_count: int
+    ) -> list[LabelledDocument]:
+        """`assignment` is that of the encoded `documents`."""
+        return self._labelled(documents, assignment.aspects.tolist(), assignment.roles(aspect_count).numpy())
+
+    def alone(self, documents: Sequence[ParsedDocument]) -> list[LabelledDocument]:
+        """As by a model with one aspect, and document words only."""
+        return self._labelled(documents, [0] * len(self.lengths), DOCUMENT)
+
+    def _labelled(
+        self, documents: Sequence[ParsedDocument], aspects: Iterable[int], assigned: np.ndarray | int
+    ) -> list[LabelledDocument]:
+        by_model = np.zeros_like(self.roles)
+        by_model[self.modelled] = assigned
+        names = iter(_ROLES[np.where(self.roles == _OPEN, by_model, self.roles)].tolist())
+        roles, aspects = (tuple(islice(names, length)) for length in self.lengths), iter(aspects)
+        return [
+            LabelledDocument(parsed, list(islice(aspects, len(own))), list(islice(roles, len(own))), own)
+            for parsed, own in zip(documents, self.mentions, strict=True)
+        ]

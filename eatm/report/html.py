@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -15,8 +15,11 @@ from eatm.io.document import Document
 from eatm.patterns.template import Fact, Template
 from eatm.report import highlights, trace_plots
 from eatm.report.display import counted, percent, printable
-from eatm.run import LearnedRun, Metric
 from eatm.tables.tally import MAX_INFOBOXES, AppliedRun
+
+if TYPE_CHECKING:
+    from eatm.run import LearnedRun, Metric
+
 
 # What a page holds at most, so that it stays quick whatever the input. It says what it leaves out.
 MAX_DOCUMENTS = 500
@@ -31,7 +34,7 @@ _SPACING = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 Item = TypeVar("Item")
 
 
-def render_run(run: LearnedRun) -> str:
+def render_run(run: "LearnedRun") -> str:
     """report.html for `learn`."""
     return _render(
         "learned.html",
@@ -128,7 +131,7 @@ def _heading(document: Document) -> str:
     return document.title or f"Document {document.id}"
 
 
-def _figure(value: Metric) -> str:
+def _figure(value: "Metric") -> str:
     if value is None or isinstance(value, str | bool):
         return "–" if value is None else str(value)
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}").replace("-", "−", int(value < 0))

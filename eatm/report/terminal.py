@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Table
@@ -10,8 +11,11 @@ from rich.text import Text
 
 from eatm.report.display import counted, percent, printable
 from eatm.report.highlights import pattern_spans
-from eatm.run import LearnedRun
 from eatm.tables.tally import AppliedRun
+
+if TYPE_CHECKING:
+    from eatm.run import LearnedRun
+
 
 _PATTERNS_SHOWN = 5
 _SLOTS_SHOWN = 12
@@ -23,7 +27,7 @@ Row = tuple[Text, Text]  # a figure in the margin, and its line
 _BLANK: Row = Text(), Text()
 
 
-def print_run(run: LearnedRun) -> None:
+def print_run(run: "LearnedRun") -> None:
     """Each aspect with its share of the sentences, its words, and its best patterns with their support."""
     _print(_learned_rows(run))
 
@@ -33,7 +37,7 @@ def print_applied(run: AppliedRun) -> None:
     _print(_applied_rows(run))
 
 
-def _learned_rows(run: LearnedRun) -> Iterator[Row]:
+def _learned_rows(run: "LearnedRun") -> Iterator[Row]:
     aspects, shares = run.template.aspects, run.aspect_shares()
     yield _heading(
         run.title,

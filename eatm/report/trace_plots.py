@@ -3,8 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from eatm.run import LearnedRun
+if TYPE_CHECKING:
+    from eatm.run import LearnedRun
+
 
 MAX_CHAINS = 16
 _MAX_POINTS = 250
@@ -54,7 +57,7 @@ class Plot:
     legend: Sequence[str]
 
 
-def convergence_plots(run: LearnedRun) -> list[Plot]:
+def convergence_plots(run: "LearnedRun") -> list[Plot]:
     traces = [trace for trace in run.traces[:MAX_CHAINS] if trace]
     title = run.objective[:1].upper() + run.objective[1:]
     objective = [("chain", [(one.sweep, one.log_joint) for one in trace]) for trace in traces]

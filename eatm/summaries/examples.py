@@ -9,7 +9,7 @@ import numpy as np
 from eatm.errors import EatmError
 from eatm.io.document import Document
 from eatm.progress import progress
-from eatm.settings import InferenceSettings, ParsingSettings, SummarySettings
+from eatm.settings import ParsingSettings, SummarySettings
 from eatm.summaries.gold import labels
 from eatm.summaries.sentences import SplitDocument, english, split_document
 from summarizer.model import SentenceModel
@@ -54,9 +54,9 @@ def learn(examples: Sequence[Example], settings: SummarySettings) -> SentenceMod
     if settings.classifier == "bayes":
         return train(articles, gold, settings, importance)
 
-    from eatm.inference.samplers import choose_engine, using_resources
+    from eatm.inference.devices import devices_named, using_resources
 
-    device = choose_engine(InferenceSettings(kernel="torch"), settings.device)[1].type
+    device = str(devices_named(settings.device)[0])
     with using_resources(ParsingSettings(threads=settings.threads).thread_count):
         return train(articles, gold, replace(settings, device=device), importance)
 

@@ -1,14 +1,14 @@
 """Reading parsed documents with a template, and with the model that it came from if there is one."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeVar
 
 from eatm.english.entities import locate_entity
 from eatm.errors import EatmWarning
-from eatm.inference.samplers import using_resources
+from eatm.inference.devices import using_resources
 from eatm.patterns.clauses import PatternMatcher
 from eatm.patterns.collector import collector_paused
 from eatm.patterns.labelled import LabelledDocument, Role
@@ -91,7 +91,7 @@ class Applier:
 
     def _label(
         self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing
-    ) -> Iterator[LabelledDocument]:
+    ) -> Iterable[LabelledDocument]:
         if self._labeller:
             encoder = _RememberingEncoder(**vars(self._labeller.encoder))
             return replace(self._labeller, encoder=encoder).label(batch)

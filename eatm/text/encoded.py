@@ -1,7 +1,7 @@
 """A corpus as word numbers: all that a sampler needs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,10 @@ _KIND, _VERSION = "eatm encoded corpus", 1
 def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     """[n] lengths -> [n + 1] offsets, starting at 0."""
     return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+
+
+def numbered(vocabulary: Sequence[str]) -> dict[str, int]:
+    return {word: number for number, word in enumerate(vocabulary)}
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,11 @@ class EncodedCorpus:
             offsets_of(np.diff(self.document_offsets)[documents]),
             tuple(self.vocabulary[word] for word in used),
         )
+
+    def renumbered(self, numbers: Mapping[str, int]) -> "EncodedCorpus":
+        """Under another corpus's `numbered` vocabulary, with one more word for all that it lacks."""
+        new = np.array([numbers.get(word, len(numbers)) for word in self.vocabulary], dtype=np.int32)
+        return replace(self, words=new[self.words], vocabulary=(*numbers, ""))
 
     def save(self, folder: Path) -> None:
         arrays = {name: array for name, array in vars(self).items() if isinstance(array, np.ndarray)}

@@ -12,6 +12,7 @@ from eatm.text.parse import ParsedDocument, Sentence, Token
 
 _NAME, _DATE, _NUMBER = "<name>", "<date>", "<number>"
 _CONTINUATION = ""  # a further token of a masked name or number, which counts once
+MASKS = (_NAME, _DATE, _NUMBER, _CONTINUATION)
 # People, places and nationalities tell entities apart, not aspects, however frequent they are.
 _ALWAYS_MASKED = frozenset({"PERSON", "PER", "GPE", "LOC"})
 # Other capitalised words, such as University or Prize, stay if so many documents have them.
@@ -20,7 +21,7 @@ _DOCUMENTS_SURVEYED = 2000
 
 
 def is_masked(word: str) -> bool:
-    return word in (_NAME, _DATE, _NUMBER, _CONTINUATION)
+    return word in MASKS
 
 
 def _survey(documents: Sequence[ParsedDocument]) -> Iterator[list[Token]]:

@@ -73,6 +73,9 @@ class _Unpacked(ParsedDocument):
     def sentences(self) -> list[Sentence]:
         return self._sentences
 
+    def unpacked(self) -> ParsedDocument:
+        return self
+
 
 @dataclass(frozen=True)
 class Preprocessing:

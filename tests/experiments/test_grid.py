@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from eatm.cli import grid as command
+from eatm import pipeline
+from eatm.cli import sweeping
 from eatm.errors import EatmError
 from eatm.estimators.template_learner import TemplateLearner
-from eatm.experiments import batched, grids
-from eatm.experiments.grids import grid
-from eatm.inference import batching
+from eatm.experiments import finishing
+from eatm.experiments.sweeps import grid
 from eatm.settings import InferenceSettings, PatternSettings, Settings
 
 SETTINGS = Settings(
@@ -29,7 +29,7 @@ def counting(monkeypatch, owner, name):
 
 
 def test_a_job_in_a_grid_gives_what_it_gives_alone(eatm, quick, records, results, monkeypatch):
-    encodings = counting(monkeypatch, batched.Material, "of")
+    encodings = counting(monkeypatch, pipeline.Material, "of")
     overrides = [*quick, "chains=2", "threads=1", "input=*.jsonl", "model=paper,extended", "seed=0,1"]
     assert not eatm("grid", *overrides, "out=together").error
     assert len(encodings) == 4
@@ -66,43 +66,43 @@ def test_other_engines_and_failures_stand_beside_the_batch(project):
 
 
 def test_jobs_run_alone_after_their_batch_fails(project, monkeypatch, records):
-    original = batching.sample
+    original = pipeline.fit_together
 
-    def sample(problems, stopwatch):
-        if problems[0].aspect_count == 4:
+    def fit(problems, device, stopwatch):
+        if problems[0].aspect_count == 4 and len(problems) > 1:
             raise MemoryError
-        return original(problems, stopwatch)
+        return original(problems, device, stopwatch)
 
-    monkeypatch.setattr(batching, "sample", sample)
+    monkeypatch.setattr(pipeline, "fit_together", fit)
     outcomes = grid("a.jsonl", "sweep", {"model.aspects": [3, 4], "seed": [0, 1]}, SETTINGS)
     assert [one.status for one in outcomes] == ["finished"] * 4
     assert [record["batch"] for record in records("sweep").values()] == [2, 2, 1, 1]
 
 
 def test_jobs_share_their_batch_seconds(project, monkeypatch):
-    original = batching.sample
+    original = pipeline.fit_together
 
-    def sample(problems, stopwatch):
-        chains = original(problems, stopwatch)
+    def fit(problems, device, stopwatch):
+        chains = original(problems, device, stopwatch)
         stopwatch.seconds["fitting"] += 1000 * problems[0].aspect_count
         return chains
 
-    monkeypatch.setattr(batching, "sample", sample)
+    monkeypatch.setattr(pipeline, "fit_together", fit)
     outcomes = grid("a.jsonl", "sweep", {"model.aspects": [3, 4], "seed": [0, 1]}, SETTINGS)
     seconds = [one.metrics["fitting_seconds"] for one in outcomes]
     assert seconds == pytest.approx([1500, 1500, 2000, 2000], abs=30)
 
 
 def test_workers_finish_jobs_as_one_process_does(project, monkeypatch, results):
-    monkeypatch.setattr(batched, "_JOBS_PER_WORKER", 1)
+    monkeypatch.setattr(finishing, "_JOBS_PER_WORKER", 1)
     outcomes = grid("a.jsonl", "sweep", {"seed": [0, 1], "threads": 2}, SETTINGS)
     TemplateLearner(SETTINGS, seed=1).fit("a.jsonl").save("alone")
     assert results(outcomes[1].folder) == results("alone")
 
 
 def test_a_large_grid_is_composed_once_for_each_choice_of_groups(eatm, monkeypatch):
-    compositions, asked = counting(monkeypatch, command, "compose"), []
-    monkeypatch.setattr(grids, "run_requests", lambda requests: asked.extend(requests) or [])
+    compositions, asked = counting(monkeypatch, sweeping.Sweep, "_compose"), []
+    monkeypatch.setattr(sweeping.Sweep, "_run", lambda _, requests: asked.extend(requests))
     eatm("grid", "-m", "preset=paper", "inference=gibbs,collapsed", "model.aspects=3,5", "seed=range(25)")
     jobs = [(one.config["inference"], one.config["model"], one.config["seed"]) for one in asked]
     assert [(engine["name"], engine["lag"], model["aspects"], seed) for engine, model, seed in jobs] == [

@@ -17,6 +17,7 @@ import torch
 import yaml
 from filelock import FileLock, Timeout
 from numba.core.caching import NullCache
+from omegaconf import OmegaConf
 
 from eatm.cli import launchers
 from eatm.estimators.template_learner import TemplateLearner
@@ -166,6 +167,33 @@ def test_jobs_hold_different_gpus(tmp_path, monkeypatch):
 
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "device", device)
-    for _ in range(2):
-        with launchers.holding_a_gpu(tmp_path), launchers.holding_a_gpu(tmp_path):
+
+    def holding(device, **inference):
+        config = {"device": device, "inference": {"name": "gibbs", "kernel": "auto"} | inference}
+        return launchers.holding_a_gpu(tmp_path, OmegaConf.create(config))
+
+    for asked in ("cuda", "auto"):
+        with holding(asked), holding(asked):
             assert in_use == [0, 1]
+    with holding("cuda:1"), holding("auto"):
+        assert in_use == [1, 0]
+    with holding("cpu"), holding("auto", name="collapsed"), holding("auto", kernel="numba"):
+        assert not in_use
+
+
+@pytest.mark.parametrize(
+    ("override", "engine", "workers"),
+    [
+        ("seed=0,1", "gibbs", 3),
+        ("device=cuda", "vi", 3),
+        ("device=cuda:0,cuda:2", "gibbs", 2),
+        ("device=cpu", "gibbs", 8),
+        ("threads=2", "collapsed", 4),
+    ],
+)
+def test_joblib_has_a_worker_for_each_gpu_that_jobs_will_use(monkeypatch, override, engine, workers):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 3)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 8)
+    config = {"device": "auto", "inference": {"name": engine, "kernel": "auto"}}
+    root = OmegaConf.create(config | {"hydra": {"overrides": {"task": [override]}}})
+    assert launchers.joblib_workers(_root_=root) == workers

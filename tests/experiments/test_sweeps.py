@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from eatm import __version__
+from eatm import __version__, pipeline
 from eatm.cli.arguments import in_hydras_grammar, parsed
 from eatm.errors import EatmError
-from eatm.estimators.template_learner import TemplateLearner
 from eatm.experiments import provenance
 from eatm.experiments.folders import JobFolders
 
@@ -102,7 +101,7 @@ def test_failed_jobs_are_named_and_recorded_and_stop_no_other(sweep, records):
 
 
 def test_a_fault_of_ours_keeps_its_traceback_in_the_record(sweep, records, monkeypatch):
-    monkeypatch.setattr(TemplateLearner, "fit", lambda *_: 1 / 0)
+    monkeypatch.setattr(pipeline, "fit_batch", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in sweep().error
     assert "1 / 0" in records("sweep").popitem()[1]["traceback"]
 
@@ -111,7 +110,7 @@ def test_a_failure_leaves_the_earlier_result_with_its_record(sweep, records, mon
     sweep()
     before = records("sweep")
     shutil.copy("b.jsonl", "a.jsonl")
-    monkeypatch.setattr(TemplateLearner, "fit", lambda *_: 1 / 0)
+    monkeypatch.setattr(pipeline, "fit_batch", lambda *_: 1 / 0)
     ran = sweep()
     assert "ZeroDivisionError" in ran.error and "1 / 0" in ran.log
     assert records("sweep") == before

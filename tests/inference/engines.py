@@ -6,7 +6,8 @@ import pytest
 import torch
 
 from eatm.inference.batch import Batch
-from eatm.inference.samplers import build_sampler
+from eatm.inference.collapsed.sequential import CollapsedSampler
+from eatm.inference.gibbs.kernels import build_sampler
 
 GPU = torch.cuda.is_available()
 
@@ -24,6 +25,8 @@ class Engine:
         if self.kernel == "triton":
             pytest.importorskip("triton")
         batch = Batch(runs, aspect_count, transitions, torch.device(self.device))
+        if self.kernel == "collapsed":
+            return batch, CollapsedSampler(batch, threads)
         return batch, build_sampler(self.kernel, batch, threads)
 
     def __str__(self):

@@ -1,5 +1,6 @@
 """Whole fits, on corpora with planted aspects."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,17 +9,18 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.inference import batching, checkpoints
+from eatm.inference import checkpoints
+from eatm.inference.devices import devices_for, using_resources
 from eatm.inference.diagnostics import symptoms
-from eatm.inference.fitting import fit, sample
-from eatm.inference.held_out import choose_aspect_count, perplexity
+from eatm.inference.fitting import fit, fit_together
+from eatm.inference.held_out import choose_aspect_count, perplexities
 from eatm.inference.problem import Problem
-from eatm.inference.samplers import using_resources
 from eatm.model.corpus import Corpus
 from eatm.model.counts import DOCUMENT
+from eatm.model.decoding import most_probable_assignment
 from eatm.settings import InferenceSettings, ModelSettings, Settings
 from eatm.stopwatch import Stopwatch
-from eatm.text.encoded import EncodedCorpus
+from eatm.text.encoded import EncodedCorpus, numbered
 from tests.oracles import planted
 
 DOCUMENTS, SIZE, TRUTH = planted(0)
@@ -35,6 +37,10 @@ def pose(tmp_path):
         return Problem(encoded, Corpus.from_encoded(encoded), settings, aspects, seed_words)
 
     return pose
+
+
+def sample(problems, stopwatch):
+    return [one.chains for one in fit_together(problems, devices_for(problems[0].settings)[0], stopwatch)]
 
 
 def same_chains(first, second):
@@ -71,13 +77,13 @@ def test_aspects_are_numbered_in_reading_order(pose):
     documents = [[one[i] for i in np.argsort(row)] for one, row in zip(DOCUMENTS, truth, strict=True)]
     fitted = fit(pose(encoded=EncodedCorpus.from_lists(documents, VOCABULARY)), Stopwatch())
     assert np.mean(fitted.assignment.aspects.numpy() == np.sort(truth).ravel()) > 0.98
-    assert [int(fitted.model.ranked_words(aspect)[0][1:]) // 12 for aspect in range(4)] == [0, 1, 2, 3]
+    assert [int(fitted.model.top_words(aspect)[0][1:]) // 12 for aspect in range(4)] == [0, 1, 2, 3]
 
 
 def test_seed_words_steer_their_aspects(pose):
     with pytest.warns(EatmWarning, match="absent"):
         fitted = fit(pose(seed_words=[["w36", "w37", "absent"], ["w12", "w13"]]), Stopwatch())
-    assert [int(fitted.model.ranked_words(fitted.order.index(seeded))[5][1:]) // 12 for seeded in (0, 1)] == [
+    assert [int(fitted.model.top_words(fitted.order.index(seeded))[5][1:]) // 12 for seeded in (0, 1)] == [
         3,
         1,
     ]
@@ -111,21 +117,41 @@ def test_completion_is_a_distribution_over_the_hidden_word(pose):
     model = fit(pose(), Stopwatch()).model
     completions = EncodedCorpus.from_lists([[[0, word, 70]] for word in range(SIZE)], VOCABULARY)
     assert float(model.completion_scores(completions).exp().sum()) == pytest.approx(1, abs=2e-3)
-    assert perplexity(model, EncodedCorpus.from_lists([[[0, 0]]], ["unseen"])) is None
+    unseen = Corpus.from_encoded(EncodedCorpus.from_lists([[[SIZE, SIZE]]], [*VOCABULARY, ""]))
+    assert perplexities([model], [unseen], torch.device("cpu")) == [None]
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_problems_in_batches_give_what_they_give_alone(pose, monkeypatch, device):
-    fewer = ENCODED.select(np.arange(120) < 50)
+@pytest.mark.parametrize("model", ["paper", "extended"])
+def test_problems_in_a_batch_give_what_they_give_alone(pose, device, model):
+    """Their estimates, assignments and perplexities are computed together, and must not mingle."""
     problems = [
-        pose(count, encoded, model=ModelSettings(beta=beta), chains=2, device=device)
-        for count in (3, 5)
-        for encoded in (ENCODED, fewer)
-        for beta in (0.01, 0.1)
+        replace(
+            first, settings=replace(first.settings, model=ModelSettings(name=model, beta=beta), seed=seed)
+        )
+        for encoded in (ENCODED, ENCODED.select(np.arange(120) < 50))
+        for first in [pose(5, encoded, chains=2, device=device)]
+        for seed, beta in enumerate((0.01, 0.1, 0.03))
     ]
-    monkeypatch.setattr(batching, "_budget", lambda _: 2 * batching.bytes_needed(problems[-3]))
-    results = dict(batching.sample_together(problems, Stopwatch()))
-    assert all(same_chains(results[problem], sample([problem], Stopwatch())[0]) for problem in problems)
+    documents, size, _ = planted(1, documents=30)
+    new = EncodedCorpus.from_lists([*documents, [], [[]]], [f"w{number}" for number in range(size)])
+    held = {
+        one.corpus: Corpus.from_encoded(new.renumbered(numbered(one.encoded.vocabulary))) for one in problems
+    }
+    place = devices_for(problems[0].settings)[0]
+    together = fit_together(problems, place, Stopwatch())
+    found = perplexities([one.model for one in together], [held[one.corpus] for one in problems], place)
+    for problem, fitted, perplexity in zip(problems, together, found, strict=True):
+        alone = fit(problem, Stopwatch())
+        assert same_chains(fitted.chains, alone.chains)
+        assert torch.equal(fitted.model.words, alone.model.words)
+        on_cpu = alone.best.parameters.to(torch.device("cpu")).reordered(torch.tensor(alone.order))
+        assert torch.equal(
+            fitted.assignment.sources, most_probable_assignment(problem.corpus, on_cpu).sources
+        )
+        expected = math.exp(-alone.model.completion_scores(new).numpy().mean())
+        assert perplexity == (expected if device == "cpu" else pytest.approx(expected, rel=1e-9))
+        assert fitted.model.roles.untyped_storage().nbytes() == fitted.model.roles.nbytes
 
 
 @pytest.mark.parametrize("device", DEVICES)

@@ -16,8 +16,9 @@ from scipy.stats import dirichlet
 from sklearn.metrics import normalized_mutual_info_score
 
 from eatm.errors import EatmError
-from eatm.inference import checkpoints, samplers
+from eatm.inference import checkpoints, vi
 from eatm.inference.batch import Run
+from eatm.inference.devices import devices_for
 from eatm.inference.fitting import conclude, fit
 from eatm.inference.problem import Problem
 from eatm.inference.vi import restarts
@@ -271,9 +272,9 @@ def test_extreme_priors_and_corpora_give_distributions(name, prior, documents, a
 
 
 def test_without_pyro_the_error_says_how_to_get_it(monkeypatch):
-    monkeypatch.setattr(samplers, "find_spec", lambda _: None)
+    monkeypatch.setattr(vi, "find_spec", lambda _: None)
     with pytest.raises(EatmError, match="pip install pyro-ppl"):
-        samplers.choose_engine(InferenceSettings(name="vi"), "cpu")
+        devices_for(Settings(inference="vi"))
 
 
 @pytest.mark.parametrize("key", ["passes", "batch_size"])

@@ -21,7 +21,9 @@ def test_nmi_and_purity_equal_scikit_learns(pairs):
 
 def test_npmi_on_a_worked_example():
     corpus = EncodedCorpus.from_lists([[[0, 1, 1], [0, 1, 2]], [[2], [3], []]], "abcd")
-    assert quality.npmi(corpus, ["ab"]) == pytest.approx(1)
-    assert quality.npmi(corpus, ["ad"]) == -1
-    assert quality.npmi(corpus, ["ac", "d"]) == pytest.approx(math.log(0.2 / 0.4**2) / -math.log(0.2))
-    assert quality.npmi(corpus, ["a"]) is None
+    assert quality.Coherence(corpus).npmi(["ab"]) == pytest.approx(1)
+    assert quality.Coherence(corpus).npmi(["ad"]) == -1
+    assert quality.Coherence(corpus).npmi(["ac", "d"]) == pytest.approx(
+        math.log(0.2 / 0.4**2) / -math.log(0.2)
+    )
+    assert quality.Coherence(corpus).npmi(["a"]) is None

@@ -60,7 +60,9 @@ def learned(**changes):
         labelled("Skua Point", "It was built twice.", "It was built of driftwood."),
     ]
     metrics = {"tokens": 12345, "log_joint": -7.12345, "perplexity": None}
-    return replace(LearnedRun("lighthouses", TEMPLATE, documents, metrics, [trace()], 60, []), **changes)
+    return replace(
+        LearnedRun("lighthouses", TEMPLATE, documents, metrics, [trace()], 60, [], None, []), **changes
+    )
 
 
 def infobox(title, builder="Ivo Tern"):

@@ -8,7 +8,7 @@ from typing import Any
 
 from eatm.experiments.comparison.arrangement import Layout
 from eatm.experiments.comparison.results import REPLICATES, Result, combinations, grouped
-from eatm.experiments.keys import IGNORED_BY_ENGINE
+from eatm.experiments.keys import is_ignored
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _partners(results: Sequence[Result], layout: Layout) -> dict[Result, Result]
     baselines = (one for one in results if one.values.get(key) == value)
     partners: dict[Result, Result] = {}
     for engine, jobs in grouped(baselines, lambda one: one.values["inference"]).items():
-        shared = [other for other in others if other not in IGNORED_BY_ENGINE[engine]]
+        shared = [other for other in others if not is_ignored(other, engine)]
         by_values = {one.at(shared): one for one in jobs}
         partners |= {one: by_values[one.at(shared)] for one in contenders if one.at(shared) in by_values}
     return partners

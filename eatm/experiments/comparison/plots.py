@@ -26,9 +26,8 @@ from eatm.experiments.comparison.drawing import (
 )
 from eatm.experiments.comparison.results import REPLICATES, Result, combinations, grouped
 from eatm.experiments.comparison.sheets import described
+from eatm.inference.engines import ENGINES, engine_named
 from eatm.progress import progress
-
-_LENGTHS = ("inference.burn_in", "inference.samples", "inference.lag", "inference.passes")
 
 
 def save_plots(results: Sequence[Result], layout: Layout, folder: Path) -> None:
@@ -63,7 +62,8 @@ def against_time(results: Sequence[Result], metric: str, swept: Sequence[str]) -
 
     The colour tells the engine, and the marker one more setting. A line joins longer and shorter fits.
     """
-    lengths = [key for key in swept if key in _LENGTHS]
+    lengthening = {f"inference.{key}" for name in ENGINES for key in engine_named(name).lengths}
+    lengths = [key for key in swept if key in lengthening]
     others = sorted(
         (key for key in swept if key not in ("input", *lengths)), key=lambda key: key != "inference"
     )

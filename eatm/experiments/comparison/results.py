@@ -12,10 +12,12 @@ from typing import Any, TypeVar
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.experiments.keys import decisive, flattened
-from eatm.experiments.records import METRICS_FILE, RECORD_FILE, Record, read_metrics
+from eatm.experiments.records import RECORD_FILE, Record
 from eatm.io.formats.columns import listed
 from eatm.io.reading import title_of
 from eatm.report.display import counted
+from eatm.run import METRICS_FILE, read_metrics
+from eatm.settings import InferenceSettings
 
 # Jobs that differ only in these are repeats of one experiment.
 REPLICATES = ("seed", "split_seed")
@@ -67,11 +69,12 @@ def read_results(folders: Sequence[Path]) -> list[Result]:
 
 
 def _values(record: Record) -> dict[str, Any]:
+    values = flattened(record.config)
     return {
         key.removesuffix(".name"): json.dumps(value, ensure_ascii=False)
         if isinstance(value, dict | list)
         else value
-        for key, value in flattened(record.config).items()
+        for key, value in (values | decisive(values)).items()
     }
 
 
@@ -122,7 +125,10 @@ def combinations(results: Iterable[Result], keys: Sequence[str]) -> list[tuple[A
 
 
 def _rank(value: Any) -> tuple[int, Any]:
-    if value is None or value in ("paper", "gibbs"):  # what others are usually measured against
+    if value is None or value in (
+        "paper",
+        InferenceSettings.name,
+    ):  # what others are usually measured against
         return 0, str(value)
     return (1, value) if isinstance(value, int | float) else (2, str(value))
 

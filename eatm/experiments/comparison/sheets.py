@@ -115,6 +115,9 @@ def notes(results: Sequence[Result], layout: Layout, cells: Sequence[Cell]) -> I
     software = [name for result in results for name in result.record.versions]
     if mixed := [name for name in dict.fromkeys(software) if len(_versions(results, name)) > 1]:
         yield f"The jobs ran with different versions of {', '.join(mixed)}."
+    used = {(own["card"] or "the CPU") for one in results if (own := one.record.ran_on)}
+    if len(used) > 1 and "device" not in layout.keys:
+        yield f"The jobs ran on different devices: {', '.join(sorted(used))}."
     if any(one.record.batch > 1 for one in results) and any(
         name.endswith(("_seconds", "_mb")) for name in layout.metrics
     ):

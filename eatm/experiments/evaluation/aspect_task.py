@@ -17,7 +17,6 @@ from eatm.experiments.evaluation.scores import Evaluation, Scores, corpus_listin
 from eatm.inference.metrics import gold_aspects
 from eatm.io.reading import Source
 from eatm.model import quality
-from eatm.patterns.building import top_words
 from eatm.patterns.labelled import LabelledDocument
 from eatm.progress import tracked
 from eatm.report.display import percent
@@ -42,7 +41,7 @@ def evaluate_aspects(source: Source, settings: Settings) -> Evaluation:
     run = OurRun.learn(source, replace(settings, patterns=replace(settings.patterns, enabled=False)))
     ours = Clustering(
         np.array([aspect for document in run.documents for aspect in document.aspects]),
-        [top_words(run.labeller.model, aspect.id) for aspect in run.template.aspects],
+        [run.labeller.model.top_words(aspect.id) for aspect in run.template.aspects],
     )
     methods = {"ours": ours}
     with threadpool_limits(settings.thread_count):
@@ -50,9 +49,10 @@ def evaluate_aspects(source: Source, settings: Settings) -> Evaluation:
             methods[name] = aligned(baseline(run.encoded, len(ours.words), settings.seed), ours)
 
     known, gold = _gold(run.documents)
+    coherence = quality.Coherence(run.encoded)
     scores: list[dict[str, Any]] = []
     for name, method in methods.items():
-        scores.append({"method": name, "npmi": quality.npmi(run.encoded, method.words)})
+        scores.append({"method": name, "npmi": coherence.npmi(method.words)})
         if gold:
             found = method.clusters[known].tolist()
             scores[-1] |= {"purity": quality.purity(gold, found), "nmi": quality.nmi(gold, found)}
@@ -81,7 +81,7 @@ def aligned(clustering: Clustering, reference: Clustering) -> Clustering:
 
 def _gold(documents: Sequence[LabelledDocument]) -> tuple[np.ndarray, list[str]]:
     """[sentences] whether each has a gold aspect, and the aspects of those that do."""
-    labels = list(map(gold_aspects, documents))
+    labels = [gold_aspects(one.parsed.document, len(one.aspects)) for one in documents]
     if any(isinstance(one.parsed.document.fields.get("aspects"), str) for one in documents):
         warnings.warn(
             "`aspects` holds text, not lists, and is not taken as gold. "

@@ -1,6 +1,7 @@
 """Our own run on a corpus, which `task=aspects` and `task=patterns` set their baselines beside."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
@@ -15,18 +16,17 @@ from eatm.text.encoded import EncodedCorpus
 
 @dataclass(frozen=True)
 class OurRun:
-    """`documents` are those that were fitted, without copies and held-out ones, and `encoded` their words."""
+    """`documents` are those that were fitted, without copies and held-out ones."""
 
     template: Template
     labeller: Labeller
     documents: list[LabelledDocument]
-    encoded: EncodedCorpus
     statistics: dict[str, Any]
 
     @classmethod
     def learn(cls, source: Source, settings: Settings) -> "OurRun":
-        material, labeller, run = learn(source, settings)
-        documents = [run.documents[position] for position in material.training]
+        run = learn(source, settings)
+        documents = [run.documents[position] for position in run.training]
         lengths = [len(document.aspects) for document in documents]
         statistics = {
             "category": run.title,
@@ -36,4 +36,8 @@ class OurRun:
             "max_sentences": max(lengths),
             "mean_sentences": fmean(lengths),
         }
-        return cls(run.template, labeller, documents, material.encoded, statistics)
+        return cls(run.template, run.fitted.labeller, documents, statistics)
+
+    @cached_property
+    def encoded(self) -> EncodedCorpus:
+        return self.labeller.encoder.encode(document.parsed for document in self.documents)

@@ -9,11 +9,11 @@ import torch
 from pyro.infer import SVI
 
 from eatm.inference.batch import Run
-from eatm.inference.chains import Chain, Reading
-from eatm.inference.checkpoints import CheckpointFile, trace_from
+from eatm.inference.chains import Chain, Reading, trace_from
+from eatm.inference.checkpoints import CheckpointFile
+from eatm.inference.devices import using_resources
 from eatm.inference.gibbs.plain import draw_aspects, draw_roles
 from eatm.inference.problem import Problem
-from eatm.inference.samplers import using_resources
 from eatm.inference.vi.bound import (
     NaturalSteps,
     geometric_mean,
@@ -106,8 +106,8 @@ class _Restart:
     def chain(self) -> Chain:
         corpus = self._model.corpus
         elbo = -self._svi.evaluate_loss(Minibatch.everything(corpus)) / corpus.token_count
-        means = self._means().map(lambda tensor: tensor.float().cpu())
-        return Chain(means, self._run.priors, tuple(self._trace), 1, elbo)
+        means = self._means().map(lambda tensor: tensor.float())
+        return Chain(means, self._run.priors, tuple(self._trace), 1, "torch", elbo)
 
     def state(self) -> dict[str, np.ndarray]:
         arrays = {name: counts.cpu().numpy() for name, counts in self._guide.counts.items()}

@@ -7,7 +7,7 @@ Matching patterns:  notation -> frames, verbatim -> matching.
 """
 
 from eatm.patterns.clauses.aspect_names import name_aspects
-from eatm.patterns.clauses.learning import clause_patterns
+from eatm.patterns.clauses.learning import Wording, by_aspect, clause_patterns, recurring_wordings
 from eatm.patterns.clauses.matching import PatternMatcher, Reading
 from eatm.patterns.clauses.notation import check_pattern, slot_names
 from eatm.patterns.template import Fact
@@ -16,8 +16,11 @@ __all__ = [
     "Fact",
     "PatternMatcher",
     "Reading",
+    "Wording",
+    "by_aspect",
     "check_pattern",
     "clause_patterns",
     "name_aspects",
+    "recurring_wordings",
     "slot_names",
 ]

@@ -27,36 +27,58 @@ _EXAMPLE_SENTENCES, _EXAMPLE_POOL = 3, 30
 _REPEAT_DISCOUNT = 0.5
 
 
+@dataclass(eq=False)
+class Wording:
+    """A draft with the numbers of the sentences that show it, and the first texts that fill every slot."""
+
+    draft: Draft
+    shown_by: list[int] = field(default_factory=list)
+    sentences: list[str] = field(default_factory=list)
+
+
 @collector_paused()
-def clause_patterns(
+def recurring_wordings(
     documents: Sequence[LabelledDocument], min_support: int | None = None
-) -> dict[int, list[Pattern]]:
-    """Each aspect's patterns, best first.
+) -> list[Wording]:
+    """Of the labels, this reads the mentions alone.
 
     A large corpus lends a sample for finding the patterns, and is then read through to count their support.
     Without `min_support`, the threshold grows with the corpus and only the most useful patterns are kept.
     """
-    aspects = Counter(aspect for document in documents for aspect in document.aspects)
-    stride = round(aspects.total() / _SAMPLED_SENTENCES)
+    sentences = sum(len(document.aspects) for document in documents)
+    stride = round(sentences / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
     sample = list(_analyse(documents[::stride]))
-    most = min(_MOST_PATTERNS, _PATTERNS_AT_FIRST + aspects.total() // _SENTENCES_FOR_ONE_MORE)
+    most = min(_MOST_PATTERNS, _PATTERNS_AT_FIRST + sentences // _SENTENCES_FOR_ONE_MORE)
     typical = without_strays(sample)
 
-    def learn(threshold: int) -> list[_Tally]:
+    def learn(threshold: int) -> list[Wording]:
         in_sample = threshold if stride == 1 else max(_USUAL_SUPPORT, threshold // stride)
         drafts = merge_twins(islice(_draft(typical, in_sample), None if min_support else most))
-        tallies = _count_support(drafts, sample if stride == 1 else _analyse(documents))
-        return [tally for tally in tallies if tally.aspects.total() >= threshold]
+        wordings = _count_support(drafts, sample if stride == 1 else _analyse(documents))
+        return [wording for wording in wordings if len(wording.shown_by) >= threshold]
 
-    threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(aspects.total()) / 20))
+    threshold = min_support or max(_USUAL_SUPPORT, round(math.sqrt(sentences) / 20))
     found = learn(threshold)
-    if not min_support and len(found) < _FEW_PATTERNS and aspects.total() < _FEW_SENTENCES:
+    if not min_support and len(found) < _FEW_PATTERNS and sentences < _FEW_SENTENCES:
         found = _topped_up(learn(_LEAST_SUPPORT))
-    by_aspect: dict[int, list[_Tally]] = {aspect: [] for aspect in sorted(aspects)}
-    for tally in found:
-        by_aspect[max(sorted(tally.aspects), key=tally.aspects.__getitem__)].append(tally)
-    return {aspect: _rank(aspect, tallies) for aspect, tallies in by_aspect.items()}
+    return found
+
+
+def by_aspect(wordings: Sequence[Wording], documents: Sequence[LabelledDocument]) -> dict[int, list[Pattern]]:
+    """Each aspect's patterns, best first. A wording goes to the aspect that has most of its sentences."""
+    aspects = [aspect for document in documents for aspect in document.aspects]
+    filed: dict[int, list[Wording]] = {aspect: [] for aspect in sorted(set(aspects))}
+    for wording in wordings:
+        counts = Counter(map(aspects.__getitem__, wording.shown_by))
+        filed[max(sorted(counts), key=counts.__getitem__)].append(wording)
+    return {aspect: _rank(aspect, own) for aspect, own in filed.items()}
+
+
+def clause_patterns(
+    documents: Sequence[LabelledDocument], min_support: int | None
+) -> dict[int, list[Pattern]]:
+    return by_aspect(recurring_wordings(documents, min_support), documents)
 
 
 def _analyse(documents: Sequence[LabelledDocument]) -> Iterator[Analysed]:
@@ -78,50 +100,43 @@ def _draft(sample: Sequence[Analysed], min_support: int) -> Iterator[Draft]:
         yield draft._replace(weight=draft.weight * gain)
 
 
-@dataclass(eq=False)
-class _Tally:
-    """The sentences that show a draft: how many each aspect has, and the first that fill every slot."""
-
-    draft: Draft
-    aspects: Counter[int] = field(default_factory=Counter)
-    sentences: list[str] = field(default_factory=list)
-
-
-def _count_support(drafts: Sequence[Draft], sentences: Iterable[Analysed]) -> list[_Tally]:
+def _count_support(drafts: Sequence[Draft], sentences: Iterable[Analysed]) -> list[Wording]:
     """Count with the matcher, from the patterns as they are written, the sentences that match."""
     matcher = PatternMatcher(Template((Aspect(0, "", (), tuple(draft.pattern for draft in drafts)),)))
-    tallies = [_Tally(draft) for draft in drafts]
-    for sentence, clauses in sentences:
+    wordings = [Wording(draft) for draft in drafts]
+    for number, (sentence, clauses) in enumerate(sentences):
         for position, is_full in matcher.shown_by(clauses).items():
-            tally = tallies[position]
-            tally.aspects[sentence.aspect] += 1
-            if is_full and len(tally.sentences) < _EXAMPLE_POOL:
-                tally.sentences.append(sentence.text)
-    return tallies
+            wording = wordings[position]
+            wording.shown_by.append(number)
+            if is_full and len(wording.sentences) < _EXAMPLE_POOL:
+                wording.sentences.append(sentence.text)
+    return wordings
 
 
-def _topped_up(tallies: Sequence[_Tally]) -> list[_Tally]:
+def _topped_up(wordings: Sequence[Wording]) -> list[Wording]:
     """Those with the usual support, and as many of the best others as a template needs."""
-    rare = [tally for tally in tallies if tally.aspects.total() < _USUAL_SUPPORT]
-    wanted = max(0, _FEW_PATTERNS - len(tallies) + len(rare))
-    spare = sorted(rare, key=lambda tally: (len(tally.draft.pattern.slots), -tally.draft.weight))[wanted:]
-    return [tally for tally in tallies if tally not in spare]
+    rare = [wording for wording in wordings if len(wording.shown_by) < _USUAL_SUPPORT]
+    wanted = max(0, _FEW_PATTERNS - len(wordings) + len(rare))
+    spare = sorted(rare, key=lambda wording: (len(wording.draft.pattern.slots), -wording.draft.weight))[
+        wanted:
+    ]
+    return [wording for wording in wordings if wording not in spare]
 
 
-def _rank(aspect: int, tallies: Sequence[_Tally]) -> list[Pattern]:
+def _rank(aspect: int, wordings: Sequence[Wording]) -> list[Pattern]:
     """By weight, but each pattern holds back the next one with the same subject and verb."""
     discounts: dict[Hashable, float] = defaultdict(lambda: 1.0)
     scores = []
-    for tally in tallies:
-        scores.append(tally.draft.weight * discounts[tally.draft.family])
-        discounts[tally.draft.family] *= _REPEAT_DISCOUNT
-    ranked = sorted(zip(scores, tallies, strict=True), key=lambda scored: -scored[0])
+    for wording in wordings:
+        scores.append(wording.draft.weight * discounts[wording.draft.family])
+        discounts[wording.draft.family] *= _REPEAT_DISCOUNT
+    ranked = sorted(zip(scores, wordings, strict=True), key=lambda scored: -scored[0])
     return [
         replace(
-            tally.draft.pattern,
+            wording.draft.pattern,
             id=f"{aspect}.{number}",
-            support=tally.aspects.total(),
-            sentences=tuple(sorted(dict.fromkeys(tally.sentences), key=len)[:_EXAMPLE_SENTENCES]),
+            support=len(wording.shown_by),
+            sentences=tuple(sorted(dict.fromkeys(wording.sentences), key=len)[:_EXAMPLE_SENTENCES]),
         )
-        for number, (_, tally) in enumerate(ranked, 1)
+        for number, (_, wording) in enumerate(ranked, 1)
     ]

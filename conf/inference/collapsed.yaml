@@ -1,2 +1,0 @@
-# The paper's sequential sampler, on the CPU, for model=paper.
-name: collapsed

@@ -1,2 +1,0 @@
-# The blocked sampler, on the CPU or a GPU.
-name: gibbs

@@ -1,2 +1,0 @@
-# Stochastic variational inference in Pyro, on the CPU or a GPU.
-name: vi

@@ -1,0 +1,194 @@
+"""Running jobs of `learn` in this process: each corpus is read once, and fitted in batches."""
+
+import logging
+import math
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
+from multiprocessing.pool import ThreadPool
+from typing import TypeVar
+
+import torch
+
+from eatm import pipeline
+from eatm.experiments.finishing import Finisher, SharedCorpus, Task
+from eatm.experiments.jobs import Job, Outcome, hushed
+from eatm.inference.devices import devices_for
+from eatm.inference.engines import engine_named
+from eatm.inference.problem import Problem
+from eatm.model.definitions import variant_of
+from eatm.stopwatch import Stopwatch
+from eatm.text.parse import ParsedCorpus
+
+logger = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+# The corpora that are held at once. With a few jobs on each, they make batches that fill a GPU.
+_TOKENS_HELD = 500_000
+# On the CPU a batch only has to keep the cores busy.
+_CPU_BYTES_A_THREAD, _MOST_CPU_BYTES = 2**27, 2**30
+# A tenth of a batch comes back to the host, and is written while the next is sampled.
+_MOST_GPU_BYTES, _SHARE_OF_FREE_GPU_MEMORY = 2**32, 0.7
+_FILLED = 0.9  # of the budget, on average, since jobs do not divide evenly
+_MOST_RUNS = 2**16 - 1  # the limit of a CUDA grid's second axis
+
+
+class Corpora:
+    """Keeps the last input that was read, and the last way in which it was encoded."""
+
+    def __init__(self) -> None:
+        self._parsed: dict[Hashable, ParsedCorpus] = {}
+        self._encoded: dict[Hashable, SharedCorpus] = {}
+
+    def open(self, job: Job, stopwatch: Stopwatch, unpack: bool) -> SharedCorpus:
+        stopwatch.add("parsing", 0)
+        if (reading := _reading(job)) not in self._parsed:
+            self._parsed, self._encoded = {}, {}
+            self._parsed[reading] = pipeline.read(job.source, job.settings, stopwatch, unpack)
+        if (encoding := _encoding(job)) not in self._encoded:
+            material = pipeline.encode(self._parsed[reading], job.settings, stopwatch)
+            self._encoded = {encoding: SharedCorpus(material)}
+        return self._encoded[encoding]
+
+
+def _reading(job: Job) -> Hashable:
+    parser = job.record.versions.get("parser")
+    return job.input, job.record.fingerprint, parser, repr(job.settings.columns), repr(job.settings.parser)
+
+
+def _encoding(job: Job) -> Hashable:
+    settings = job.settings
+    return variant_of(settings.model).masking, settings.deduplicate, settings.holdout, settings.split_seed
+
+
+def run_jobs(jobs: Sequence[Job], report: Callable[[Outcome], None], corpora: Corpora | None = None) -> None:
+    """Run jobs that have passed their `check`. Each gives what it gives alone, and fails alone."""
+    by_corpus = [own for alike in _grouped(jobs, _reading) for own in _grouped(alike, _encoding)]
+    corpora = corpora or Corpora()
+    with Finisher(jobs, report) as finisher:
+        waiting: list[Task] = []
+        for own in by_corpus:
+            waiting += _posed(own, corpora, finisher)
+            held = sum(len(corpus.material.encoded.words) for corpus in {task.corpus for task in waiting})
+            if held >= _TOKENS_HELD or own is by_corpus[-1]:
+                _run(waiting, finisher)
+                waiting = []
+
+
+def _posed(jobs: Iterable[Job], corpora: Corpora, finisher: Finisher) -> Iterator[Task]:
+    for job in jobs:
+        stopwatch = Stopwatch()
+        try:
+            if not job.can_be_completed:
+                devices_for(job.settings)  # a missing GPU shows before the parse
+            with hushed() as warnings:
+                corpus = corpora.open(job, stopwatch, unpack=finisher.labels_here(job))
+                fitted = job.stored_fit(corpus.material)
+                problem = None if fitted else pipeline.pose(corpus.material, job.settings, stopwatch)
+        except Exception as error:
+            finisher.report(job.failed(error))
+        else:
+            task = Task(job, corpus, stopwatch, warnings, problem, fitted)
+            finisher.expect(task)
+            yield task
+
+
+def _run(tasks: Sequence[Task], finisher: Finisher) -> None:
+    finisher.finish([task for task in tasks if task.fitted])
+    for alike in _grouped([task for task in tasks if task.problem], _batch_key):
+        settings = alike[0].job.settings
+        devices = devices_for(settings)
+        if engine_named(settings.inference.name).batches:
+            batches = list(_split(alike, _budget(devices, settings.thread_count), len(devices)))
+        else:
+            batches, devices = [[task] for task in alike], devices[:1]
+            finisher.wait()  # the seconds of such a job are its own
+        for first in range(0, len(batches), len(devices)):
+            at_once = batches[first : first + len(devices)]
+            failures = _fit_side_by_side(at_once, devices)
+            for task, error in failures.items():
+                finisher.report(task.job.failed(error))
+            finisher.finish([task for task in chain(*at_once) if task not in failures])
+
+
+def _batch_key(task: Task) -> Hashable:
+    settings = task.job.settings
+    assert task.problem
+    return (
+        task.problem.aspect_count,
+        settings.model.name,
+        repr(settings.inference),
+        settings.device,
+        settings.threads,
+    )
+
+
+def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())
+
+
+def _fit_side_by_side(
+    batches: Sequence[list[Task]], devices: Sequence[torch.device]
+) -> dict[Task, Exception]:
+    """Each batch on a device of its own. Returns the failures."""
+    with hushed() as warnings:
+        if len(batches) == 1:
+            failures = _fit(batches[0], devices[0])
+        else:
+            with ThreadPool(len(batches)) as pool:  # unlike an executor's, its threads do not outlast Ctrl-C
+                failures = dict(ChainMap(*pool.starmap(_fit, zip(batches, devices, strict=False))))
+    for task in chain(*batches):
+        task.warnings += warnings
+    return failures
+
+
+def _fit(batch: Sequence[Task], device: torch.device) -> dict[Task, Exception]:
+    try:
+        parts = [(task.corpus.material, task.problem, task.stopwatch) for task in batch if task.problem]
+        for task, fitted in zip(batch, pipeline.fit_batch(parts, device), strict=True):
+            task.fitted = fitted
+            task.warnings += fitted.warnings
+        return {}
+    except Exception as error:
+        if len(batch) == 1:
+            return {batch[0]: error}
+        logger.warning("A batch failed, so its jobs run one by one. %s", error)
+    return {failed: error for task in batch for failed, error in _fit([task], device).items()}
+
+
+def bytes_needed(problem: Problem) -> int:
+    """A generous bound on the state, the draws, the averages and the temporaries of its chains."""
+    corpus, columns = problem.corpus, problem.aspect_count + 1
+    each_chain = (
+        60 * corpus.token_count + 8 * columns * corpus.sentence_count + 40 * columns * corpus.vocabulary_size
+    )
+    return problem.settings.chains * each_chain
+
+
+def _budget(devices: Sequence[torch.device], threads: int) -> int:
+    if devices[0].type == "cpu":
+        return min(_CPU_BYTES_A_THREAD * threads, _MOST_CPU_BYTES)
+    torch.cuda.empty_cache()
+    free = min(torch.cuda.mem_get_info(device)[0] for device in devices)
+    return min(int(free * _SHARE_OF_FREE_GPU_MEMORY), _MOST_GPU_BYTES)
+
+
+def _split(tasks: Sequence[Task], budget: int, devices: int) -> Iterator[list[Task]]:
+    """Batches of like size within the `budget`, as many for each device."""
+    sizes = {task: bytes_needed(task.problem) for task in tasks if task.problem}
+    total = sum(sizes.values())
+    even = total / (devices * math.ceil(total / (_FILLED * budget) / devices))
+    batch: list[Task] = []
+    size = runs = 0
+    for task in tasks:
+        chains = task.job.settings.chains
+        if batch and (size >= even or size + sizes[task] > budget or runs + chains > _MOST_RUNS):
+            yield batch
+            batch, size, runs = [], 0, 0
+        batch.append(task)
+        size, runs = size + sizes[task], runs + chains
+    yield batch

@@ -1,0 +1,60 @@
+"""Documents that a model was not fitted on: each one's ψ, and the probability of its hidden words.
+
+The corpus numbers its words as the model does, and has one more number for all unknown ones. The
+`shared` parameters have no pairs. They may be stacked, and `prior`, the β of ψ, is then [runs].
+"""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from eatm.model.corpus import Corpus, owners, segment_sums
+from eatm.model.counts import DOCUMENT
+from eatm.model.likelihood import sentence_scores, word_probabilities
+from eatm.model.parameters import Parameters
+from eatm.model.sequence import aspect_marginals
+
+# The same in every aspect, so that an unknown word says nothing of its sentence and falls to its document.
+_UNKNOWN_WORD_PROBABILITY = 1e-30
+_UPDATES = 8
+
+
+def fit_documents(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> tuple[Parameters, Tensor]:
+    """Fit each ψᵈ by zero-order collapsed variational updates; also returns p(z) [sentences, …, A].
+
+    A token is judged without its own count, or else every word would explain itself.
+    """
+    shared = shared.map(Tensor.double)
+    unknown = shared.words.new_full((1, *shared.words.shape[1:]), _UNKNOWN_WORD_PROBABILITY)
+    shared = replace(shared, words=torch.cat([shared.words, unknown]))
+    document_share, prior_total = shared.roles[..., DOCUMENT], prior * corpus.vocabulary_size
+    by_token = replace(corpus, pairs=torch.arange(corpus.token_count, device=corpus.pairs.device))
+    # A GPU's atomic additions come in any order, so each pair's tokens are made a segment.
+    by_pair = corpus.pairs.argsort(stable=True)
+    pair_tokens = torch.nn.functional.pad(
+        corpus.pairs.bincount(minlength=corpus.pair_count).cumsum(0), (1, 0)
+    )
+    own = document_share.expand(corpus.token_count, *document_share.shape)  # each token's p(y = document)
+    for _ in range(_UPDATES):
+        counts = segment_sums(own[by_pair], pair_tokens)
+        totals = segment_sums(counts, corpus.pair_offsets)[corpus.pair_documents] + prior_total
+        others = replace(shared, pairs=(counts[corpus.pairs] - own + prior) / (totals[corpus.pairs] - own))
+        marginals = aspect_marginals(by_token, shared.aspects.log(), sentence_scores(by_token, others))
+        probabilities = word_probabilities(others, corpus.words, by_token.pairs)
+        own = document_share * others.pairs * (marginals[by_token.token_sentences] / probabilities).sum(-1)
+    return replace(shared, pairs=(counts + prior) / totals), marginals
+
+
+def completion_scores(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> Tensor:
+    """[tokens, …] the log probability of every second token, given the other tokens.
+
+    Unknown words are observed but not scored.
+    """
+    token_offsets = corpus.sentence_offsets[corpus.document_offsets]
+    tokens = torch.arange(corpus.token_count, device=token_offsets.device)
+    hidden = (tokens - token_offsets[owners(token_offsets)]) % 2 == 1
+    parameters, marginals = fit_documents(corpus.select(~hidden), shared, prior)
+    scored = corpus.select(hidden & (corpus.words < len(shared.words)))
+    probabilities = word_probabilities(parameters, scored.words, scored.pairs)
+    return (marginals[scored.token_sentences] * probabilities).sum(-1).log()
