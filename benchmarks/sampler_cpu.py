@@ -1,4 +1,4 @@
-"""The CPU sampler beside tomotopy's LDA and beside the paper's collapsed sampler.
+"""The CPU sampler beside the release's, tomotopy's LDA and the paper's collapsed sampler.
 
     python benchmarks/sampler_cpu.py DATA
 
@@ -7,6 +7,7 @@ The corpus is all of DATA/categories together, with the paper's model and priors
 
 import argparse
 import statistics
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -16,9 +17,11 @@ from pathlib import Path
 
 import tomotopy
 import torch
+from revisions import RELEASE, serving
 
 from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Batch, Run
-from eatm.inference.gibbs.kernels import build_sampler
+from eatm.inference.collapsed.sequential import CollapsedSampler
+from eatm.inference.gibbs.cpu.blocked import NumbaSampler
 from eatm.inference.sampling import warming_sweeps
 from eatm.model.corpus import Corpus
 from eatm.model.evidence import log_joint
@@ -27,7 +30,7 @@ from eatm.text.encoded import EncodedCorpus
 from eatm.text.encoding import Encoder
 from eatm.text.prepared import open_corpus
 
-ASPECTS, SETTLING_SWEEPS, TIMED_SWEEPS, ROUNDS = 10, 100, 20, 5
+ASPECTS, SETTLING_SWEEPS, TIMED_TOKENS, ROUNDS = 10, 100, 20_000_000, 7
 
 
 def encode(files: list[Path]) -> EncodedCorpus:
@@ -46,29 +49,36 @@ def seconds(work: Callable[[], object]) -> float:
 def start_chain(corpus: Corpus, kernel: str, threads: int = 1, seed: int = 0):
     roles = EVEN_ROLES if kernel == "collapsed" else MOSTLY_ASPECT_ROLES
     batch = Batch([Run(corpus, seed=seed, first_roles=roles)], ASPECTS, False, torch.device("cpu"))
-    return batch, build_sampler(kernel, batch, threads)
+    return batch, (CollapsedSampler if kernel == "collapsed" else NumbaSampler)(batch, threads)
 
 
-def throughput(encoded: EncodedCorpus, corpus: Corpus, threads: int) -> None:
+def throughput(encoded: EncodedCorpus, threads: int, versions: list[Callable]) -> None:
+    """The three take turns, so that a busy machine slows them alike."""
     peer = tomotopy.LDAModel(k=ASPECTS, eta=0.01, seed=0)
     for first, last in pairwise(encoded.sentence_offsets[encoded.document_offsets]):
         if last > first:
             peer.add_doc([encoded.vocabulary[word] for word in encoded.words[first:last]])
     peer.optim_interval = 0
     peer.train(SETTLING_SWEEPS, workers=threads)
-    _, sampler = start_chain(corpus, "numba", threads)
-    sampler.sweep(range(SETTLING_SWEEPS))
+    with tempfile.TemporaryDirectory() as folder:
+        encoded.save(Path(folder))
+        for call in versions:
+            call("start_chain", folder, ASPECTS, threads)
+            call("sweep", 0, SETTLING_SWEEPS)
 
-    ours, theirs = [], []
-    for first in range(SETTLING_SWEEPS, SETTLING_SWEEPS + ROUNDS * TIMED_SWEEPS, TIMED_SWEEPS):
-        ours.append(seconds(partial(sampler.sweep, range(first, first + TIMED_SWEEPS))))
-        theirs.append(seconds(partial(peer.train, TIMED_SWEEPS, workers=threads)))
-    own, other = (
-        corpus.token_count * TIMED_SWEEPS / statistics.median(times) / 1e6 for times in (ours, theirs)
+    sweeps, rounds = max(20, TIMED_TOKENS // len(encoded.words)), []
+    for first in range(SETTLING_SWEEPS, SETTLING_SWEEPS + ROUNDS * sweeps, sweeps):
+        (ours, state), (released, same) = (call("sweep", first, first + sweeps) for call in versions)
+        assert state == same, "the release drew something else"
+        rounds.append((ours, released, seconds(partial(peer.train, sweeps, workers=threads))))
+    own, before, other = (
+        len(encoded.words) * sweeps / statistics.median(times) / 1e6 for times in zip(*rounds, strict=True)
     )
     print(
-        f"{threads} thread(s): eatm {own:.1f} M tokens/s, "
-        f"tomotopy ({tomotopy.isa}) {other:.1f}, ratio {own / other:.2f}"
+        f"{threads} thread(s), M tokens/s: eatm {own:.1f}; "
+        f"the release {before:.1f}, ratio {own / before:.2f}; "
+        f"tomotopy ({tomotopy.isa}) {other:.1f}, ratio {own / other:.2f}",
+        flush=True,
     )
 
 
@@ -123,13 +133,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--categories", default="*", help="a glob, to use some categories only")
+    parser.add_argument("--release", default=RELEASE)
+    parser.add_argument("--speed-only", action="store_true")
     arguments = parser.parse_args()
     encoded = encode(sorted((arguments.data / "categories").glob(f"{arguments.categories}.jsonl.gz")))
     corpus = Corpus.from_encoded(encoded)
     print(f"{corpus.token_count:,} tokens, {corpus.vocabulary_size:,} words")
     torch.set_num_threads(1)
-    for threads in (1, 2):
-        throughput(encoded, corpus, threads)
+    with serving(None) as ours, serving(arguments.release) as released:
+        for threads in (1, 2):
+            throughput(encoded, threads, [ours, released])
+    if arguments.speed_only:
+        return
     start_chain(corpus, "collapsed")[1].sweep(range(1))  # compiles
     for seed in range(3):
         race(corpus, seed)

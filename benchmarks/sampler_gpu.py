@@ -1,9 +1,9 @@
 """Tokens per second of the Triton sweep beside the plain PyTorch one, and the card's bandwidth.
 
-    eatm prepare input=DATA/categories out=prepared model=paper
+    eatm prepare -m "input=DATA/categories/*" model=paper out=prepared
     python benchmarks/sampler_gpu.py prepared
 
-Needs PyTorch, Triton, NumPy, SciPy and safetensors only.
+The corpus is all of them together, repeated. Needs PyTorch, Triton, NumPy, SciPy and safetensors only.
 """
 
 import argparse
@@ -18,19 +18,25 @@ from eatm.inference.batch import Batch, Run
 from eatm.inference.gibbs.cuda.blocked import TritonSampler
 from eatm.inference.gibbs.plain import PlainSampler
 from eatm.model.corpus import Corpus
-from eatm.text.encoded import EncodedCorpus, offsets_of
+from eatm.text.encoded import EncodedCorpus, numbered, offsets_of
 
 ASPECTS, SETTLING_SWEEPS = 10, 200
 CUDA = torch.device("cuda")
 
 
-def repeated(corpus: EncodedCorpus, tokens: int) -> EncodedCorpus:
-    times = -(-tokens // len(corpus.words))
+def joined(corpora: list[EncodedCorpus], tokens: int) -> EncodedCorpus:
+    """Repeated to at least so many `tokens`, with its words numbered by falling frequency as ever."""
+    numbers = numbered(list(dict.fromkeys(word for corpus in corpora for word in corpus.vocabulary)))
+    words = np.concatenate([corpus.renumbered(numbers).words for corpus in corpora])
+    order, times = np.argsort(-np.bincount(words), kind="stable"), -(-tokens // len(words))
     sentences, documents = (
-        offsets_of(np.tile(np.diff(offsets), times))
-        for offsets in (corpus.sentence_offsets, corpus.document_offsets)
+        offsets_of(np.concatenate([np.diff(getattr(corpus, offsets)) for corpus in corpora] * times))
+        for offsets in ("sentence_offsets", "document_offsets")
     )
-    return EncodedCorpus(np.tile(corpus.words, times), sentences, documents, corpus.vocabulary)
+    spellings = list(numbers)
+    return EncodedCorpus(
+        np.tile(order.argsort()[words], times), sentences, documents, tuple(spellings[one] for one in order)
+    )
 
 
 def median_seconds(work: Callable[[int], object], repeats: int = 5) -> float:
@@ -81,7 +87,8 @@ def main() -> None:
     parser.add_argument("prepared", type=Path)
     parser.add_argument("--tokens", type=int, default=15_000_000)
     arguments = parser.parse_args()
-    corpus = Corpus.from_encoded(repeated(EncodedCorpus.load(arguments.prepared), arguments.tokens))
+    corpora = [EncodedCorpus.load(one.parent) for one in sorted(arguments.prepared.rglob("encoded.json"))]
+    corpus = Corpus.from_encoded(joined(corpora, arguments.tokens))
     tokens = corpus.token_count
     print(f"{torch.cuda.get_device_name()}: {tokens:,} tokens, {corpus.vocabulary_size:,} words")
 

@@ -15,7 +15,6 @@ from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source, title_of
 from eatm.io.storage import staging, write_json, write_json_lines, write_text
 from eatm.patterns.clauses import slot_names
-from eatm.patterns.collector import collector_paused
 from eatm.patterns.template import Slot, Template
 from eatm.report.html import render_applied
 from eatm.settings import ParsingSettings
@@ -24,6 +23,7 @@ from eatm.tables.applier import Applier
 from eatm.tables.description import Description
 from eatm.tables.fact_table import FactTable
 from eatm.tables.tally import AppliedRun, Tally
+from eatm.text.collector import collector_paused
 from eatm.text.foreign import warn_if_foreign
 from eatm.text.prepared import stream_corpus
 

@@ -25,6 +25,7 @@ from eatm.progress import tracked
 from eatm.run import FittedRun, LearnedRun, Metric
 from eatm.settings import ParserSettings, Settings
 from eatm.stopwatch import Stopwatch
+from eatm.text.collector import collector_paused
 from eatm.text.parse import ParsedCorpus
 from eatm.text.prepared import open_corpus
 
@@ -58,6 +59,7 @@ def read(source: Source, settings: Settings, stopwatch: Stopwatch, unpack: bool 
         return parsed.unpacked_if_small() if unpack else parsed
 
 
+@collector_paused()
 def encode(parsed: ParsedCorpus, settings: Settings, stopwatch: Stopwatch) -> Material:
     """Set copies and held-out documents aside, and number the words."""
     with stopwatch("parsing"):

@@ -18,6 +18,15 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "cuda: needs a GPU")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`-m cuda` also takes the tests whose engine runs on a GPU."""
+    for item in items:
+        engine = getattr(item, "callspec", None) and item.callspec.params.get("engine")
+        if getattr(engine, "device", None) == "cuda":
+            item.add_marker("cuda")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("cuda") and not torch.cuda.is_available():
         pytest.skip("needs a GPU")

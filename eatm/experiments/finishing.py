@@ -25,10 +25,10 @@ from eatm.inference.problem import Problem
 from eatm.io.reading import title_of
 from eatm.model.material import Material
 from eatm.patterns.building import Groundwork
-from eatm.patterns.collector import collector_paused
 from eatm.run import FittedRun
 from eatm.settings import Settings
 from eatm.stopwatch import Stopwatch
+from eatm.text.collector import collector_paused
 
 # Starting a worker takes about as long as finishing so many small jobs.
 _JOBS_PER_WORKER = 8

@@ -13,6 +13,7 @@ from torch import Tensor
 from eatm.inference.batch import Batch
 from eatm.model.corpus import owners, segment_sums
 from eatm.model.parameters import Parameters
+from eatm.model.priors import Priors
 
 _Term = tuple[Tensor, np.ndarray | list[int], np.ndarray]  # the arguments of `_log_rises`
 
@@ -26,13 +27,29 @@ class Estimator:
         ends = torch.cat([corpus.pair_offsets[1:].long() + start for corpus, start in starts])
         self._pair_offsets = torch.nn.functional.pad(ends, (1, 0))
         self._document_starts = np.cumsum([0, *(corpus.document_count for corpus in batch.corpora)])
+        self._pair_documents = owners(self._pair_offsets)
+        self._document_runs = owners(torch.tensor(self._document_starts, device=batch.device))
+        self._device_priors = torch.tensor(
+            np.array([*self._priors, self._sizes]), dtype=torch.float32, device=batch.device
+        )
+        document_beta = self._device_priors[Priors._fields.index("document_words")]
+        self._pair_priors = document_beta[self._document_runs][self._pair_documents]
+        # Neighbours with vocabularies of one size, whose tables can be viewed as one.
+        bounds = [0, *(np.flatnonzero(np.diff(self._sizes)) + 1).tolist(), len(self._sizes)]
+        self._alike = [slice(first, last) for first, last in pairwise(bounds)]
+
+    def _tables(self, words: Tensor) -> list[Tensor]:
+        """[Σ V, A + 1] -> views [runs, V, A + 1] for each stretch of like runs."""
+        starts = self._batch.word_starts
+        return [
+            words[starts[runs.start] : starts[runs.stop]].unflatten(0, (runs.stop - runs.start, -1))
+            for runs in self._alike
+        ]
 
     def _totals(self) -> tuple[Tensor, Tensor]:
         """The word counts' column sums [runs, A + 1], and the document words of each document."""
         batch = self._batch
-        words = torch.stack(
-            [batch.word_counts[first:last].sum(0) for first, last in pairwise(batch.word_starts)]
-        )
+        words = torch.cat([table.sum(1, dtype=torch.int32) for table in self._tables(batch.word_counts)])
         return words, segment_sums(batch.pair_counts, self._pair_offsets)
 
     def log_joints(self) -> np.ndarray:
@@ -63,26 +80,23 @@ class Estimator:
     def posterior_means(self) -> Parameters:
         """Every run's (count + prior) / (total + outcomes × prior), laid out as the batch's counts are."""
         batch = self._batch
-        alpha, gamma, background_beta, document_beta, aspect_beta, sizes = torch.tensor(
-            np.array([*self._priors, self._sizes]), dtype=torch.float32, device=batch.device
-        )
-        word_runs, document_runs = (
-            owners(torch.tensor(starts, device=batch.device))
-            for starts in (batch.word_starts, self._document_starts)
-        )
-        pair_documents = owners(self._pair_offsets)
+        alpha, gamma, background_beta, document_beta, aspect_beta, sizes = self._device_priors
         word_totals, document_totals = self._totals()
         word_betas = torch.stack([aspect_beta] * batch.aspect_count + [background_beta], dim=1)
         word_totals = word_totals + sizes[:, None] * word_betas
-        document_totals = document_totals + (sizes * document_beta)[document_runs]
+        document_totals = document_totals + (sizes * document_beta)[self._document_runs]
+        words = batch.word_counts.float()
+        for runs, table in zip(self._alike, self._tables(words), strict=True):
+            table.add_(word_betas[runs, None]).div_(word_totals[runs, None])
         alpha, gamma = alpha[:, None, None], gamma[:, None]
         return Parameters(
             (batch.aspect_counts + alpha)
             / (batch.aspect_counts.sum(2, keepdim=True) + batch.aspect_count * alpha),
             (batch.role_counts + gamma) / (batch.role_counts.sum(1, keepdim=True) + 3 * gamma),
-            (batch.word_counts + word_betas[word_runs]) / word_totals[word_runs],
-            (batch.pair_counts + document_beta[document_runs][pair_documents])
-            / document_totals[pair_documents],
+            words,
+            (batch.pair_counts + self._pair_priors).div_(
+                document_totals.index_select(0, self._pair_documents)
+            ),
         )
 
 

@@ -2,7 +2,10 @@
 
 import logging
 import math
+import re
+import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,6 +31,7 @@ from eatm.text.parse import ParsedCorpus, ParsedDocument
 logger = logging.getLogger(__name__)
 
 _FEWEST_WORDS_A_DOCUMENT = 2.5
+_NOT_CAPITALS = re.compile("[^A-Z]+")
 
 Item = TypeVar("Item")
 
@@ -136,11 +140,15 @@ def _originals(documents: Sequence[ParsedDocument]) -> list[int]:
     def words(document: ParsedDocument) -> list[list[str]]:
         return [[token.word for token in sentence.tokens] for sentence in document.sentences()]
 
+    # Cleaning is slow, and leaves a text's capitals as they are. Few documents share all of theirs.
+    capitals = [_NOT_CAPITALS.sub("", unicodedata.normalize("NFD", one.document.text)) for one in documents]
+    frequencies = Counter(capitals)
     alike: dict[str, list[int]] = {}
     originals = []
     for position, one in enumerate(documents):
-        text = one.document.text
-        earlier = alike.setdefault(" ".join(clean(text, 0, len(text)).text.split()), [])
+        text, earlier = one.document.text, []
+        if frequencies[capitals[position]] > 1:
+            earlier = alike.setdefault(" ".join(clean(text, 0, len(text)).text.split()), [])
         equal = (
             other
             for other in earlier

@@ -1,6 +1,7 @@
 """How good aspects are: by the coherence of their words, and against gold labels."""
 
 from collections.abc import Hashable, Sequence
+from itertools import chain, combinations
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,16 +24,18 @@ class Coherence:
 
         It is −1 for words that never meet and 1 for words that always do. None if no list has a pair.
         """
-        means = [self._scores(words).mean() for words in word_lists if len(words) > 1]
-        return float(np.mean(means)) if means else None
+        if not (lists := [words for words in word_lists if len(words) > 1]):
+            return None
+        distinct = numbered(list(dict.fromkeys(chain(*lists))))
+        rows = self._presence[[self._numbers[word] for word in distinct]]
+        counts = (rows @ rows.T).toarray()
+        pairs = (np.array(list(combinations(map(distinct.get, words), 2))).T for words in lists)
+        return float(np.mean([self._scores(counts, *own).mean() for own in pairs]))
 
-    def _scores(self, words: Sequence[str]) -> np.ndarray:
-        """[pairs of words]"""
-        rows = self._presence[[self._numbers[word] for word in words]]
-        counts = (rows @ rows.T).toarray().astype(np.int64)
-        first, second = np.triu_indices(len(words), 1)
+    def _scores(self, counts: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """[pairs], from the sentences that any two words share [words, words] and the pairs' two words."""
         together = counts[first, second] / self._sentences
-        by_chance = counts[first, first] * counts[second, second] / self._sentences**2
+        by_chance = counts[first, first].astype(np.int64) * counts[second, second] / self._sentences**2
         with np.errstate(divide="ignore", invalid="ignore"):
             scores = np.log(by_chance) / np.log(together) - 1
         return np.where((together == 0) | (together == 1), 2 * together - 1, scores)

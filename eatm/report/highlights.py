@@ -41,8 +41,8 @@ def pattern_spans(text: str) -> Iterator[Span]:
             yield Span(piece)
 
 
-def role_spans(labelled: LabelledSentence) -> Iterator[Span]:
-    """The kinds are roles. Neighbours with one role join, and stop words are plain."""
+def role_spans(labelled: LabelledSentence) -> Iterator[tuple[str, str | None]]:
+    """Texts with their roles. Neighbours with one role join, and stop words are plain."""
     runs: list[tuple[int, int, str]] = []
     for token, role in zip(labelled.sentence.tokens, labelled.roles, strict=True):
         start = runs.pop()[0] if runs and runs[-1][2] == role else token.start
@@ -50,10 +50,10 @@ def role_spans(labelled: LabelledSentence) -> Iterator[Span]:
     text, done = labelled.document.text, labelled.sentence.start
     for start, end, kind in runs:
         if kind != "stop":
-            yield Span(text[done:start])
-            yield Span(text[start:end], kind)
+            yield text[done:start], None
+            yield text[start:end], kind
             done = end
-    yield Span(text[done : labelled.sentence.end])
+    yield text[done : labelled.sentence.end], None
 
 
 def fact_spans(text: str, facts: Iterable[Fact]) -> Iterator[FactSpan]:

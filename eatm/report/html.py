@@ -9,9 +9,10 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from eatm.io.document import Document
+from eatm.patterns.labelled import LabelledSentence
 from eatm.patterns.template import Fact, Template
 from eatm.report import highlights, trace_plots
 from eatm.report.display import counted, percent, printable
@@ -100,7 +101,7 @@ def _environment() -> Environment:
         digest=_digest,
         by_slot=_by_slot,
         pattern_spans=highlights.pattern_spans,
-        role_spans=highlights.role_spans,
+        by_role=_by_role,
         fact_spans=highlights.fact_spans,
     )
     return environment
@@ -111,6 +112,16 @@ def _as_text(value: object) -> object:
     if not isinstance(value, str) or value.isprintable() or isinstance(value, Markup):
         return value
     return printable(_SPACING.sub("\n", value).replace("\t", " "))
+
+
+def _by_role(sentence: LabelledSentence) -> Markup:
+    """As a loop in the page, this would take most of the time that a report needs."""
+    text, spans = sentence.text, highlights.role_spans(sentence)
+    if not text.isprintable() or escape(text) != text:
+        spans = ((escape(_as_text(piece)), role) for piece, role in spans)
+    return Markup(
+        "".join([f'<span class="{role}-word">{piece}</span>' if role else piece for piece, role in spans])
+    )
 
 
 def _asset(name: str) -> Markup:

@@ -10,12 +10,12 @@ from eatm.english.entities import locate_entity
 from eatm.errors import EatmWarning
 from eatm.inference.devices import using_resources
 from eatm.patterns.clauses import PatternMatcher
-from eatm.patterns.collector import collector_paused
 from eatm.patterns.labelled import LabelledDocument, Role
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.stopwatch import Stopwatch
 from eatm.tables.description import Description, Finding
+from eatm.text.collector import collector_paused
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedDocument, Preprocessing, Sentence
 

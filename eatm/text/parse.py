@@ -8,6 +8,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from eatm.io.document import Document
+from eatm.text.collector import collector_paused
 
 _MOST_BYTES_TO_UNPACK = 8_000_000
 
@@ -107,4 +108,5 @@ class ParsedCorpus:
         """Learning reads every parse five times, so this saves time where the memory does not matter."""
         if sum(len(one.packed) for one in self.documents) > _MOST_BYTES_TO_UNPACK:
             return self
-        return ParsedCorpus(tuple(one.unpacked() for one in self.documents), self.preprocessing)
+        with collector_paused():
+            return ParsedCorpus(tuple(one.unpacked() for one in self.documents), self.preprocessing)

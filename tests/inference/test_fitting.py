@@ -1,13 +1,16 @@
 """Whole fits, on corpora with planted aspects."""
 
+import json
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from sklearn.metrics import adjusted_rand_score
 
+from eatm import TemplateLearner, grid
 from eatm.errors import EatmError, EatmWarning
 from eatm.inference import checkpoints
 from eatm.inference.devices import devices_for, using_resources
@@ -192,3 +195,26 @@ def test_an_interrupted_fit_resumes_with_the_unbroken_result(
 def test_a_full_gpu_is_explained():
     with pytest.raises(EatmError, match="out of memory"), using_resources(1):
         torch.empty(2**42, device="cuda")
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("engine", ["gibbs", "vi"])
+def test_a_grid_on_a_gpu_gives_what_its_jobs_give_alone(tmp_path, engine):
+    corpus, axes = (
+        Path(__file__).parents[1] / "stored/1/corpus",
+        {"model": ["paper", "extended"], "seed": [0, 1]},
+    )
+    schedule = replace(QUICK, name=engine, passes=4)
+    settings = Settings(device="cuda:0", chains=2, holdout=0.25, inference=schedule, cache_dir=str(tmp_path))
+    for outcome in grid(corpus, tmp_path / "sweep", axes, settings):
+        record = json.loads((outcome.folder / "job.json").read_text())
+        kernel = "triton" if engine == "gibbs" else "torch"
+        assert record["ran_on"] == {
+            "device": "cuda:0",
+            "card": torch.cuda.get_device_name(0),
+            "kernel": kernel,
+        }
+        model, seed = record["config"]["model"], record["config"]["seed"]
+        alone = TemplateLearner(settings, model=model, seed=seed).fit(corpus)
+        assert alone.template_ == TemplateLearner.load(outcome.folder).template_
+        assert alone.metrics_["perplexity"] == pytest.approx(outcome.metrics["perplexity"], rel=1e-9)

@@ -55,10 +55,11 @@ def test_plain_gammas(count, prior):
 
 
 @on_shapes
-def test_triton_gammas(count, prior):
-    size = 1000 if TRITON.interpreted else 500_000
+@pytest.mark.parametrize("engine", [TRITON], ids=str)
+def test_triton_gammas(engine, count, prior):
+    size = 1000 if engine.interpreted else 500_000
     priors = Priors(background_words=prior, aspect_words=prior)
-    batch, sampler = TRITON.start([Run(corpus_of([[[0]]], size), priors)], 1)
+    batch, sampler = engine.start([Run(corpus_of([[[0]]], size), priors)], 1)
     batch.word_counts.fill_(count)
     launch = sampler.launches[0]
     arguments = sampler.arguments(launch)

@@ -19,7 +19,7 @@ from eatm.errors import EatmError
 from eatm.inference import checkpoints, vi
 from eatm.inference.batch import Run
 from eatm.inference.devices import devices_for
-from eatm.inference.fitting import conclude, fit
+from eatm.inference.fitting import fit
 from eatm.inference.problem import Problem
 from eatm.inference.vi import restarts
 from eatm.inference.vi.bound import NaturalSteps, natural_gradients, negative_elbo
@@ -226,10 +226,12 @@ def test_planted_aspects_are_recovered(name, device):
     assert fitted.model.assign(problem.encoded).aspects.eq(fitted.assignment.aspects).float().mean() > 0.98
 
 
-def test_the_best_restart_is_chosen_by_its_elbo():
+def test_the_best_restart_is_chosen_by_its_elbo(monkeypatch):
     problem = problem_of(oracles.random_documents(0, 10, 20), 20, 3, chains=2)
     low, high = sorted(fit(problem, Stopwatch()).chains, key=lambda chain: chain.log_joint)
-    fitted = conclude(problem, [replace(high, elbo=-2.0), replace(low, elbo=-1.0)])
+    chains = [replace(high, elbo=-2.0), replace(low, elbo=-1.0)]
+    monkeypatch.setattr(vi.VariationalInference, "fit", lambda *_: [chains])
+    fitted = fit(problem, Stopwatch())
     assert fitted.best.log_joint == low.log_joint < high.log_joint
     assert torch.equal(fitted.model.roles, low.parameters.roles)
 

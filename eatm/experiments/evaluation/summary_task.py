@@ -10,9 +10,8 @@ from itertools import compress
 from statistics import fmean
 
 import numpy as np
-from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
-from rouge_score.tokenize import tokenize
+from rouge_score.tokenizers import DefaultTokenizer
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.experiments.evaluation.resampling import bootstrap, held_out
@@ -54,10 +53,10 @@ class _Tokenizer:
     """The library's own stemming tokenizer, but for stemming each word only once."""
 
     def __init__(self) -> None:
-        self.stem = cache(PorterStemmer().stem)
+        self._tokens_of = cache(DefaultTokenizer(use_stemmer=True).tokenize)
 
     def tokenize(self, text: str) -> list[str]:
-        return tokenize(text, self)
+        return [token for word in text.split() for token in self._tokens_of(word)]
 
 
 class Rouge:

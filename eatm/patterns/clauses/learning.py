@@ -13,9 +13,9 @@ from eatm.patterns.clauses.frames import subject_article
 from eatm.patterns.clauses.generalising import Generaliser
 from eatm.patterns.clauses.matching import PatternMatcher
 from eatm.patterns.clauses.selection import choose_frames
-from eatm.patterns.collector import collector_paused
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.template import Aspect, Pattern, Template
+from eatm.text.collector import collector_paused
 
 _SAMPLED_SENTENCES = 20_000
 _SUPPORT_IN_SAMPLE = 5  # sampling leaves about so many instances, at least, of the rarest pattern asked for
