@@ -33,6 +33,7 @@ from eatm.text.prepared import open_corpus
 def learn(
     source: Source, settings: Settings, earlier_fit: Callable[[Material], FittedRun | None] | None = None
 ) -> LearnedRun:
+    """`earlier_fit` looks for a stored run, which takes the place of sampling."""
     stopwatch = Stopwatch()
     if not earlier_fit:
         devices_for(settings)  # a missing GPU shows before the parse
@@ -86,18 +87,20 @@ def pose(material: Material, settings: Settings, stopwatch: Stopwatch) -> Proble
 
 def fit(material: Material, settings: Settings, stopwatch: Stopwatch) -> FittedRun:
     problem = pose(material, settings, stopwatch)
-    (fitted,) = fit_batch([(material, problem, stopwatch)], devices_for(settings)[0])
+    (fitted,) = fit_batch([(material, problem, stopwatch)], devices_for(settings)[0], settings.thread_count)
     for doubt in fitted.warnings:
         warnings.warn(doubt, EatmWarning, stacklevel=4)
     return fitted
 
 
-def fit_batch(batch: Sequence[tuple[Material, Problem, Stopwatch]], device: torch.device) -> list[FittedRun]:
+def fit_batch(
+    batch: Sequence[tuple[Material, Problem, Stopwatch]], device: torch.device, threads: int
+) -> list[FittedRun]:
     """Fit and measure a batch. Each stopwatch gets its problem's share of the time, by tokens and chains."""
     materials, problems, stopwatches = zip(*batch, strict=True)
     together = Stopwatch()
-    fits = fit_together(problems, device, together)
-    with using_resources(problems[0].settings.thread_count, device):
+    with using_resources(threads, device):
+        fits = fit_together(problems, device, together)
         measures = measure_together(materials, fits, device)
     together.share_out(stopwatches, [one.corpus.token_count * one.settings.chains for one in problems])
     return [

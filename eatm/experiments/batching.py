@@ -13,7 +13,7 @@ import torch
 from eatm import pipeline
 from eatm.experiments.finishing import Finisher, SharedCorpus, Task
 from eatm.experiments.jobs import Job, Outcome, hushed
-from eatm.inference.devices import devices_for
+from eatm.inference.devices import devices_for, using_resources
 from eatm.inference.engines import engine_named
 from eatm.inference.problem import Problem
 from eatm.model.definitions import variant_of
@@ -26,8 +26,8 @@ Item = TypeVar("Item")
 
 # The corpora that are held at once. With a few jobs on each, they make batches that fill a GPU.
 _TOKENS_HELD = 500_000
-# On the CPU a batch only has to keep the cores busy.
-_CPU_BYTES_A_THREAD, _MOST_CPU_BYTES = 2**27, 2**30
+# On the CPU, each core takes a batch of its own: threads that share one wait for each other at every step.
+_CPU_BYTES_A_BATCH, _CPU_BYTES = 2**27, 2**30
 # A tenth of a batch comes back to the host, and is written while the next is sampled.
 _MOST_GPU_BYTES, _SHARE_OF_FREE_GPU_MEMORY = 2**32, 0.7
 _FILLED = 0.9  # of the budget, on average, since jobs do not divide evenly
@@ -98,15 +98,17 @@ def _run(tasks: Sequence[Task], finisher: Finisher) -> None:
     finisher.finish([task for task in tasks if task.fitted])
     for alike in _grouped([task for task in tasks if task.problem], _batch_key):
         settings = alike[0].job.settings
-        devices = devices_for(settings)
+        devices, threads = devices_for(settings), settings.thread_count
         if engine_named(settings.inference.name).batches:
-            batches = list(_split(alike, _budget(devices, settings.thread_count), len(devices)))
+            sizes = {task: bytes_needed(task.problem) for task in alike if task.problem}
+            devices, budget = _room(devices, threads, max(sizes.values()))
+            batches = list(_split(sizes, budget, len(devices)))
         else:
             batches, devices = [[task] for task in alike], devices[:1]
             finisher.wait()  # the seconds of such a job are its own
         for first in range(0, len(batches), len(devices)):
             at_once = batches[first : first + len(devices)]
-            failures = _fit_side_by_side(at_once, devices)
+            failures = _fit_side_by_side(at_once, devices, threads)
             for task, error in failures.items():
                 finisher.report(task.job.failed(error))
             finisher.finish([task for task in chain(*at_once) if task not in failures])
@@ -132,24 +134,24 @@ def _grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[lis
 
 
 def _fit_side_by_side(
-    batches: Sequence[list[Task]], devices: Sequence[torch.device]
+    batches: Sequence[list[Task]], devices: Sequence[torch.device], threads: int
 ) -> dict[Task, Exception]:
-    """Each batch on a device of its own. Returns the failures."""
-    with hushed() as warnings:
-        if len(batches) == 1:
-            failures = _fit(batches[0], devices[0])
-        else:
-            with ThreadPool(len(batches)) as pool:  # unlike an executor's, its threads do not outlast Ctrl-C
-                failures = dict(ChainMap(*pool.starmap(_fit, zip(batches, devices, strict=False))))
+    """Each batch on its own device and share of the `threads`. Returns the failures."""
+    share = max(1, threads // len(batches))
+    first, *others = ((batch, device, share) for batch, device in zip(batches, devices, strict=False))
+    # Unlike an executor's, a pool's threads do not outlast Ctrl-C.
+    with hushed() as warnings, using_resources(share), ThreadPool(max(1, len(others))) as pool:
+        elsewhere = pool.starmap_async(_fit, others, chunksize=1)
+        failures = dict(ChainMap(_fit(*first), *elsewhere.get()))
     for task in chain(*batches):
         task.warnings += warnings
     return failures
 
 
-def _fit(batch: Sequence[Task], device: torch.device) -> dict[Task, Exception]:
+def _fit(batch: Sequence[Task], device: torch.device, threads: int) -> dict[Task, Exception]:
     try:
         parts = [(task.corpus.material, task.problem, task.stopwatch) for task in batch if task.problem]
-        for task, fitted in zip(batch, pipeline.fit_batch(parts, device), strict=True):
+        for task, fitted in zip(batch, pipeline.fit_batch(parts, device, threads), strict=True):
             task.fitted = fitted
             task.warnings += fitted.warnings
         return {}
@@ -157,7 +159,7 @@ def _fit(batch: Sequence[Task], device: torch.device) -> dict[Task, Exception]:
         if len(batch) == 1:
             return {batch[0]: error}
         logger.warning("A batch failed, so its jobs run one by one. %s", error)
-    return {failed: error for task in batch for failed, error in _fit([task], device).items()}
+    return {failed: error for task in batch for failed, error in _fit([task], device, threads).items()}
 
 
 def bytes_needed(problem: Problem) -> int:
@@ -169,22 +171,23 @@ def bytes_needed(problem: Problem) -> int:
     return problem.settings.chains * each_chain
 
 
-def _budget(devices: Sequence[torch.device], threads: int) -> int:
+def _room(devices: list[torch.device], threads: int, largest: int) -> tuple[list[torch.device], int]:
+    """A device for each batch that can run at once, and the bytes that each may take."""
     if devices[0].type == "cpu":
-        return min(_CPU_BYTES_A_THREAD * threads, _MOST_CPU_BYTES)
+        count = max(1, min(threads, _CPU_BYTES // largest))
+        return devices * count, min(_CPU_BYTES_A_BATCH, _CPU_BYTES // count)
     torch.cuda.empty_cache()
     free = min(torch.cuda.mem_get_info(device)[0] for device in devices)
-    return min(int(free * _SHARE_OF_FREE_GPU_MEMORY), _MOST_GPU_BYTES)
+    return devices, min(int(free * _SHARE_OF_FREE_GPU_MEMORY), _MOST_GPU_BYTES)
 
 
-def _split(tasks: Sequence[Task], budget: int, devices: int) -> Iterator[list[Task]]:
+def _split(sizes: dict[Task, int], budget: int, devices: int) -> Iterator[list[Task]]:
     """Batches of like size within the `budget`, as many for each device."""
-    sizes = {task: bytes_needed(task.problem) for task in tasks if task.problem}
     total = sum(sizes.values())
     even = total / (devices * math.ceil(total / (_FILLED * budget) / devices))
     batch: list[Task] = []
     size = runs = 0
-    for task in tasks:
+    for task in sizes:
         chains = task.job.settings.chains
         if batch and (size >= even or size + sizes[task] > budget or runs + chains > _MOST_RUNS):
             yield batch

@@ -138,9 +138,8 @@ class Job:
         if self.outputs == "model":
             run = pipeline.learn_model(self.source, self.settings)
         else:
-            run = pipeline.learn(
-                self.source, self.settings, self.stored_fit if self.can_be_completed else None
-            )
+            earlier_fit = self.stored_fit if self.can_be_completed else None
+            run = pipeline.learn(self.source, self.settings, earlier_fit)
         self.write(run)
         return run
 

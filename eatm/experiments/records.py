@@ -79,13 +79,13 @@ class Record:
         return earlier.outputs if earlier.outputs == "model" or (folder / TEMPLATE_FILE).is_file() else None
 
     def _is_same_job_as(self, earlier: "Record") -> bool:
-        """The input counts by its content, wherever it lies, and a library only if this job can use it."""
+        """The input counts by its content, wherever it lies."""
 
         def basis(record: Record) -> object:
             settings = decisive(flattened(record.config)) | {"input": record.fingerprint}
-            return json.loads(json.dumps(settings, default=plain))
+            return json.loads(json.dumps(settings, default=plain)), record.versions
 
-        return basis(self) == basis(earlier) and self.versions.items() <= earlier.versions.items()
+        return basis(self) == basis(earlier)
 
 
 def has_finished(folder: Path) -> bool:

@@ -55,7 +55,8 @@ class Engine(ABC):
     ) -> list[list["Chain"]]:
         """Each problem's chains, as it would get them alone. Times `compiling` and `fitting`.
 
-        The problems share their schedule, transitions and number of aspects.
+        The problems share their schedule, model and number of aspects. The fit may take as many
+        cores as PyTorch has threads. If the engine batches, several fits may run in threads at once.
         """
 
 

@@ -38,23 +38,23 @@ def _merit(chain: Chain) -> float:
 
 
 def fit(problem: Problem, stopwatch: Stopwatch) -> Fit:
-    return fit_together([problem], devices_for(problem.settings)[0], stopwatch)[0]
+    device = devices_for(problem.settings)[0]
+    with using_resources(problem.settings.thread_count, device):
+        return fit_together([problem], device, stopwatch)[0]
 
 
 def fit_together(problems: Sequence[Problem], device: torch.device, stopwatch: Stopwatch) -> list[Fit]:
-    """What each of a batch's problems gives alone.
+    """What each of a batch's problems gives alone. Call it while `using_resources`.
 
     Chains number their aspects differently, so they are compared and never averaged.
     """
-    settings = problems[0].settings
-    with using_resources(settings.thread_count, device):
-        chains = engine_named(settings.inference.name).fit(problems, device, stopwatch)
-        with stopwatch("fitting"):
-            moved = {corpus: corpus.to(device) for corpus in {problem.corpus for problem in problems}}
-            corpora = [moved[problem.corpus] for problem in problems]
-            best = [max(own, key=_merit).parameters.to(device) for own in chains]
-            aspects = most_probable_aspects_of_each(corpora, best)
-            return list(map(_conclude, problems, chains, corpora, aspects))
+    chains = engine_named(problems[0].settings.inference.name).fit(problems, device, stopwatch)
+    with stopwatch("fitting"):
+        moved = {corpus: corpus.to(device) for corpus in {problem.corpus for problem in problems}}
+        corpora = [moved[problem.corpus] for problem in problems]
+        best = [max(own, key=_merit).parameters.to(device) for own in chains]
+        aspects = most_probable_aspects_of_each(corpora, best)
+        return list(map(_conclude, problems, chains, corpora, aspects))
 
 
 def _conclude(problem: Problem, chains: Sequence[Chain], corpus: Corpus, aspects: torch.Tensor) -> Fit:

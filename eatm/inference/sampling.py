@@ -6,6 +6,7 @@ the token itself. They mix several times faster, but are not Gibbs steps: they c
 of the burn-in, and exact sweeps always follow.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple, Protocol
@@ -25,6 +26,7 @@ from eatm.stopwatch import Stopwatch
 from eatm.text.encoded import EncodedCorpus
 
 _SWEEPS_BETWEEN_READINGS = 20
+_COMPILING = threading.Lock()  # batches that run side by side need the same kernels
 
 
 class Sampler(Protocol):
@@ -47,7 +49,8 @@ def compile_kernel(kernel: Kernel, problem: Problem, device: torch.device) -> No
     """A sweep over one word, which keeps the compiler out of the fit's seconds."""
     word = Corpus.from_encoded(EncodedCorpus.from_lists([[[0]]], ["word"]))
     trial = Batch([Run(word)], problem.aspect_count, problem.variant.transitions, device)
-    kernel.build(trial, 1).sweep(range(1))
+    with _COMPILING:
+        kernel.build(trial, 1).sweep(range(1))
 
 
 def sample(
@@ -63,7 +66,7 @@ def sample(
         runs = [run for problem in problems for run in problem.runs(first_roles)]
         batch = Batch(runs, problems[0].aspect_count, problems[0].variant.transitions, device)
         checkpoint = Checkpoint(settings.cache_folder, batch, (kernel.name, schedule))
-        sampler, estimator = kernel.build(batch, settings.thread_count), Estimator(batch)
+        sampler, estimator = kernel.build(batch, torch.get_num_threads()), Estimator(batch)
         tally = checkpoint.restore() or Tally([[] for _ in runs])
         advance(tally.sweeps)
         for sweeps in _stretches(schedule):

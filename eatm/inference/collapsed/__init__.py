@@ -4,18 +4,24 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from eatm.inference.engines import Engine
+from eatm.inference.gibbs import BlockedGibbs
 
 if TYPE_CHECKING:
     import torch
 
     from eatm.inference.chains import Chain
     from eatm.inference.problem import Problem
+    from eatm.settings import Settings
     from eatm.stopwatch import Stopwatch
 
 
 class CollapsedGibbs(Engine):
     keys = lengths = ("burn_in", "samples", "lag")
     models = ("paper",)
+
+    def libraries(self, settings: "Settings") -> Sequence[str]:
+        """The samplers' records name the same ones."""
+        return BlockedGibbs().libraries(settings)
 
     def fit(
         self, problems: Sequence["Problem"], device: "torch.device", stopwatch: "Stopwatch"
