@@ -161,6 +161,10 @@ class Sweep:
 
     def _compose(self, lines: tuple[str, ...]) -> tuple[DictConfig, DictConfig]:
         """A job's own keys, and Hydra's."""
+        if empty := [line for line in lines if line.endswith("=null") and self._is_group(line[:-5])]:
+            raise EatmError(
+                f"{empty[0]} is no choice. Run the jobs without it as a second sweep, into the same out."
+            )
         config = self._context.config_loader.load_sweep_config(self._config, list(lines))
         hydra = OmegaConf.masked_copy(config, "hydra")
         with open_dict(config):

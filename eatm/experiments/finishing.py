@@ -34,6 +34,7 @@ from eatm.text.collector import collector_paused
 _JOBS_PER_WORKER = 8
 # A worker unpacks the corpus for each chunk of its jobs, and tells of them when the chunk ends.
 _MOST_JOBS_IN_A_CHUNK = 8
+_IDLE_SECONDS = 120  # after which a worker ends, as it must if the sweep was killed
 
 
 class _Survey(NamedTuple):
@@ -83,9 +84,11 @@ class Finisher:
         self._clerks = ThreadPoolExecutor(max(1, self._workers))
         self._pool: Any = self._workers and ProcessPoolExecutor(
             self._workers,
+            timeout=_IDLE_SECONDS,
             initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
             env={"TTY_COMPATIBLE": "0"},  # or else they draw their progress bars over each other
         )
+        self._is_stopping = False
         self._unfinished: deque[Future[None]] = deque()
 
     def __enter__(self) -> Self:
@@ -96,6 +99,7 @@ class Finisher:
             if kind is None:
                 self.wait()
         finally:
+            self._is_stopping = True
             self._clerks.shutdown(wait=False, cancel_futures=True)
             if self._pool:
                 self._pool.shutdown(kill_workers=True)
@@ -139,6 +143,8 @@ class Finisher:
                 "A worker was killed, perhaps for lack of memory. Lower threads: the same command resumes."
             ) from error
         except Exception as error:
+            if self._is_stopping:  # such jobs are unfinished, and have not failed
+                return
             outcomes = [task.job.failed(error) for task in tasks]
         for task, outcome in zip(tasks, outcomes, strict=True):
             task.fitted = None  # a thousand jobs' models would fill the memory

@@ -55,5 +55,11 @@ def using_resources(threads: int, device: torch.device = CPU) -> Iterator[None]:
         raise EatmError(
             "The GPU is out of memory. Lower chains or model.aspects, or use device=cpu."
         ) from error
+    except SystemError as error:
+        # Numba wraps what a signal's handler raises, such as Ctrl-C, while a kernel returns its result.
+        cause: BaseException = error
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
     finally:
         torch.set_num_threads(before)

@@ -1,6 +1,7 @@
 """`eatm grid` and `grid`, against the same jobs alone."""
 
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -116,8 +117,39 @@ def test_a_large_grid_is_composed_once_for_each_choice_of_groups(eatm, monkeypat
 
 @pytest.mark.parametrize(
     ("override", "message"),
-    [("sede=0,1", "sede"), ("seed=0,one", "seed"), ("model=paper,own", "model=own is not known")],
+    [
+        ("sede=0,1", "sede"),
+        ("preset=paper,null", "second sweep"),
+        ("seed=interval(0,1)", "optuna"),
+        ("seed=0,one", "seed"),
+        ("model=paper,own", "model=own is not known"),
+    ],
 )
 def test_a_mistake_stops_the_grid_before_any_job(eatm, override, message):
     assert message in eatm("grid", override, "out=sweep").error
     assert not Path("sweep").exists()
+
+
+def test_ctrl_c_within_a_kernel_is_no_failure(project, monkeypatch, records):
+    def fit(*_):
+        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    monkeypatch.setattr(pipeline, "fit_together", fit)
+    with pytest.raises(KeyboardInterrupt):
+        grid("a.jsonl", "sweep", {"seed": [0, 1]}, SETTINGS)
+    assert not records("sweep")
+
+
+def test_ctrl_c_leaves_the_workers_jobs_unfinished(project, monkeypatch, records):
+    monkeypatch.setattr(finishing, "_JOBS_PER_WORKER", 1)
+    original = pipeline.fit_together
+
+    def fit(problems, device, stopwatch):
+        if problems[0].aspect_count == 4 and threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+        return original(problems, device, stopwatch)
+
+    monkeypatch.setattr(pipeline, "fit_together", fit)
+    with pytest.raises(KeyboardInterrupt):
+        grid("a.jsonl", "sweep", {"model.aspects": [3, 4], "threads": 2}, SETTINGS)
+    assert {record["status"] for record in records("sweep").values()} <= {"finished"}
