@@ -9,7 +9,9 @@ from scipy import special, stats
 from eatm.inference.batch import Run
 from eatm.inference.gibbs import plain
 from eatm.inference.gibbs.cpu import elementary
-from eatm.inference.gibbs.cpu.gamma import fill_gammas, gamma, log_gamma
+from eatm.inference.gibbs.cpu.bulk_gamma import fill_gammas
+from eatm.inference.gibbs.cpu.gamma import gamma, log_gamma
+from eatm.inference.gibbs.cpu.marks import marked
 from eatm.inference.gibbs.cpu.uniforms import uniforms
 from eatm.model.priors import Priors
 from tests.inference.engines import TRITON
@@ -48,6 +50,21 @@ def test_the_vectorised_pass_draws_what_the_scalar_code_draws(count, prior):
     np.testing.assert_allclose(draws, one_by_one, rtol=1e-4)
 
 
+@pytest.mark.parametrize("prior", [0.01, 0.1, 0.5, 0.99, 1.0, 7.5])
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 40, 10**6])
+def test_cells_that_the_first_pass_leaves_get_the_scalar_draw_bit_for_bit(count, prior):
+    size, prior = 20_000, float(np.float32(prior))
+    draws = np.empty(size, np.float32)
+    fill_gammas(draws, np.full(size, count, np.int32), np.full(size, prior, np.float32), STREAM, 0)
+    cells = np.arange(size)
+    if count <= 2 and prior < 1:
+        # The first pass accepts only where GS takes its first branch and v lies below exp(−x).
+        u, v = uniforms(STREAM, 0, 4 * size).reshape(size, 4).T[:2].astype(float)
+        p = (1 + prior / np.e) * u
+        cells = cells[(p > 1.0001) | (v > np.exp(-(np.minimum(p, 1) ** (1 / prior))) + 0.01)]
+    assert draws[cells].tolist() == np.float32([gamma(count, prior, STREAM, i) for i in cells]).tolist()
+
+
 @on_shapes
 def test_plain_gammas(count, prior):
     logs = plain.draw_log_gammas(torch.full((20_000,), count + prior), torch.Generator().manual_seed(0))
@@ -84,3 +101,22 @@ def test_log_and_exp_are_as_good_as_float32():
     np.testing.assert_allclose(list(map(log, positive)), np.log(positive.astype(float)), rtol=4e-7)
     powers = np.linspace(-60, 1, 5000, dtype=np.float32)
     np.testing.assert_allclose(list(map(exp, powers)), np.exp(powers.astype(float)), rtol=4e-7)
+
+
+def test_precise_log_and_exp_keep_the_bound_that_the_vectorised_gammas_rely_on():
+    log, exp = (
+        numba.njit(lambda x: elementary.precise_log(x)),
+        numba.njit(lambda x: elementary.precise_exp(x)),
+    )
+    positive = np.concatenate([np.geomspace(1e-30, 50, 3000), 1 - np.geomspace(1e-15, 0.5, 3000)])
+    np.testing.assert_allclose(list(map(log, positive)), np.log(positive), rtol=1e-13)
+    powers = np.linspace(-60, 0, 5000)
+    np.testing.assert_allclose(list(map(exp, powers)), np.exp(powers), rtol=1e-13)
+
+
+def test_marks_are_found_at_any_length():
+    find, random = numba.njit(lambda marks: marked(marks)), np.random.default_rng(0)
+    for size in (0, 1, 63, 64, 65, 1000):
+        for share in (0, 0.05, 1):
+            marks = random.random(size) < share
+            assert find(marks).tolist() == np.flatnonzero(marks).tolist()

@@ -1,1 +1,1 @@
-"""Numba kernels: the blocked sweep, and the paper's collapsed one."""
+"""The blocked sweep as Numba kernels."""

@@ -8,18 +8,18 @@ from numpy import float32, uint64
 from eatm.inference import streams
 from eatm.inference.gibbs.cpu import lanes
 from eatm.inference.gibbs.cpu.arrays import Draws, Key, State, Text
-from eatm.inference.gibbs.cpu.compiler import inlined, kernel
-from eatm.inference.gibbs.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, fill_gammas, gamma, log_gamma
+from eatm.inference.gibbs.cpu.atomics import prefetch
+from eatm.inference.gibbs.cpu.bulk_gamma import fill_gammas
+from eatm.inference.gibbs.cpu.compiler import inlined, pasted, subroutine
+from eatm.inference.gibbs.cpu.division import WORDS_PER_BLOCK, Chunk
+from eatm.inference.gibbs.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, gamma, log_gamma
 from eatm.inference.gibbs.cpu.lanes import LANES
 from eatm.inference.gibbs.cpu.uniforms import Stream
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
 from eatm.model.priors import Priors
 
-# Words are summed block by block, so that totals do not depend on which thread took which.
-WORDS_PER_BLOCK = 128
 
-
-@inlined
+@pasted
 def _fill_weights(
     weights: np.ndarray,
     counts: np.ndarray,
@@ -35,18 +35,19 @@ def _fill_weights(
         weights[i] = max(float32(counts[i]) - float32(1), float32(0)) + priors[i]
 
 
-@kernel
+@pasted
 def draw_word_weights(
     state: State, draws: Draws, priors: Priors, key: Key, warming: bool, first_block: int, last_block: int
 ) -> None:
     size, columns = state.word_counts.shape
     counts, weights, stream = state.word_counts.reshape(-1), draws.word_weights, (*key, streams.WORD_WEIGHTS)
-    cell_priors = np.full(WORDS_PER_BLOCK * columns, float32(priors.aspect_words))
-    for row in range(WORDS_PER_BLOCK):
-        cell_priors[row * columns + columns - 1] = priors.background_words
+    first, last = first_block * WORDS_PER_BLOCK * columns, min(last_block * WORDS_PER_BLOCK, size) * columns
+    cell_priors = np.empty(last - first, float32)
+    cell_priors[:] = priors.aspect_words
+    cell_priors[columns - 1 :: columns] = priors.background_words
+    _fill_weights(weights[first:last], counts[first:last], cell_priors, stream, first, warming)
     for block in range(first_block, last_block):
         first, last = block * WORDS_PER_BLOCK * columns, min((block + 1) * WORDS_PER_BLOCK, size) * columns
-        _fill_weights(weights[first:last], counts[first:last], cell_priors, stream, first, warming)
         for column in range(0, columns, LANES):
             totals = lanes.broadcast(0)
             for start in range(first + column, last, columns):
@@ -54,7 +55,7 @@ def draw_word_weights(
             lanes.store(draws.block_totals[block], column, totals)
 
 
-@kernel
+@subroutine
 def draw_proportions(state: State, draws: Draws, priors: Priors, key: Key) -> None:
     """θ or the transitions, π, and with it the scales of the word weights, which must be drawn first."""
     size, columns = state.word_counts.shape
@@ -82,25 +83,30 @@ def draw_proportions(state: State, draws: Draws, priors: Priors, key: Key) -> No
         draws.word_scales[column] = draws.roles[ASPECT if is_aspect else BACKGROUND] / total
 
 
-@kernel
+@inlined
+def _prefetch_word_weights(text: Text, draws: Draws, document: int) -> None:
+    """The next step needs these rows, and they can arrive while this one is busy with arithmetic."""
+    first, last = text.document_offsets[document], text.document_offsets[document + 1]
+    aspects = draws.aspects.shape[1]
+    for column in range(0, aspects + LANES, LANES):
+        for token in range(uint64(text.sentence_offsets[first]), uint64(text.sentence_offsets[last])):
+            prefetch(draws.word_weights, text.words[token] * (aspects + 1) + column)
+
+
+@pasted
 def draw_pair_weights(
-    text: Text,
-    state: State,
-    draws: Draws,
-    prior: float,
-    key: Key,
-    warming: bool,
-    first_document: int,
-    last_document: int,
+    text: Text, state: State, draws: Draws, prior: float, key: Key, warming: bool, chunk: Chunk
 ) -> None:
     """π_D ψᵈ at the words that each document has. One more gamma stands for all the words that it lacks."""
     offsets, weights, counts = text.pair_offsets, draws.pair_weights, state.pair_counts
     stream, unseen_stream = (*key, streams.PAIR_WEIGHTS), (*key, streams.UNSEEN_WEIGHTS)
-    first, last = np.int64(offsets[first_document]), np.int64(offsets[last_document])
-    priors = np.full(last - first, float32(prior))
+    first, last = np.int64(offsets[chunk.first_document]), np.int64(offsets[chunk.last_document])
+    priors = np.empty(last - first, float32)
+    priors[:] = prior
     _fill_weights(weights[first:last], counts[first:last], priors, stream, first, warming)
-    for document in range(first_document, last_document):
+    for document in range(chunk.first_document, chunk.last_document):
         first, last = np.int64(offsets[document]), np.int64(offsets[document + 1])
+        _prefetch_word_weights(text, draws, document)
         unseen_shape = (len(state.word_counts) - (last - first)) * prior
         total = (
             unseen_shape

@@ -9,6 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import models, overload, register_model
 
 from eatm.inference.gibbs.cpu.compiler import intrinsic
@@ -70,6 +71,41 @@ def split(_typing: Any, lanes: Any) -> Any:
     return types.UniTuple(_lanes, 2)(_lanes), generate
 
 
+@intrinsic
+def largest(_typing: Any, lanes: Any) -> Any:
+    """Of lanes that hold no NaN."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.FloatType(), [_FLOATS])
+        reduce = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fmax.v{LANES}f32")
+        return builder.call(reduce, values, fastmath=["nnan"])
+
+    return types.float32(_lanes), generate
+
+
+@intrinsic
+def running_sums(_typing: Any, lanes: Any) -> Any:
+    """Each lane plus all before it, added as a tree."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        sums = values[0]
+        for distance in (1, 2, 4, 8):
+            shift = _INTEGERS([LANES + lane - distance for lane in range(LANES)])
+            sums = builder.fadd(sums, builder.shuffle_vector(_FLOATS(None), sums, shift))
+        return sums
+
+    return _lanes(_lanes), generate
+
+
+@intrinsic
+def count_below(_typing: Any, lanes: Any, limit: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        below = builder.bitcast(builder.fcmp_ordered("<", *values), ir.IntType(LANES))
+        return builder.zext(builder.ctpop(below), ir.IntType(64))
+
+    return types.int64(_lanes, _lanes), generate
+
+
 def _define(operation: Any, instruction: str) -> None:
     @intrinsic
     def apply(_typing: Any, left: Any, right: Any) -> Any:
@@ -81,4 +117,5 @@ def _define(operation: Any, instruction: str) -> None:
 
 
 _define(operator.add, "fadd")
+_define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
