@@ -1,11 +1,12 @@
 """One run's tensors as the NumPy views that Numba takes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from torch import Tensor
 
 from eatm.inference.batch import Batch
+from eatm.inference.gibbs.cpu.compiler import intrinsic
 from eatm.model.corpus import Corpus
 
 Key = tuple[int, int, int]  # seed, chain, sweep
@@ -14,6 +15,24 @@ Key = tuple[int, int, int]  # seed, chain, sweep
 def _unsigned(indices: Tensor) -> np.ndarray:
     """Numba checks signed indices for wrapping around, which costs a quarter of a tight loop."""
     return indices.numpy().view(f"u{indices.element_size()}")
+
+
+@intrinsic
+def borrowed(_typing: Any, arrays: Any) -> Any:
+    """A tuple of arrays without their reference counts, which cost an atomic step each in every call.
+
+    The caller of the kernel must keep the arrays alive.
+    """
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        result = values[0]
+        for index, kind in enumerate(arrays):
+            array = context.make_array(kind)(context, builder, builder.extract_value(result, index))
+            array.meminfo = array.meminfo.type(None)
+            result = builder.insert_value(result, array._getvalue(), index)
+        return result
+
+    return arrays(arrays), generate
 
 
 class Text(NamedTuple):

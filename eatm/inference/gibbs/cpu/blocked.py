@@ -35,6 +35,7 @@ class NumbaSampler:
             for index, plan in enumerate(self._plans)
             if not helpers or 2 * (helpers + 1) < len(plan.documents)
         ]
+        self._alone = np.bincount(self._turns) == 1
         self._map = ThreadPoolExecutor(threads).map if min(threads, len(self._turns)) > 1 else map
 
     def sweep(self, sweeps: range, warming: bool = False) -> None:
@@ -47,8 +48,9 @@ class NumbaSampler:
     def _work(self, sweeps: np.ndarray, warming: bool, progress: np.ndarray, index: int) -> None:
         run, priors, plan = self._batch.runs[index], self._batch.priors[index], self._plans[index]
         arrays = self._texts[index], self._states[index], self._draws[index]
+        queue = sweeps, warming, progress[index], self._alone[index]
         try:
-            while take_tasks(*arrays, priors, plan, run.seed, run.chain, sweeps, warming, progress[index]):
+            while take_tasks(*arrays, priors, plan, run.seed, run.chain, *queue):
                 time.sleep(_NAP_SECONDS)
         finally:
             close(progress[index])  # After a failure, no other thread must wait for this one's task.

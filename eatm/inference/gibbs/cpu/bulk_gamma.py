@@ -11,7 +11,7 @@ import math
 import numpy as np
 from numpy import float32, float64, int32, int64, uint32
 
-from eatm.inference.gibbs.cpu.compiler import inlined, kernel, subroutine
+from eatm.inference.gibbs.cpu.compiler import inlined, kernel, pasted, subroutine
 from eatm.inference.gibbs.cpu.elementary import exp, log, precise_exp, precise_log
 from eatm.inference.gibbs.cpu.gamma import LOG_FLOOR, gamma, is_large
 from eatm.inference.gibbs.cpu.lanes import LANES
@@ -57,7 +57,7 @@ def _gather(cells: np.ndarray, counts: np.ndarray, priors: np.ndarray) -> tuple[
     return padded, own_counts, own_priors
 
 
-@inlined
+@pasted
 def _try_small(
     cells: np.ndarray, counts: np.ndarray, priors: np.ndarray, stream: Stream, first: int, attempt: int
 ) -> np.ndarray:
@@ -89,48 +89,67 @@ def _try_small(
     return tries
 
 
-@inlined
-def _try_large(
-    cells: np.ndarray, counts: np.ndarray, priors: np.ndarray, stream: Stream, first: int
-) -> np.ndarray:
+@subroutine
+def _try_large(cells: np.ndarray, shapes: np.ndarray, stream: Stream, first: int) -> np.ndarray:
     """The first attempt of Marsaglia and Tsang's method for each cell. A draw takes `gamma`'s very steps."""
-    cells, counts, priors = _gather(cells, counts, priors)
     size = len(cells)
     radii, angles, us = np.empty(size, float32), np.empty(size, float32), np.empty(size, float32)
-    cosines, tries = np.empty(size, float32), np.empty(size, float32)
+    cosines, tries = np.empty(size, float32), np.empty(size, float64)
     for i in range(size):
         radii[i], angles[i], us[i], _ = four_uniforms(stream, first + int64(cells[i]), 0)
     # libm's cosine is not vectorised, so it gets a loop of its own.
     for i in range(size):
         cosines[i] = math.cos(float32(2 * math.pi) * angles[i])
     for i in range(size):
-        d, normal = counts[i] + float64(priors[i]) - 1 / 3, math.sqrt(-2 * log(radii[i])) * cosines[i]
+        d, normal = shapes[i] - 1 / 3, math.sqrt(-2 * log(radii[i])) * cosines[i]
         v = (1 + normal / math.sqrt(9 * d)) ** 3
         slack = normal**2 / 2 + d * (1 - v + precise_log(v)) - log(us[i])
         tries[i] = d * v if (v > 0) & (slack > _TEST_MARGIN + d * _DRAW_MARGIN) else _IN_DOUBT
     return tries
 
 
-@subroutine
-def _keep_tries(
-    draws: np.ndarray,
-    counts: np.ndarray,
-    priors: np.ndarray,
-    stream: Stream,
-    first: int,
-    cells: np.ndarray,
-    tries: np.ndarray,
-) -> np.ndarray:
-    """Write the cells' tries to `draws`, clear up those in doubt, and return the rejected cells."""
-    rejected = 0
-    for i in range(len(cells)):
-        cell = cells[i]
-        draws[cell] = tries[i]
-        if tries[i] == _IN_DOUBT:
-            draws[cell] = gamma(int64(counts[cell]), float64(priors[cell]), stream, first + int64(cell))
-        cells[uint32(rejected)] = cell
-        rejected += tries[i] == _REJECTED
-    return cells[:rejected]
+@inlined
+def _sort_out(draws: np.ndarray, counts: np.ndarray, priors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The large cells, and the small ones that are in doubt."""
+    marks = np.empty(len(counts), np.bool_)
+    for i in range(len(counts)):
+        marks[i] = is_large(counts[i], priors[i]) | (draws[i] < 0)
+    cells = marked(marks)
+    large, small = np.empty(len(cells), uint32), np.empty(len(cells), uint32)
+    found = 0
+    for i, cell in enumerate(cells):
+        large[uint32(found)] = small[uint32(i - found)] = cell
+        found += is_large(counts[cell], priors[cell])
+    return large[:found], small[: len(cells) - found]
+
+
+@inlined
+def _settle_large(
+    draws: np.ndarray, counts: np.ndarray, priors: np.ndarray, stream: Stream, first: int, cells: np.ndarray
+) -> None:
+    padded, own_counts, own_priors = _gather(cells, counts, priors)
+    shapes = np.empty(len(padded), float64)
+    for i in range(len(padded)):
+        shapes[i] = own_counts[i] + float64(own_priors[i])
+    tries = _try_large(padded, shapes, stream, first)
+    for i, cell in enumerate(cells):
+        draws[cell] = tries[i] if tries[i] > 0 else gamma(int64(0), shapes[i], stream, first + int64(cell))
+
+
+@pasted
+def _settle_small(
+    draws: np.ndarray, counts: np.ndarray, priors: np.ndarray, stream: Stream, first: int, cells: np.ndarray
+) -> None:
+    attempt = int64(0)
+    while len(cells):
+        tries, rejected = _try_small(cells, counts, priors, stream, first, attempt), 0
+        for i, cell in enumerate(cells):
+            draws[cell] = tries[i]
+            if tries[i] == _IN_DOUBT:
+                draws[cell] = gamma(int64(counts[cell]), float64(priors[cell]), stream, first + int64(cell))
+            cells[uint32(rejected)] = cell
+            rejected += tries[i] == _REJECTED
+        cells, attempt = cells[:rejected], attempt + 1
 
 
 @kernel
@@ -139,16 +158,19 @@ def fill_gammas(
 ) -> None:
     """draws[i] = gamma(counts[i], priors[i], stream, first + i), to the precision of float32."""
     _settle_first_tries(draws, counts, priors, stream, first)
-    large, unsettled = np.empty(len(counts), np.bool_), np.empty(len(counts), np.bool_)
-    for i in range(len(counts)):
-        large[i] = is_large(counts[i], priors[i])
-        unsettled[i] = (draws[i] < 0) & ~large[i]
+    large, small = _sort_out(draws, counts, priors)
+    _settle_large(draws, counts, priors, stream, first, large)
+    _settle_small(draws, counts, priors, stream, first, small)
 
-    cells = marked(large)
-    tries = _try_large(cells, counts, priors, stream, first)
-    _keep_tries(draws, counts, priors, stream, first, cells, tries)
 
-    cells, attempt = marked(unsettled), int64(0)
-    while len(cells):
-        tries = _try_small(cells, counts, priors, stream, first, attempt)
-        cells, attempt = _keep_tries(draws, counts, priors, stream, first, cells, tries), attempt + 1
+@subroutine
+def precise_gammas(shapes: np.ndarray, stream: Stream, first: int) -> np.ndarray:
+    """gamma(0, shapes[i], stream, first + i) in float64, quickest for large shapes. A shape of 0 gives 0."""
+    cells = np.empty(len(shapes), uint32)
+    for i in range(len(shapes)):
+        cells[i] = i
+    draws = _try_large(cells, shapes, stream, first)
+    for i, shape in enumerate(shapes):
+        if shape < 1 or draws[i] == _IN_DOUBT:
+            draws[i] = gamma(int64(0), shape, stream, first + i) if shape else 0
+    return draws

@@ -3,16 +3,16 @@
 import math
 
 import numpy as np
-from numpy import float32, uint64
+from numpy import float32, float64, uint64
 
 from eatm.inference import streams
 from eatm.inference.gibbs.cpu import lanes
 from eatm.inference.gibbs.cpu.arrays import Draws, Key, State, Text
 from eatm.inference.gibbs.cpu.atomics import prefetch
-from eatm.inference.gibbs.cpu.bulk_gamma import fill_gammas
+from eatm.inference.gibbs.cpu.bulk_gamma import fill_gammas, precise_gammas
 from eatm.inference.gibbs.cpu.compiler import inlined, pasted, subroutine
 from eatm.inference.gibbs.cpu.division import WORDS_PER_BLOCK, Chunk
-from eatm.inference.gibbs.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, gamma, log_gamma
+from eatm.inference.gibbs.cpu.gamma import SMALLEST_TOTAL, fill_dirichlet, log_gamma
 from eatm.inference.gibbs.cpu.lanes import LANES
 from eatm.inference.gibbs.cpu.uniforms import Stream
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
@@ -104,19 +104,18 @@ def draw_pair_weights(
     priors = np.empty(last - first, float32)
     priors[:] = prior
     _fill_weights(weights[first:last], counts[first:last], priors, stream, first, warming)
-    for document in range(chunk.first_document, chunk.last_document):
-        first, last = np.int64(offsets[document]), np.int64(offsets[document + 1])
+    documents = range(chunk.first_document, chunk.last_document)
+    unseen_shapes = np.empty(len(documents), float64)
+    for i, document in enumerate(documents):
+        unseen_shapes[i] = (len(state.word_counts) - (offsets[document + 1] - offsets[document])) * prior
+    unseen = unseen_shapes if warming else precise_gammas(unseen_shapes, unseen_stream, chunk.first_document)
+    for i, document in enumerate(documents):
         _prefetch_word_weights(text, draws, document)
-        unseen_shape = (len(state.word_counts) - (last - first)) * prior
-        total = (
-            unseen_shape
-            if warming or not unseen_shape
-            else gamma(np.int64(0), unseen_shape, unseen_stream, document)
-        )
+        first, last, total = np.int64(offsets[document]), np.int64(offsets[document + 1]), unseen[i]
         for pair in range(uint64(first), uint64(last)):
             total += weights[pair]
         if total < SMALLEST_TOTAL:
-            log_unseen = log_gamma(np.int64(0), unseen_shape, unseen_stream, document)
+            log_unseen = log_gamma(np.int64(0), unseen_shapes[i], unseen_stream, document)
             fill_dirichlet(weights[first:last], counts[first:last], prior, stream, first, 1, log_unseen)
             total = 1.0
         scale = float32(draws.roles[DOCUMENT] / total)

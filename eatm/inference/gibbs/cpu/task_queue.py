@@ -7,7 +7,7 @@ tasks may run at once, but only when the step before is finished. Results do not
 import numpy as np
 
 from eatm.inference.gibbs.cpu import atomics
-from eatm.inference.gibbs.cpu.arrays import Draws, State, Text
+from eatm.inference.gibbs.cpu.arrays import Draws, State, Text, borrowed
 from eatm.inference.gibbs.cpu.compiler import inlined, kernel
 from eatm.inference.gibbs.cpu.dirichlets import draw_pair_weights, draw_proportions, draw_word_weights
 from eatm.inference.gibbs.cpu.division import Plan, chunk_of
@@ -62,8 +62,10 @@ def take_tasks(
     sweeps: np.ndarray,
     warming: bool,
     progress: np.ndarray,
+    alone: bool,
 ) -> bool:
-    """Work on `sweeps` for a while, and tell whether tasks are left."""
+    """Work on `sweeps` for a while, and tell whether tasks are left. If `alone`, no other thread may join."""
+    text, state, draws, plan = borrowed(text), borrowed(state), borrowed(draws), borrowed(plan)
     table_parts, chunks = len(plan.blocks) - 1, len(plan.documents) - 1
     per_sweep = table_parts + 1 + chunks
     total = per_sweep * len(sweeps)
@@ -82,6 +84,7 @@ def take_tasks(
             draw_pair_weights(text, state, draws, priors.document_words, key, warming, chunk)
             background, general = weigh_general_roles(text, draws, chunk)
             draw_aspects(text, state, draws, key, chunk, score_sentences(text, draws, chunk, general))
-            move_tokens(text, state, chunk, draw_sources(text, state, draws, key, chunk, background, general))
+            sources = draw_sources(text, state, draws, key, chunk, background, general)
+            move_tokens(text, state, chunk, sources, alone)
         atomics.add(progress, _FINISHED, 1)
     return atomics.read(progress, _TAKEN) < total

@@ -56,7 +56,11 @@ def draw_sources(
 
 
 @subroutine
-def _add_to_cells(counts: np.ndarray, cells: np.ndarray, amount: int) -> None:
+def _add_to_cells(counts: np.ndarray, cells: np.ndarray, amount: int, alone: bool) -> None:
+    if alone:
+        for cell in cells:
+            counts[cell] += amount
+        return
     # An atomic addition waits for memory with nothing else in flight.
     for cell in cells:
         atomics.prefetch(counts, cell)
@@ -65,7 +69,7 @@ def _add_to_cells(counts: np.ndarray, cells: np.ndarray, amount: int) -> None:
 
 
 @subroutine
-def move_tokens(text: Text, state: State, chunk: Chunk, new_sources: np.ndarray) -> None:
+def move_tokens(text: Text, state: State, chunk: Chunk, new_sources: np.ndarray, alone: bool) -> None:
     """Set the sources, and correct the counts for the few tokens whose source changes."""
     tokens = slice(chunk.first_token, chunk.last_token)
     words, pairs, sources = text.words[tokens], text.pairs[tokens], state.sources[tokens]
@@ -87,8 +91,8 @@ def move_tokens(text: Text, state: State, chunk: Chunk, new_sources: np.ndarray)
         leaving, joining = leaving + (old != document), joining + (new != document)
         state.pair_counts[pairs[token]] += int32(new == document) - int32(old == document)
         background_gain += int(new == background) - int(old == background)
-    _add_to_cells(state.word_counts, left[:leaving], int32(-1))
-    _add_to_cells(state.word_counts, joined[:joining], int32(1))
+    _add_to_cells(state.word_counts.reshape(-1), left[:leaving], int32(-1), alone)
+    _add_to_cells(state.word_counts.reshape(-1), joined[:joining], int32(1), alone)
     document_gain = leaving - joining
     atomics.add(state.role_counts, BACKGROUND, background_gain)
     atomics.add(state.role_counts, DOCUMENT, document_gain)
