@@ -9,3 +9,4 @@ hydra:
     gpus_per_node: ${job_gpus:}
     mem_gb: 8
     timeout_min: 120
+    max_num_timeout: 3 # so often, a job that runs out of time is requeued and goes on from its checkpoint

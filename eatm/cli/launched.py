@@ -126,6 +126,8 @@ class Launched:
             some, ledger = list(requests)[first : first + size], Ledger(Path(self._config.hydra.sweep.dir))
             if self._kind == "basic":
                 self._launch_here(some, ledger, report)
+            elif self._kind == "slurm":
+                self._submit(some, report)
             else:
                 self._launch(some, ledger, report)
 
@@ -134,6 +136,14 @@ class Launched:
         for request in requests:
             (ended,) = launcher.launch([overrides_of(request)], request.number)
             report(ended.return_value)
+
+    def _submit(self, requests: Sequence[Request], report: Report) -> None:
+        from eatm.cli import slurm  # submitit is an extra
+
+        threads, notes = cores_for_a_job(self._config, len(requests)), slurm.notes_folder(self._config)
+        launcher = self._launcher(Worker(self._command, self._kind, threads, notes))
+        submitter = slurm.Submitter(launcher, overrides_of)
+        slurm.Watch(submitter, self._command == "learn", report).see_through(requests)
 
     def _launch(self, requests: Sequence[Request], ledger: Ledger, report: Report) -> None:
         threads = cores_for_a_job(self._config, len(requests))

@@ -124,8 +124,8 @@ def test_slurm_asks_for_a_gpu_where_the_job_does(eatm, device, gpus):
 
 
 @needs("submitit")
-@pytest.mark.skipif(bool(shutil.which("srun")), reason="this machine has SLURM")
-def test_a_launcher_that_cannot_start_is_explained(eatm):
+def test_a_launcher_that_cannot_start_is_explained(eatm, project, monkeypatch):
+    monkeypatch.setenv("PATH", str(project))
     assert "srun" in eatm("learn", "launcher=slurm", "seed=0,1").error
 
 
