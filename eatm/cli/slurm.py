@@ -38,6 +38,7 @@ from eatm.errors import EatmError
 from eatm.experiments.jobs import Job, Outcome
 from eatm.experiments.records import has_finished
 from eatm.experiments.sweeps import Report, Request, prepared
+from eatm.io.storage import replacing
 from eatm.report.display import counted
 
 logger = logging.getLogger(__name__)
@@ -146,10 +147,6 @@ class Stop(Enum):
     REQUEUE_FAILED = auto()  # its node has no scontrol, or the cluster forbids it
 
 
-class _Stopped(BaseException):
-    """Like KeyboardInterrupt, it gets past the handlers that would take it for a fault of the job's."""
-
-
 @dataclass(frozen=True)
 class Errand:
     """What a task does on its node. `launcher` is the pickle that all tasks of a submission share."""
@@ -160,14 +157,11 @@ class Errand:
     number: int
     overrides: list[str]
 
-    def __call__(self) -> Outcome | Stop:
-        try:
-            _stop_unless_requeued()
-            self._await_claim()
-            launcher, singletons = pickle_load(self.launcher)
-            return launcher(self.overrides, "hydra.sweep.dir", self.number, "", singletons).return_value
-        except _Stopped as stopped:
-            return stopped.args[0]
+    def __call__(self) -> Outcome:
+        _exit_when_warned()
+        self._await_claim()
+        launcher, singletons = pickle_load(self.launcher)
+        return launcher(self.overrides, "hydra.sweep.dir", self.number, "", singletons).return_value
 
     def checkpoint(self) -> submitit.helpers.DelayedSubmission:
         """Submitit requeues only what has this method. A fit saves its state by itself."""
@@ -182,20 +176,32 @@ class Errand:
             time.sleep(1)
 
 
-def _stop_unless_requeued() -> None:
-    """Where submitit's handler cannot requeue, it raises an ordinary exception in the midst of the job."""
-    warning = signal.Signals[f"SIG{submitit.JobEnvironment.USR_SIG}"]
+def _exit_when_warned() -> None:
+    """Submitit's handler ends a task by an exception in the midst of its job, which may take it for a fault.
+
+    Not even SystemExit gets through: in a call to a kernel, Numba turns it into SystemError.
+    """
+    task = submitit.JobEnvironment()
+    warning = signal.Signals[f"SIG{task.USR_SIG}"]
     requeue: Any = signal.getsignal(warning)
+
+    def leave_as_result(stop: Stop) -> None:
+        with replacing(task.paths.result_pickle) as scratch:
+            cloudpickle_dump(("success", stop), scratch)
 
     def handle(*details: object) -> None:
         try:
             requeue(*details)
         except UncompletedJobError:
-            raise _Stopped(Stop.TOO_OFTEN) from None
-        except (OSError, subprocess.SubprocessError):
-            raise _Stopped(Stop.REQUEUE_FAILED) from None
+            leave_as_result(Stop.TOO_OFTEN)
+        except (OSError, subprocess.SubprocessError) as error:
+            if getattr(error, "returncode", None) != -signal.SIGTERM:  # requeueing may end scontrol itself
+                leave_as_result(Stop.REQUEUE_FAILED)
+        finally:
+            os._exit(1)
 
-    signal.signal(warning, handle)
+    if task.global_rank == 0:  # submitit leaves it to the first process of a task
+        signal.signal(warning, handle)
 
 
 class Submitter:
@@ -459,10 +465,11 @@ class Watch:
 
 
 def _about(log: str) -> str:
-    """Where a task's log is, and its last word on an error."""
+    """Where a task's log is, and its last word on memory, or else on any error."""
     try:
         lines = Path(log).read_text(encoding="utf-8", errors="replace").splitlines()
     except OSError:
         return f"It wrote no log to {log}"
     errors = [line.strip()[:200] for line in lines if "error" in line.lower()]
-    return f'Its log says "{errors[-1]}": {log}' if errors else f"Its log is {log}"
+    telling = [line for line in errors if "memory" in line.lower()] or errors
+    return f'Its log says "{telling[-1]}": {log}' if telling else f"Its log is {log}"

@@ -24,8 +24,11 @@ def write_and_stand_still(file, state, write=checkpoints.CheckpointFile.write_if
     write(file, state)
     attempt = os.environ.get("SLURM_RESTART_COUNT", "0")
     pathlib.Path(f"still-{os.environ['SLURM_JOB_ID']}-{attempt}").write_text(str(file.earlier_seconds))
-    while not os.path.exists("go-on"):
-        time.sleep(0.1)
+    try:
+        while not os.path.exists("go-on"):
+            time.sleep(0.1)
+    except BaseException as error:  # as Numba does with what is raised in a call to a kernel
+        raise SystemError from error
 
 checkpoints.SECONDS_BETWEEN_CHECKPOINTS = 0
 checkpoints.CheckpointFile.write_if_due = write_and_stand_still
@@ -93,7 +96,7 @@ def test_a_second_command_takes_over_and_a_killed_job_fails_alone(node, start, r
     wait_until(lambda: "Submitted" in first.said())
     first.kill()
     second = start("seed=0,1")
-    wait_until(lambda: "Waiting for 2 jobs" in second.said())
+    wait_until(lambda: "Waiting for 2 jobs" in second.said() and node.queue().get("1_0") == "RUNNING")
     node.ask("scancel", "1_0")
     wait_until(lambda: "1_0" not in node.queue())
     Path("go-on").touch()
@@ -105,7 +108,8 @@ def test_a_second_command_takes_over_and_a_killed_job_fails_alone(node, start, r
 
     third = start("seed=0,1", "hydra.launcher.setup=['sleep 600']")
     wait_until(lambda: "Submitted 1 job " in third.said())
-    assert "skipped   seed-1" in third.said() and len(node.queue()) == 1
+    assert "skipped   seed-1" in third.said()
+    wait_until(lambda: len(node.queue()) == 1)
 
 
 def test_a_job_out_of_time_goes_on_from_its_checkpoint(node, start, standing_still, eatm, learning, results):

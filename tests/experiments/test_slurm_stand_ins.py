@@ -7,12 +7,14 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from eatm.experiments.jobs import Outcome
+from tests.experiments.slurm_node import wait_until
 
 slurm = pytest.importorskip("eatm.cli.slurm", reason="needs hydra-submitit-launcher")
 
@@ -36,7 +38,7 @@ class Died(BaseException):
 
 class StandIns:
     def __init__(self, folder, monkeypatch, command):
-        self.folder, self.now, self._monkeypatch, self._command = folder, 0.0, monkeypatch, command
+        self.folder, self.now, self.command = folder, 0.0, command
         folder.mkdir()
         (folder / "calls").touch()
         for name in ALL:
@@ -48,7 +50,7 @@ class StandIns:
     def run(self, *arguments, meanwhile=()):
         """Each time that the command sleeps, `meanwhile` goes on to its next `yield`."""
         self._steps, self._deadline = iter(meanwhile), self.now + 3600
-        ran = self._command(*arguments)
+        ran = self.command(*arguments)
         assert next(self._steps, "done") == "done", ran
         return ran
 
@@ -93,6 +95,10 @@ class StandIns:
         result = "success", returned or Outcome(Path(), "finished", {"log_joint": -1.0})
         Path(f"sweep/.submitit/{task}/{task}_0_result.pkl").write_bytes(pickle.dumps(result))
 
+    def ending(self, task, returned=None):
+        self.end(task, returned)
+        yield
+
     def start(self, task):
         """As srun would."""
         command = [sys.executable, "-m", "submitit.core._submit", str(Path("sweep/.submitit/%j").absolute())]
@@ -109,11 +115,9 @@ def cluster(project, monkeypatch, eatm, quick):
     return StandIns(project / "bin", monkeypatch, learn)
 
 
-def after(*steps):
-    """Does each of them at the command's first sleep."""
-    for step in steps:
-        step()
-    yield from ()
+def opened_by_a_reader(pipe):
+    with suppress(OSError):
+        return os.open(pipe, os.O_WRONLY | os.O_NONBLOCK)
 
 
 def test_a_state_is_read_for_each_task():
@@ -211,7 +215,7 @@ def test_a_task_that_no_command_knows_of_does_nothing(cluster, monkeypatch):
     errand = pickle.loads(Path("sweep/.submitit/1/1_submitted.pkl").read_bytes()).function
     monkeypatch.setenv("SUBMITIT_EXECUTOR", "slurm")
     monkeypatch.setenv("SLURM_JOB_ID", "1")
-    monkeypatch.setattr(slurm, "_stop_unless_requeued", lambda: None)
+    monkeypatch.setattr(slurm, "_exit_when_warned", lambda: None)
     with pytest.raises(ValueError, match="not this task's to run"):
         errand()
 
@@ -241,9 +245,26 @@ def test_ctrl_c_leaves_the_jobs_of_another_command(cluster):
 def test_a_job_that_could_not_requeue_itself_is_submitted_again_so_often(cluster):
     cluster.answer("sacct", "1|RUNNING", "2|TIMEOUT", "3|TIMEOUT")
     cluster.keep_only("sacct")
-    stopped = after(lambda: cluster.end("1", slurm.Stop.REQUEUE_FAILED))
+    stopped = cluster.ending("1", slurm.Stop.REQUEUE_FAILED)
     error = cluster.run("hydra.launcher.max_num_timeout=2", meanwhile=stopped).error
     assert "task 3 ran out of time" in error and "max_num_timeout from 2" in error
+
+
+def test_a_task_without_scontrol_leaves_its_requeueing_to_the_command(cluster):
+    def meanwhile():
+        (claim,) = Path("sweep/.submitit/claims").glob("job_*")
+        claim.unlink()
+        os.mkfifo(claim)  # the task stands still as it reads this, with its handlers in place
+        task = cluster.start("1")
+        with os.fdopen(wait_until(lambda: opened_by_a_reader(claim)), "w"):
+            task.send_signal(signal.SIGUSR2)
+            assert task.wait(240) == 1
+        claim.unlink()
+        yield from cluster.passing(2)
+        cluster.end("2")
+
+    cluster.keep_only("sacct")
+    assert cluster.run(meanwhile=meanwhile()).statuses == {"job": "finished"}
 
 
 def test_a_large_sweep_is_split_and_watched_gently(cluster):
@@ -321,9 +342,9 @@ def test_a_search_goes_on_past_a_killed_job(cluster):
 
 
 def test_other_commands_keep_no_records(cluster, eatm):
-    cluster._command = eatm
+    cluster.command = eatm
     cluster.answer("squeue", "1_0|RUNNING", "1_1|CANCELLED")
     arguments = "prepare", "launcher=slurm", "input=a.jsonl,b.jsonl", "out=sweep"
-    ran = cluster.run(*arguments, meanwhile=after(lambda: cluster.end("1_0")))
+    ran = cluster.run(*arguments, meanwhile=cluster.ending("1_0"))
     assert "1 finished, 1 failed" in ran.log and "1_1 was cancelled" in ran.error
     assert not list(Path("sweep").rglob("job.json"))
