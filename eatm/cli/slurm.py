@@ -212,10 +212,8 @@ class Submitter:
             raise EatmError("There is no srun on this machine. Start the sweep on a login node.")
         self._launcher, self._overrides_of = launcher, overrides_of
         self._keys, self._notes = dict(launcher.params), notes_folder(launcher.config)
-        self._folder, self.max_num_timeout = (
-            self._keys.pop("submitit_folder"),
-            self._keys.pop("max_num_timeout"),
-        )
+        self._folder = self._keys.pop("submitit_folder")
+        self.max_num_timeout = self._keys.pop("max_num_timeout")
         self.cluster = Cluster(self._keys["additional_parameters"].get("clusters"))
         self.claims = Claims(self._notes / "claims")
         self._notes.mkdir(parents=True, exist_ok=True)
@@ -224,25 +222,21 @@ class Submitter:
 
     def submit(self, requests: Sequence[Request], submitted: Callable[[Request, Claim], None]) -> None:
         """In arrays of like size. They share `array_parallelism`, or take turns if it is too small."""
-        count, parallelism = math.ceil(len(requests) / self.cluster.max_array_size()), self._parallelism
+        count = math.ceil(len(requests) / self.cluster.max_array_size())
+        parallelism = self._keys["array_parallelism"] or len(requests)  # to SLURM, 0 is no limit
         side_by_side, launcher = min(count, parallelism), self._pickled_launcher()
         arrays: list[str] = []
         for part in range(count):
             some = requests[len(requests) * part // count : len(requests) * (part + 1) // count]
             share = (parallelism + part % side_by_side) // side_by_side
-            executor = self._executor(
-                share, after=arrays[part - side_by_side] if part >= side_by_side else None
-            )
+            after = arrays[part - side_by_side] if part >= side_by_side else None
+            executor = self._executor(share, after)
             with _undisturbed():
                 tasks = executor.submit_array([self._errand(request, launcher) for request in some])
                 for request, task in zip(some, tasks, strict=True):
                     submitted(request, self._claim(request, task))
             arrays += _arrays_of([tasks[0].job_id])
             logger.info("Submitted %s to SLURM as %s", counted(len(some), "job"), arrays[-1])
-
-    @property
-    def _parallelism(self) -> int:
-        return max(0, self._keys["array_parallelism"]) or 2**31  # to SLURM, 0 is no limit
 
     def _pickled_launcher(self) -> Path:
         """Once for all tasks, since it is large and slow to pickle."""
@@ -253,9 +247,8 @@ class Submitter:
     def _executor(self, parallelism: int, after: str | None) -> submitit.AutoExecutor:
         keys: dict[str, Any] = self._keys | {"array_parallelism": parallelism}
         if after:
-            keys["additional_parameters"] = keys["additional_parameters"] | {
-                "dependency": f"afterany:{after}"
-            }
+            waiting = {"dependency": f"afterany:{after}"}
+            keys["additional_parameters"] = keys["additional_parameters"] | waiting
         general = {one.name for one in fields(BaseQueueConf)}
         executor = submitit.AutoExecutor(self._folder, "slurm", slurm_max_num_timeout=self.max_num_timeout)
         executor.update_parameters(**{key if key in general else f"slurm_{key}": keys[key] for key in keys})
@@ -325,7 +318,7 @@ class _Task:
 
 
 class Watch:
-    """Reports each job once, as it ends. Only those of `learn` have records, and `keeps_records`."""
+    """Reports each job once, as it ends. `keeps_records` holds for `learn` alone."""
 
     def __init__(self, submitter: Submitter, keeps_records: bool, report: Report) -> None:
         self._submitter, self._cluster, self._claims = submitter, submitter.cluster, submitter.claims
