@@ -138,12 +138,13 @@ class Launched:
             report(ended.return_value)
 
     def _submit(self, requests: Sequence[Request], report: Report) -> None:
-        from eatm.cli import slurm  # submitit is an extra
+        from eatm.cli.slurm.submitting import Submitter, notes_folder  # submitit is an extra
+        from eatm.cli.slurm.watch import Watch
 
-        threads, notes = cores_for_a_job(self._config, len(requests)), slurm.notes_folder(self._config)
+        threads, notes = cores_for_a_job(self._config, len(requests)), notes_folder(self._config)
         launcher = self._launcher(Worker(self._command, self._kind, threads, notes))
-        submitter = slurm.Submitter(launcher, overrides_of)
-        slurm.Watch(submitter, self._command == "learn", report).see_through(requests)
+        submitter = Submitter(launcher, overrides_of)
+        Watch(submitter, self._command == "learn", report).see_through(requests)
 
     def _launch(self, requests: Sequence[Request], ledger: Ledger, report: Report) -> None:
         threads = cores_for_a_job(self._config, len(requests))

@@ -10,12 +10,9 @@ import shutil
 import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
-
-from filelock import FileLock
 
 from eatm.experiments.jobs import Outcome
 from eatm.experiments.sweeps import Report
@@ -62,34 +59,3 @@ class Ledger:
                 list(map(report, self.take_outcomes()))
             finally:
                 shutil.rmtree(self.folder, ignore_errors=True)
-
-
-class Claim(NamedTuple):
-    """The task that has a job: SLURM's id for it, and the paths of its pickled result and its log."""
-
-    task: str
-    result: str
-    log: str
-
-
-class Claims:
-    """By the names of the jobs' folders. Whoever changes one holds `lock`."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    @property
-    def lock(self) -> FileLock:
-        return FileLock(self._folder / ".lock")
-
-    def on(self, job: str) -> Claim | None:
-        with suppress(FileNotFoundError, ValueError):
-            return Claim(**json.loads((self._folder / job).read_text(encoding="utf-8")))
-        return None
-
-    def stake(self, job: str, claim: Claim) -> None:
-        write_text(self._folder / job, json.dumps(claim._asdict()))
-
-    def release(self, job: str, claim: Claim) -> None:
-        if self.on(job) == claim:  # another command may have submitted the job anew
-            (self._folder / job).unlink()

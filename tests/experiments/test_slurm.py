@@ -12,7 +12,7 @@ from eatm.settings import ParsingSettings
 from eatm.text.pipelines import find_pipeline
 from tests.experiments.slurm_node import running_node, wait_until, why_it_cannot_run
 
-pytest.importorskip("eatm.cli.slurm", reason="needs hydra-submitit-launcher")
+pytest.importorskip("hydra_plugins.hydra_submitit_launcher", reason="needs hydra-submitit-launcher")
 
 # A job whose Python starts with this saves its fit at the first chance. It then stands still, within
 # the handlers of a job's faults, and leaves a note for each time that it has got there.

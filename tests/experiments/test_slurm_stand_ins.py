@@ -13,10 +13,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from eatm.cli.slurm.claims import Claim
+from eatm.cli.slurm.cluster import _states_in
 from eatm.experiments.jobs import Outcome
 from tests.experiments.slurm_node import wait_until
 
-slurm = pytest.importorskip("eatm.cli.slurm", reason="needs hydra-submitit-launcher")
+watch = pytest.importorskip("eatm.cli.slurm.watch", reason="needs hydra-submitit-launcher")
+errands = pytest.importorskip("eatm.cli.slurm.errand")
 
 # Each notes its call. A test makes it do more with a file NAME.first, and gives its answer in NAME.answer.
 STAND_IN = """#!/bin/bash
@@ -45,7 +48,10 @@ class StandIns:
             (folder / name).write_text(STAND_IN)
             (folder / name).chmod(0o755)
         monkeypatch.setenv("PATH", str(folder))
-        monkeypatch.setattr(slurm, "time", SimpleNamespace(monotonic=lambda: self.now, sleep=self._sleep))
+        for module in (watch, errands):
+            monkeypatch.setattr(
+                module, "time", SimpleNamespace(monotonic=lambda: self.now, sleep=self._sleep)
+            )
 
     def run(self, *arguments, meanwhile=()):
         """Each time that the command sleeps, `meanwhile` goes on to its next `yield`."""
@@ -123,7 +129,7 @@ def opened_by_a_reader(pipe):
 def test_a_state_is_read_for_each_task():
     table = "JobID|State\n7|RUNNING\n7.batch|FAILED\n8_0|CANCELLED by 5\n8_0.0|FAILED\n8_[1,4-8:2%3]|PENDING"
     pending = dict.fromkeys(["8_1", "8_4", "8_6", "8_8"], "PENDING")
-    assert dict(slurm._states_in(table)) == {"7": "RUNNING", "8_0": "CANCELLED"} | pending
+    assert dict(_states_in(table)) == {"7": "RUNNING", "8_0": "CANCELLED"} | pending
 
 
 @pytest.mark.parametrize("asked", ["sacct", "squeue"])
@@ -209,13 +215,16 @@ def test_a_job_that_leaves_too_little_is_submitted_after_it(cluster, records):
     assert len(cluster.calls("sbatch")) == 2
 
 
-def test_a_task_that_no_command_knows_of_does_nothing(cluster, monkeypatch):
+def test_a_task_that_no_command_knows_of_runs_unless_another_has_its_job(cluster, monkeypatch):
     cluster.run_and_die()
     shutil.rmtree("sweep/.submitit/claims")
     errand = pickle.loads(Path("sweep/.submitit/1/1_submitted.pkl").read_bytes()).function
     monkeypatch.setenv("SUBMITIT_EXECUTOR", "slurm")
     monkeypatch.setenv("SLURM_JOB_ID", "1")
-    monkeypatch.setattr(slurm, "_exit_when_warned", lambda: None)
+    monkeypatch.setattr(errands, "_exit_when_warned", lambda: None)
+    errand._await_claim()
+    assert errand.claims.on(errand.job).task == "1"
+    errand.claims.stake(errand.job, Claim("2", "result", "log"))
     with pytest.raises(ValueError, match="not this task's to run"):
         errand()
 
@@ -245,7 +254,7 @@ def test_ctrl_c_leaves_the_jobs_of_another_command(cluster):
 def test_a_job_that_could_not_requeue_itself_is_submitted_again_so_often(cluster):
     cluster.answer("sacct", "1|RUNNING", "2|TIMEOUT", "3|TIMEOUT")
     cluster.keep_only("sacct")
-    stopped = cluster.ending("1", slurm.Stop.REQUEUE_FAILED)
+    stopped = cluster.ending("1", errands.Stop.REQUEUE_FAILED)
     error = cluster.run("hydra.launcher.max_num_timeout=2", meanwhile=stopped).error
     assert "task 3 ran out of time" in error and "max_num_timeout from 2" in error
 
