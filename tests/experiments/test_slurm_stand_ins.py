@@ -221,6 +221,7 @@ def test_a_task_that_no_command_knows_of_runs_unless_another_has_its_job(cluster
     errand = pickle.loads(Path("sweep/.submitit/1/1_submitted.pkl").read_bytes()).function
     monkeypatch.setenv("SUBMITIT_EXECUTOR", "slurm")
     monkeypatch.setenv("SLURM_JOB_ID", "1")
+    monkeypatch.setenv("SUBMITIT_FOLDER", "sweep/.submitit/%j")
     monkeypatch.setattr(errands, "_exit_when_warned", lambda: None)
     errand._await_claim()
     assert errand.claims.on(errand.job).task == "1"
