@@ -16,6 +16,12 @@ logger = logging.getLogger("eatm")
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 10
+_this_thread = threading.local()
+
+
+def stop_when(abandoned: threading.Event) -> None:
+    """End this thread at its next progress after the event, since Ctrl-C reaches only the main one."""
+    _this_thread.abandoned = abandoned
 
 
 @contextmanager
@@ -34,6 +40,8 @@ def progress(stage: str, total: int | None) -> Iterator[Callable[[int], None]]:
 
     def advance(steps: int) -> None:
         nonlocal done, reported
+        if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
+            raise SystemExit  # on which a thread ends without a word
         done += steps
         if time.monotonic() - reported > _SECONDS_BETWEEN_LINES:
             reported = time.monotonic()

@@ -7,6 +7,7 @@ from pathlib import Path
 from eatm.cli.account import figures
 from eatm.data import SAMPLE
 from eatm.experiments.jobs import Job
+from eatm.experiments.records import Held
 from eatm.run import LearnedRun
 from eatm.settings import Settings
 
@@ -26,8 +27,8 @@ def run(config: Config) -> None:
     from eatm.report.terminal import print_run
 
     job = Job(config.input, Path(config.out).expanduser(), config, config.overwrite, config.outputs)
-    if job.outputs == "model" and job.holds_template:
-        logger.info("%s holds this job already, with its template", job.folder)
+    if job.outputs == "model" and job.held in (Held.PART, Held.ALL):
+        logger.info("%s already holds this job, learned with outputs=all", job.folder)
         return
     result = job.run()
     if isinstance(result, LearnedRun):

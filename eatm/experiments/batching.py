@@ -2,6 +2,9 @@
 
 import logging
 import math
+import threading
+import traceback
+import warnings
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain
@@ -11,12 +14,14 @@ from typing import TypeVar
 import torch
 
 from eatm import pipeline
+from eatm.errors import EatmWarning
 from eatm.experiments.finishing import Finisher, SharedCorpus, Task
 from eatm.experiments.jobs import Job, Outcome, hushed
 from eatm.inference.devices import devices_for, using_resources
 from eatm.inference.engines import engine_named
 from eatm.inference.problem import Problem
 from eatm.model.definitions import variant_of
+from eatm.progress import stop_when
 from eatm.stopwatch import Stopwatch
 from eatm.text.parse import ParsedCorpus
 
@@ -26,6 +31,7 @@ Item = TypeVar("Item")
 
 # The corpora that are held at once. With a few jobs on each, they make batches that fill a GPU.
 _TOKENS_HELD = 500_000
+_STORED_FITS_HELD = 32  # of jobs that are only to be completed
 # On the CPU, each core takes a batch of its own: threads that share one wait for each other at every step.
 _CPU_BYTES_A_BATCH, _CPU_BYTES = 2**27, 2**30
 # A tenth of a batch comes back to the host, and is written while the next is sampled.
@@ -69,7 +75,11 @@ def run_jobs(jobs: Sequence[Job], report: Callable[[Outcome], None], corpora: Co
     with Finisher(jobs, report) as finisher:
         waiting: list[Task] = []
         for own in by_corpus:
-            waiting += _posed(own, corpora, finisher)
+            for first in range(0, len(own), _STORED_FITS_HELD):
+                tasks = list(_posed(own[first : first + _STORED_FITS_HELD], corpora, finisher))
+                waiting += [task for task in tasks if task.problem]
+                if stored := [task for task in tasks if task.fitted]:
+                    finisher.finish(stored)
             held = sum(len(corpus.material.encoded.words) for corpus in {task.corpus for task in waiting})
             if held >= _TOKENS_HELD or own is by_corpus[-1]:
                 _run(waiting, finisher)
@@ -82,26 +92,25 @@ def _posed(jobs: Iterable[Job], corpora: Corpora, finisher: Finisher) -> Iterato
         try:
             if not job.can_be_completed:
                 devices_for(job.settings)  # a missing GPU shows before the parse
-            with hushed() as warnings:
+            with hushed() as heard:
                 corpus = corpora.open(job, stopwatch, unpack=finisher.labels_here(job))
-                fitted = job.stored_fit(corpus.material)
+                fitted = job.stored_fit(corpus.material) if job.can_be_completed else None
                 problem = None if fitted else pipeline.pose(corpus.material, job.settings, stopwatch)
         except Exception as error:
             finisher.report(job.failed(error))
         else:
-            task = Task(job, corpus, stopwatch, warnings, problem, fitted)
+            task = Task(job, corpus, stopwatch, heard, problem, fitted)
             finisher.expect(task)
             yield task
 
 
 def _run(tasks: Sequence[Task], finisher: Finisher) -> None:
-    finisher.finish([task for task in tasks if task.fitted])
-    for alike in _grouped([task for task in tasks if task.problem], _batch_key):
+    for alike in _grouped(tasks, _batch_key):
         settings = alike[0].job.settings
         devices, threads = devices_for(settings), settings.thread_count
         if engine_named(settings.inference.name).batches:
             sizes = {task: bytes_needed(task.problem) for task in alike if task.problem}
-            devices, budget = _room(devices, threads, max(sizes.values()))
+            devices, budget = _room(devices, threads, list(sizes.values()))
             batches = list(_split(sizes, budget, len(devices)))
         else:
             batches, devices = [[task] for task in alike], devices[:1]
@@ -139,12 +148,17 @@ def _fit_side_by_side(
     """Each batch on its own device and share of the `threads`. Returns the failures."""
     share = max(1, threads // len(batches))
     first, *others = ((batch, device, share) for batch, device in zip(batches, devices, strict=False))
-    # Unlike an executor's, a pool's threads do not outlast Ctrl-C.
-    with hushed() as warnings, using_resources(share), ThreadPool(max(1, len(others))) as pool:
+    # Unlike an executor's, a pool's threads do not keep the process alive after Ctrl-C.
+    abandoned = threading.Event()
+    pool = ThreadPool(max(1, len(others)), stop_when, [abandoned])
+    with hushed() as heard, using_resources(share), pool:
         elsewhere = pool.starmap_async(_fit, others, chunksize=1)
-        failures = dict(ChainMap(_fit(*first), *elsewhere.get()))
+        try:
+            failures = dict(ChainMap(_fit(*first), *elsewhere.get()))
+        finally:
+            abandoned.set()
     for task in chain(*batches):
-        task.warnings += warnings
+        task.warnings += heard
     return failures
 
 
@@ -156,6 +170,8 @@ def _fit(batch: Sequence[Task], device: torch.device, threads: int) -> dict[Task
             task.warnings += fitted.warnings
         return {}
     except Exception as error:
+        for one in filter(None, (error, error.__cause__)):
+            traceback.clear_frames(one.__traceback__)  # which hold the batch's tensors
         if len(batch) == 1:
             return {batch[0]: error}
         logger.warning("A batch failed, so its jobs run one by one. %s", error)
@@ -171,14 +187,25 @@ def bytes_needed(problem: Problem) -> int:
     return problem.settings.chains * each_chain
 
 
-def _room(devices: list[torch.device], threads: int, largest: int) -> tuple[list[torch.device], int]:
+def _room(devices: list[torch.device], threads: int, sizes: list[int]) -> tuple[list[torch.device], int]:
     """A device for each batch that can run at once, and the bytes that each may take."""
+    if len(sizes) == 1:  # asking a GPU for its memory takes some, and it may be another worker's
+        return devices[:1], sizes[0]
     if devices[0].type == "cpu":
-        count = max(1, min(threads, _CPU_BYTES // largest))
+        count = max(1, min(threads, _CPU_BYTES // max(sizes)))
         return devices * count, min(_CPU_BYTES_A_BATCH, _CPU_BYTES // count)
     torch.cuda.empty_cache()
-    free = min(torch.cuda.mem_get_info(device)[0] for device in devices)
-    return devices, min(int(free * _SHARE_OF_FREE_GPU_MEMORY), _MOST_GPU_BYTES)
+    budgets = {}
+    for device in devices[: len(sizes)]:
+        try:
+            free, _ = torch.cuda.mem_get_info(device)
+        except RuntimeError as error:
+            warnings.warn(f"{device} is left out: {str(error).splitlines()[0]}", EatmWarning, stacklevel=1)
+        else:
+            budgets[device] = min(int(free * _SHARE_OF_FREE_GPU_MEMORY), _MOST_GPU_BYTES)
+    # A card that others have filled would shrink every card's batches.
+    roomy = [device for device, budget in budgets.items() if 2 * budget > max(budgets.values())]
+    return (roomy, min(map(budgets.__getitem__, roomy))) if roomy else (devices[:1], max(sizes))
 
 
 def _split(sizes: dict[Task, int], budget: int, devices: int) -> Iterator[list[Task]]:

@@ -5,11 +5,14 @@ against the sampler, so they take worker processes, if there are jobs enough to 
 """
 
 import math
+import os
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -34,7 +37,6 @@ from eatm.text.collector import collector_paused
 _JOBS_PER_WORKER = 8
 # A worker unpacks the corpus for each chunk of its jobs, and tells of them when the chunk ends.
 _MOST_JOBS_IN_A_CHUNK = 8
-_IDLE_SECONDS = 120  # after which a worker ends, as it must if the sweep was killed
 
 
 class _Survey(NamedTuple):
@@ -84,8 +86,7 @@ class Finisher:
         self._clerks = ThreadPoolExecutor(max(1, self._workers))
         self._pool: Any = self._workers and ProcessPoolExecutor(
             self._workers,
-            timeout=_IDLE_SECONDS,
-            initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
+            initializer=partial(_serve, os.getpid()),
             env={"TTY_COMPATIBLE": "0"},  # or else they draw their progress bars over each other
         )
         self._is_stopping = False
@@ -115,7 +116,8 @@ class Finisher:
     def expect(self, task: Task) -> None:
         """A worker can survey the corpus while it is being sampled."""
         if task.job.outputs == "all" and not self.labels_here(task.job):
-            self._start_survey(task)
+            with suppress(BrokenExecutor):  # `finish` explains it
+                self._start_survey(task)
 
     def finish(self, tasks: Sequence[Task]) -> None:
         """Returns once the tasks of the call before are done, so that results never pile up."""
@@ -173,6 +175,19 @@ class Finisher:
             (done := Future[Any]()).set_result(work(material, *arguments))
             return done
         return self._pool.submit(work, material.packed(), *arguments)
+
+
+def _serve(sweep: int) -> None:
+    """A worker leaves Ctrl-C to the sweep's process, and ends when that is gone."""
+
+    def watch() -> None:
+        while os.getppid() == sweep:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's number
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _is_batched(job: Job) -> bool:

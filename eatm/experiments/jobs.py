@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from eatm.errors import EatmError
+from eatm.errors import EatmError, EatmWarning
 from eatm.experiments.provenance import (
     fingerprint,
     fingerprint_documents,
@@ -20,7 +20,7 @@ from eatm.experiments.provenance import (
     software_versions,
     versions,
 )
-from eatm.experiments.records import OUTPUTS, RECORD_FILE, Record, has_finished
+from eatm.experiments.records import OUTPUTS, RECORD_FILE, Held, Record, has_finished
 from eatm.inference.kernel_caches import place_kernel_caches
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source, read_documents
@@ -98,25 +98,25 @@ class Job:
         """What a sweep reports in place of running a job whose folder has all that is asked for."""
         if is_stream(self.input):
             raise EatmError("A pipe can be read only once, and a sweep has many jobs. Give a file as input.")
-        is_done = self._stored_outputs in ("all", self.outputs)
+        is_done = self.held == Held.ALL or (self.outputs == "model" and self.held != Held.NOTHING)
         return Outcome(self.folder, "skipped", read_metrics(self.folder)) if is_done else None
 
     @cached_property
-    def _stored_outputs(self) -> str | None:
-        return self.record.outputs_in(self.folder)
-
-    @property
-    def holds_template(self) -> bool:
-        return self._stored_outputs == "all"
+    def held(self) -> Held:
+        return self.record.held_in(self.folder)
 
     @property
     def can_be_completed(self) -> bool:
-        return (self._stored_outputs, self.outputs) == ("model", "all")
+        return self.outputs == "all" and self.held == Held.FIT
 
     def stored_fit(self, material: "Material") -> FittedRun | None:
-        """Another machine may parse the same text into other words."""
-        fitted = FittedRun.load(self.folder, self.settings) if self.can_be_completed else None
-        return fitted if fitted and fitted.corpus == material.corpus.fingerprint.hex() else None
+        """None if the text is now parsed into other words, as it may be on another machine."""
+        fitted = FittedRun.load(self.folder, self.settings)
+        if fitted.corpus == material.corpus.fingerprint.hex():
+            return fitted
+        message = "The input is not parsed as it was for the stored model, so the job is sampled again."
+        warnings.warn(message, EatmWarning, stacklevel=2)
+        return None
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the work. Imports neither PyTorch nor Numba."""
@@ -135,25 +135,31 @@ class Job:
         from eatm import pipeline
 
         run: FittedRun | LearnedRun
+        record = self.record
         if self.outputs == "model":
             run = pipeline.learn_model(self.source, self.settings)
+        # Asked for by name, a model is completed on any machine, and keeps the versions that fitted it.
+        elif record.held_in(self.folder, any_versions=True) == Held.FIT:
+            run = pipeline.learn(self.source, self.settings, self.stored_fit)
+            if run.fitted.corpus == FittedRun.load(self.folder, self.settings).corpus:
+                record = replace(record, versions=Record.read(self.folder).versions)
         else:
-            earlier_fit = self.stored_fit if self.can_be_completed else None
-            run = pipeline.learn(self.source, self.settings, earlier_fit)
-        self.write(run)
+            run = pipeline.learn(self.source, self.settings)
+        self.write(run, record)
         return run
 
-    def write(self, run: FittedRun | LearnedRun) -> None:
+    def write(self, run: FittedRun | LearnedRun, record: Record | None = None) -> None:
         """The results move into the folder with their record, and those of an earlier job go."""
-        is_whole, had_template = isinstance(run, LearnedRun), (self.folder / TEMPLATE_FILE).exists()
-        obsolete = FIT_FILES if is_whole else TEMPLATE_FILES if had_template else ()
+        was_whole = (self.folder / TEMPLATE_FILE).exists() or has_finished(self.folder, ["all"])
+        obsolete = FIT_FILES if isinstance(run, LearnedRun) else TEMPLATE_FILES if was_whole else ()
         with staging(self.folder, seal=RECORD_FILE, obsolete=obsolete) as stage:
             if isinstance(run, LearnedRun):
                 write_run(stage, run.fitted.labeller, run.template, run)
             else:
                 run.save(stage)
             fitted = run.fitted if isinstance(run, LearnedRun) else run
-            replace(self.record, batch=fitted.batch, ran_on=fitted.ran_on).vouching_for(stage).write(stage)
+            record = replace(record or self.record, batch=fitted.batch, ran_on=fitted.ran_on)
+            record.vouching_for(stage).write(stage)
             self._protect_edits()  # the work took a while
 
     def failed(self, error: Exception) -> Outcome:

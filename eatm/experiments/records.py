@@ -1,8 +1,9 @@
 """job.json: what a run of `learn` was asked, what it ran on, and how it ended."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,13 @@ _MODEL = (MODEL_MANIFEST, MODEL_PARAMETERS)
 # By `outputs`, the files that a record vouches for. The template may be edited, and so is not among them.
 _RESULTS = {"all": (METRICS_FILE, "sentences.jsonl", *_MODEL), "model": (METRICS_FILE, *_MODEL, *FIT_FILES)}
 OUTPUTS = tuple(_RESULTS)
+
+
+class Held(Enum):
+    NOTHING = auto()
+    FIT = auto()  # of `outputs=model`, which can be completed
+    PART = auto()  # a full job's model and metrics, but not all of its other files
+    ALL = auto()
 
 
 @dataclass(frozen=True)
@@ -67,29 +75,35 @@ class Record:
         except TypeError as error:
             raise damaged(path, error) from None
 
-    def outputs_in(self, folder: Path) -> str | None:
-        """The `outputs` that `folder` holds of this very job, as they were written."""
+    def held_in(self, folder: Path, any_versions: bool = False) -> Held:
+        """What `folder` holds of this very job, as it was written."""
         try:
             earlier = Record.read(folder)
-            if earlier.status != "finished" or not self._is_same_job_as(earlier):
-                return None
-            earlier.require_unchanged(folder, *earlier.results)
+            is_same = earlier._basis() == self._basis() and (
+                any_versions or earlier.versions == self.versions
+            )
+            if earlier.status != "finished" or not is_same:
+                return Held.NOTHING
+            earlier.require_unchanged(folder, METRICS_FILE, *_MODEL)
         except EatmError:
-            return None
-        return earlier.outputs if earlier.outputs == "model" or (folder / TEMPLATE_FILE).is_file() else None
+            return Held.NOTHING
+        try:
+            earlier.require_unchanged(folder, *earlier.results.keys() - {METRICS_FILE, *_MODEL})
+        except EatmError:
+            return Held.NOTHING if earlier.outputs == "model" else Held.PART
+        if earlier.outputs == "model":
+            return Held.FIT
+        return Held.ALL if (folder / TEMPLATE_FILE).is_file() else Held.PART
 
-    def _is_same_job_as(self, earlier: "Record") -> bool:
+    def _basis(self) -> object:
         """The input counts by its content, wherever it lies."""
-
-        def basis(record: Record) -> object:
-            settings = decisive(flattened(record.config)) | {"input": record.fingerprint}
-            return json.loads(json.dumps(settings, default=plain)), record.versions
-
-        return basis(self) == basis(earlier)
+        settings = decisive(flattened(self.config)) | {"input": self.fingerprint}
+        return json.loads(json.dumps(settings, default=plain))
 
 
-def has_finished(folder: Path) -> bool:
+def has_finished(folder: Path, outputs: Collection[str] = OUTPUTS) -> bool:
     try:
-        return Record.read(folder).status == "finished"
+        record = Record.read(folder)
     except EatmError:
         return False
+    return record.status == "finished" and record.outputs in outputs

@@ -96,3 +96,21 @@ def test_a_comparison_tells_of_mixed_devices(two_gpus, eatm):
     grid("a.jsonl", "sweep", {"seed": [0, 1]}, PLAIN, outputs="model")
     assert "different devices: Card 0, Card 1." in eatm("compare", "input=sweep", "plots=false").out
     assert Path("sweep/comparison/table.csv").exists()
+
+
+def test_only_gpus_that_are_needed_and_have_room_are_used(two_gpus, monkeypatch):
+    asked = []
+
+    def memory(device):
+        asked.append(device.index)
+        if device.index == 1:
+            raise RuntimeError("CUDA error: CUDA-capable device(s) is/are busy or unavailable")
+        return (2**20 if device.index == 0 else 2**33), 2**33
+
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 4)
+    monkeypatch.setattr(torch.cuda, "mem_get_info", memory)
+    grid("a.jsonl", "one", {}, PLAIN, outputs="model")
+    assert not asked
+    with pytest.warns(EatmWarning, match="cuda:1 is left out"):
+        outcomes = grid("a.jsonl", "three", {"seed": range(3)}, PLAIN, outputs="model")
+    assert asked == [0, 1, 2] and {ran_on(one)["device"] for one in outcomes} == {"cuda:2"}

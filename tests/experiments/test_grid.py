@@ -1,6 +1,8 @@
 """`eatm grid` and `grid`, against the same jobs alone."""
 
 import json
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -153,3 +155,30 @@ def test_ctrl_c_leaves_the_workers_jobs_unfinished(project, monkeypatch, records
     with pytest.raises(KeyboardInterrupt):
         grid("a.jsonl", "sweep", {"model.aspects": [3, 4], "threads": 2}, SETTINGS)
     assert {record["status"] for record in records("sweep").values()} <= {"finished"}
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_ctrl_c_ends_the_batches_in_other_threads(project, monkeypatch):
+    original, others, started = pipeline.fit_together, [], threading.Event()
+
+    def fit(*arguments):
+        if threading.current_thread() is threading.main_thread():
+            assert started.wait(60)
+            raise KeyboardInterrupt
+        others.append(threading.current_thread())
+        started.set()
+        return original(*arguments)
+
+    monkeypatch.setattr(pipeline, "fit_together", fit)
+    with pytest.raises(KeyboardInterrupt):
+        grid("a.jsonl", "sweep", {"seed": [0, 1], "threads": 2, "inference.burn_in": 10**7}, SETTINGS)
+    others[0].join(120)
+    assert not others[0].is_alive()
+
+
+def test_workers_end_with_a_sweep_that_is_killed(project, quick):
+    sweep = ["grid", *quick, "input=a.jsonl", "seed=range(200)", "threads=2"]
+    with subprocess.Popen([sys.executable, "-m", "eatm", *sweep], stdout=subprocess.PIPE) as process:
+        assert b"finished" in process.stdout.readline()
+        process.kill()
+        process.communicate(timeout=60)  # the pipe stays open while any worker lives

@@ -142,3 +142,35 @@ def test_workers_complete_models_as_one_process_does(project, monkeypatch):
     grid("a.jsonl", "sweep", {"seed": 0}, SETTINGS, outputs="model")
     for one, twin in zip(grid("a.jsonl", "sweep", axes | {"threads": 2}, SETTINGS), alone, strict=True):
         assert files(one.folder) == files(twin.folder)
+
+
+def test_a_full_job_that_lacks_a_file_keeps_the_others_until_another_replaces_it(eatm, quick):
+    job = ["learn", *quick, "input=a.jsonl", "out=run"]
+    eatm(*job)
+    Path("run/template.yaml").unlink()
+    before = files("run")
+    assert not eatm(*job, "outputs=model").error and files("run") == before
+    assert not eatm(*job, "outputs=model", "seed=1").error and names("run") == MODEL_ONLY
+
+
+def test_a_model_from_another_machine_is_completed_by_name(eatm, quick, forbid_sampling):
+    eatm("learn", *quick, "input=a.jsonl", "outputs=model", "out=run")
+    record = json.loads(Path("run/job.json").read_text())
+    record["versions"]["torch"], record["config"]["device"] = "2.11.0+cu128", "cuda"
+    Path("run/job.json").write_text(json.dumps(record))
+    forbid_sampling()
+    assert not eatm("learn", "rerun=run", "outputs=all").error
+    assert json.loads(Path("run/job.json").read_text())["versions"] == record["versions"]
+    assert Path("run/template.yaml").exists()
+
+
+def test_stored_fits_are_loaded_a_few_at_a_time(project, monkeypatch):
+    axes, sizes = {"seed": range(5), "patterns.enabled": False}, []
+    grid("a.jsonl", "sweep", axes, SETTINGS, outputs="model")
+    monkeypatch.setattr(batching, "_STORED_FITS_HELD", 2)
+    finish = finishing.Finisher.finish
+    monkeypatch.setattr(
+        finishing.Finisher, "finish", lambda own, tasks: sizes.append(len(tasks)) or finish(own, tasks)
+    )
+    assert {one.status for one in grid("a.jsonl", "sweep", axes, SETTINGS)} == {"finished"}
+    assert sizes == [2, 2, 1]
