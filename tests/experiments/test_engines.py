@@ -21,7 +21,7 @@ def test_it_learns_a_template_that_loads(eatm):
 
 
 def test_it_is_batched_and_compared_by_what_it_declares(eatm, quick, records):
-    axes = ["inference=gibbs,toy", "inference.burn_in=3,4", "seed=0,1"]
+    axes = ["inference=gibbs,toy", "inference.burn_in=3,4", "seed=0,1", "threads=1"]  # a batch for each core
     ran = eatm("grid", *quick, "input=a.jsonl", "model=paper", "outputs=model", *axes, "out=sweep")
     assert "6 finished, 2 skipped" in ran.log  # it has no burn-in
     toys = [one for one in records("sweep").values() if one["config"]["inference"]["name"] == "toy"]
