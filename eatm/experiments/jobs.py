@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -110,13 +110,7 @@ class Job:
         return self.outputs == "all" and self.held == Held.FIT
 
     def stored_fit(self, material: "Material") -> FittedRun | None:
-        """None if the text is now parsed into other words, as it may be on another machine."""
-        fitted = FittedRun.load(self.folder, self.settings)
-        if fitted.corpus == material.corpus.fingerprint.hex():
-            return fitted
-        message = "The input is not parsed as it was for the stored model, so the job is sampled again."
-        warnings.warn(message, EatmWarning, stacklevel=2)
-        return None
+        return _if_fitted_to(FittedRun.load(self.folder, self.settings), material)
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the work. Imports neither PyTorch nor Numba."""
@@ -140,8 +134,9 @@ class Job:
             run = pipeline.learn_model(self.source, self.settings)
         # Asked for by name, a model is completed on any machine, and keeps the versions that fitted it.
         elif record.held_in(self.folder, any_versions=True) == Held.FIT:
-            run = pipeline.learn(self.source, self.settings, self.stored_fit)
-            if run.fitted.corpus == FittedRun.load(self.folder, self.settings).corpus:
+            stored = FittedRun.load(self.folder, self.settings)
+            run = pipeline.learn(self.source, self.settings, partial(_if_fitted_to, stored))
+            if run.fitted.corpus == stored.corpus:
                 record = replace(record, versions=Record.read(self.folder).versions)
         else:
             run = pipeline.learn(self.source, self.settings)
@@ -164,6 +159,15 @@ class Job:
 
     def failed(self, error: Exception) -> Outcome:
         return record_failure(self.folder, {"input": self.input, **asdict(self.settings)}, error)
+
+
+def _if_fitted_to(stored: FittedRun, material: "Material") -> FittedRun | None:
+    """None if the text is now parsed into other words, as it may be on another machine."""
+    if stored.corpus == material.corpus.fingerprint.hex():
+        return stored
+    message = "The input is not parsed as it was for the stored model, so the job is sampled again."
+    warnings.warn(message, EatmWarning, stacklevel=2)
+    return None
 
 
 def record_failure(folder: Path, config: Mapping[str, Any], error: Exception) -> Outcome:

@@ -5,6 +5,7 @@ import json
 import shlex
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from eatm import EatmError, Settings, TemplateLearner, grid, pipeline
 from eatm.experiments import batching, finishing
+from eatm.run import FittedRun
 
 MODEL_ONLY = ["job.json", "metrics.json", "model", "traces.json"]
 SETTINGS = Settings(chains=2, threads=1, device="cpu", inference={"burn_in": 4, "samples": 2, "lag": 1})
@@ -162,6 +164,17 @@ def test_a_model_from_another_machine_is_completed_by_name(eatm, quick, forbid_s
     assert not eatm("learn", "rerun=run", "outputs=all").error
     assert json.loads(Path("run/job.json").read_text())["versions"] == record["versions"]
     assert Path("run/template.yaml").exists()
+
+
+def test_a_model_of_other_words_is_read_once_and_sampled_again(eatm, quick, monkeypatch):
+    eatm("learn", *quick, "input=a.jsonl", "outputs=model", "out=run")
+    record = json.loads(Path("run/job.json").read_text())
+    Path("run/job.json").write_text(json.dumps(record | {"versions": record["versions"] | {"torch": "2.0"}}))
+    load, loads = FittedRun.load, []
+    monkeypatch.setattr(FittedRun, "load", lambda *how: loads.append(how) or replace(load(*how), corpus="00"))
+    ran = eatm("learn", "rerun=run", "outputs=all")
+    assert not ran.error and "sampled again" in ran.log and len(loads) == 1
+    assert json.loads(Path("run/job.json").read_text())["versions"] == record["versions"]
 
 
 def test_stored_fits_are_loaded_a_few_at_a_time(project, monkeypatch):
