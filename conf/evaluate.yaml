@@ -19,4 +19,5 @@ hydra:
   help:
     footer: |-
       task=aspects and task=patterns take the settings of `learn`, and judgements=FILE scores a judge's sheet.
+      sample=N draws a sheet of N rows.
       task=summaries takes summarizer.*, folds, test_split and resamples. preset=paper serves all three.

@@ -9,7 +9,7 @@ from omegaconf import MISSING
 from eatm.data import SAMPLE
 from eatm.errors import EatmError
 from eatm.experiments.evaluation.scores import Evaluation
-from eatm.experiments.evaluation.template_tasks import TASKS, evaluate_template
+from eatm.experiments.evaluation.template_tasks import TASKS, evaluate_template, require_sample
 from eatm.io.destinations import require_harmless
 from eatm.settings import Protocol, Settings, SummarySettings, require_choice
 
@@ -22,10 +22,12 @@ class Config(Protocol, Settings):
     input: str = str(SAMPLE)
     out: str = "runs/${name_of:${input}}-${task}"
     judgements: str | None = None
+    sample: int | None = None
     summarizer: SummarySettings = field(default_factory=SummarySettings)
 
     def __post_init__(self) -> None:
         require_choice("task", self.task, (*TASKS, "summaries"))
+        require_sample(self.task, self.sample)
         Protocol.__post_init__(self)
         Settings.__post_init__(self)
 
@@ -36,7 +38,9 @@ def run(config: Config) -> float | None:
     if config.task == "summaries":
         evaluation = _summaries(config, out)
     else:
-        evaluation = evaluate_template(config.task, config.input, out, config, judgements=config.judgements)
+        evaluation = evaluate_template(
+            config.task, config.input, out, config, judgements=config.judgements, sample=config.sample
+        )
     print(evaluation.markdown())
     logger.info("Wrote %s", out)
     return evaluation.loss

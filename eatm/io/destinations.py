@@ -25,7 +25,7 @@ _WRITTEN_BY = {
         ("facts.jsonl",),
         ("facts.csv", "sentences.jsonl", "documents.jsonl", "unmatched.jsonl", "metrics.json", "report.html"),
     ),
-    "evaluate": _Files(("tables.md",), ("metrics.json",)),
+    "evaluate": _Files(("tables.md",), ("metrics.json", "evaluation.json")),
     "prepare": _Files(("prepared.json", "encoded.json")),
     "summarize": _Files(("summaries.jsonl",)),
     "train-summarizer": _Files(("model/summarizer.json",), ("metrics.json",)),

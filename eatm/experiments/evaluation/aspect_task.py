@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,7 +37,7 @@ _LEGEND = (
 
 def evaluate_aspects(source: Source, settings: Settings) -> Evaluation:
     """The loss is 1 less our NMI, or without gold 1 less our NPMI."""
-    run = OurRun.learn(source, replace(settings, patterns=replace(settings.patterns, enabled=False)))
+    run = OurRun.learn(source, settings, mines=False)
     ours = Clustering(
         np.array([aspect for document in run.documents for aspect in document.aspects]),
         [run.labeller.model.top_words(aspect.id) for aspect in run.template.aspects],
@@ -68,7 +67,7 @@ def evaluate_aspects(source: Source, settings: Settings) -> Evaluation:
         else "For purity and NMI, give each document `aspects`: a list with a label for each sentence."
     )
     own = scores[0].get("nmi", scores[0]["npmi"])
-    return Evaluation(tables, _LEGEND + legend, None if own is None else 1 - own)
+    return Evaluation(tables, _LEGEND + legend, None if own is None else 1 - own, run.origin)
 
 
 def aligned(clustering: Clustering, reference: Clustering) -> Clustering:

@@ -1,10 +1,11 @@
 """Our own run on a corpus, which `task=aspects` and `task=patterns` set their baselines beside."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+from eatm.experiments.evaluation.origin import Origin
 from eatm.io.reading import Source
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.labeller import Labeller
@@ -22,10 +23,14 @@ class OurRun:
     labeller: Labeller
     documents: list[LabelledDocument]
     statistics: dict[str, Any]
+    origin: Origin | None
 
     @classmethod
-    def learn(cls, source: Source, settings: Settings) -> "OurRun":
-        run = learn(source, settings)
+    def learn(cls, source: Source, settings: Settings, mines: bool = True) -> "OurRun":
+        origin = Origin.of_template(source, settings)
+        run = learn(source, replace(settings, patterns=replace(settings.patterns, enabled=mines)))
+        if origin:
+            origin = replace(origin, sizes={key: run.metrics[key] for key in ("vocabulary", "tokens")})
         documents = [run.documents[position] for position in run.training]
         lengths = [len(document.aspects) for document in documents]
         statistics = {
@@ -36,7 +41,7 @@ class OurRun:
             "max_sentences": max(lengths),
             "mean_sentences": fmean(lengths),
         }
-        return cls(run.template, run.fitted.labeller, documents, statistics)
+        return cls(run.template, run.fitted.labeller, documents, statistics, origin)
 
     @cached_property
     def encoded(self) -> EncodedCorpus:

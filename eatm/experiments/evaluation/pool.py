@@ -4,13 +4,15 @@ import hashlib
 import json
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from eatm.experiments.evaluation.origin import Origin
+from eatm.experiments.evaluation.strata import Stratum, allocation
 from eatm.io.storage import damaged, read_manifest, write_manifest
 from eatm.patterns.template import Template
 
@@ -42,10 +44,15 @@ class Entry:
 
 @dataclass(frozen=True)
 class Pool:
-    """`entries` are in the sheet's order, and `statistics` describe the corpus."""
+    """`entries` are in the sheet's order, and `statistics` describe the corpus.
+
+    If the entries are a sample, `strata` describe the whole pool.
+    """
 
     entries: list[Entry]
     statistics: dict[str, Any]
+    strata: list[Stratum] = field(default_factory=list)
+    origin: Origin | None = None
 
     @classmethod
     def of(
@@ -64,23 +71,51 @@ class Pool:
         ]
         return cls(entries, statistics)
 
+    def sampled(self, rows: int) -> "Pool":
+        """The entries are in random order, so the first ones of a stratum are a random sample of it."""
+        if rows >= len(self.entries):
+            return self
+        sizes = Counter(tuple(entry.methods) for entry in self.entries)
+        strata = [Stratum(list(methods), size) for methods, size in sorted(sizes.items())]
+        drawn = []
+        for stratum, count in zip(strata, allocation(strata, rows), strict=True):
+            drawn += [entry for entry in self.entries if entry.methods == stratum.methods][:count]
+        random.Random(self.code).shuffle(drawn)  # or a row's place would betray its method
+        return replace(self, entries=drawn, strata=strata)
+
+    def count(self, method: str | None = None) -> int:
+        """The patterns of a method, or of any, in the whole pool."""
+        strata = self.strata or [Stratum(entry.methods, 1) for entry in self.entries]
+        return sum(one.size for one in strata if method is None or method in one.methods)
+
+    def _content(self) -> dict[str, Any]:
+        content: dict[str, Any] = {"entries": list(map(asdict, self.entries)), "statistics": self.statistics}
+        strata = [{"methods": one.methods, "size": one.size} for one in self.strata]
+        return content | ({"strata": strata} if strata else {})
+
     @cached_property
     def code(self) -> str:
         """It follows from the content and opens every row's id, so a sheet cannot meet the wrong key."""
-        digest = hashlib.sha256(json.dumps(asdict(self)).encode()).digest()
+        digest = hashlib.sha256(json.dumps(self._content()).encode()).digest()
         return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:_CODE_LENGTH])
 
     def rows(self) -> dict[str, Entry]:
         return {f"{self.code}-{number}": entry for number, entry in enumerate(self.entries, 1)}
 
     def save(self, folder: Path) -> None:
-        write_manifest(folder / key_name(self.code), _KIND, _VERSION, asdict(self))
+        origin = {"origin": asdict(self.origin)} if self.origin else {}
+        write_manifest(folder / key_name(self.code), _KIND, _VERSION, self._content() | origin)
 
     @classmethod
     def load(cls, path: Path) -> "Pool":
         manifest = read_manifest(path, _KIND, _VERSION)
         try:
-            pool = cls([Entry(**entry) for entry in manifest["entries"]], manifest["statistics"])
+            pool = cls(
+                [Entry(**entry) for entry in manifest["entries"]],
+                manifest["statistics"],
+                [Stratum(**stratum) for stratum in manifest.get("strata", ())],
+                Origin.parse(manifest["origin"], path) if "origin" in manifest else None,
+            )
         except (KeyError, TypeError) as error:
             raise damaged(path, error) from None
         if path.name != key_name(pool.code):

@@ -2,25 +2,35 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from eatm.experiments.evaluation.origin import ORIGIN_FILE, Origin
 from eatm.io.storage import staging, write_json, write_text
 from eatm.report.table import Table, as_markdown
+
+TABLES_FILE = "tables.md"
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure in percent, and its 95% interval, which need not be `shown`."""
+    """A figure and its 95% interval, which need not be `shown`."""
 
     value: float
     low: float
     high: float
     shown: bool = True
+    decimals: int = 1
 
     def __str__(self) -> str:
-        return f"{self.value:.1f}" + self.shown * f" ({self.low:.1f}-{self.high:.1f})"
+        value, low, high = (f"{one:.{self.decimals}f}" for one in (self.value, self.low, self.high))
+        return value + self.shown * f" ({low}-{high})"
+
+
+def method_key(method: str) -> str:
+    """How metrics.json spells a method."""
+    return "_".join(re.findall(r"\w+", method))
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Scores(Table):
     def metrics(self) -> dict[str, float]:
         flat: dict[str, float] = {f"{self.name}.documents": self.documents} if self.documents else {}
         for row in self.rows if self.name else ():
-            method = "_".join(re.findall(r"\w+", row.get("method", "")))
+            method = method_key(row.get("method", ""))
             for key, cell in row.items():
                 name = ".".join(filter(None, (self.name, method, key)))
                 if isinstance(cell, Estimate):
@@ -53,6 +63,7 @@ class Evaluation:
     tables: Sequence[Scores]
     legend: str
     loss: float | None
+    origin: Origin | None = None
 
     def markdown(self) -> str:
         return as_markdown(self.tables, [self.legend])
@@ -63,9 +74,15 @@ class Evaluation:
         return loss | {key: value for table in self.tables for key, value in table.metrics().items()}
 
     def save(self, folder: Path) -> None:
-        with staging(folder) as stage:
+        from eatm.experiments.provenance import fingerprint
+
+        with staging(folder, seal=ORIGIN_FILE) as stage:
             write_json(stage / "metrics.json", self.metrics())
-            write_text(stage / "tables.md", self.markdown() + "\n")
+            write_text(stage / TABLES_FILE, self.markdown() + "\n")
+            if self.origin:
+                named = (row["method"] for table in self.tables for row in table.rows if "method" in row)
+                vouched = fingerprint(stage / "metrics.json")
+                replace(self.origin, methods=list(dict.fromkeys(named)), metrics=vouched).write(stage)
 
 
 def corpus_listing(statistics: Mapping[str, Any]) -> Scores:

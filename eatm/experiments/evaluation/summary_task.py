@@ -14,6 +14,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from rouge_score.tokenizers import DefaultTokenizer
 
 from eatm.errors import EatmError, EatmWarning
+from eatm.experiments.evaluation.origin import Origin
 from eatm.experiments.evaluation.resampling import bootstrap, held_out
 from eatm.experiments.evaluation.scores import Evaluation, Scores
 from eatm.io.reading import Source
@@ -86,6 +87,7 @@ def methods(settings: SummarySettings) -> dict[str, SummarySettings]:
 
 def evaluate_summaries(documents: Source, settings: SummarySettings, protocol: Protocol) -> Evaluation:
     """The loss is 100 less the matched F of `settings`, averaged over the genres."""
+    origin = Origin.of_summaries(documents, settings, protocol)
     genres: dict[str, list[Example]] = defaultdict(list)
     for example in label_documents(open_documents(documents, settings.columns), settings):
         genres[example.genre].append(example)
@@ -99,7 +101,7 @@ def evaluate_summaries(documents: Source, settings: SummarySettings, protocol: P
         _table(genre, examples, trained, protocol) for genre, examples in genres.items() if genre not in lone
     ]
     ours = [row for table in tables for row in table.rows if trained.get(row["method"]) == settings]
-    return Evaluation(tables, LEGEND, 100 - fmean(row["matched_f"].value for row in ours))
+    return Evaluation(tables, LEGEND, 100 - fmean(row["matched_f"].value for row in ours), origin)
 
 
 def _table(

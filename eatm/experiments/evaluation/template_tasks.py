@@ -9,9 +9,16 @@ from eatm.errors import EatmError
 from eatm.experiments.evaluation.scores import Evaluation
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source
-from eatm.settings import Settings, require_choice
+from eatm.settings import Settings, require_choice, require_integer
 
 TASKS = ("aspects", "patterns")
+
+
+def require_sample(task: str, sample: int | None) -> None:
+    if sample is not None:
+        require_integer("sample", sample, 1)
+        if task != "patterns":
+            raise EatmError(f"task={task} has no sheet to sample. Leave sample out, or give task=patterns.")
 
 
 def evaluate_template(
@@ -21,6 +28,7 @@ def evaluate_template(
     settings: Settings | None = None,
     *,
     judgements: str | os.PathLike[str] | None = None,
+    sample: int | None = None,
     **overrides: Any,
 ) -> Evaluation:
     """Do what `eatm evaluate` does for `task` "aspects" or "patterns", with `folder` as its `out`.
@@ -30,8 +38,10 @@ def evaluate_template(
     >>> evaluate_template("patterns", judgements="pool/sheet.csv").metrics()["patterns.ours.f1"]
 
     Keywords override the fields of `settings`. With `judgements`, nothing is learned again.
+    `sample` limits a new sheet to so many rows.
     """
     require_choice("task", task, TASKS)
+    require_sample(task, sample)
     settings = replace(settings or Settings(), **overrides)
     out = None if folder is None else Path(folder).expanduser()
     if out:
@@ -53,7 +63,7 @@ def evaluate_template(
     else:
         from eatm.experiments.evaluation.pattern_task import pool_patterns
 
-        evaluation = pool_patterns(documents, settings, out)
+        evaluation = pool_patterns(documents, settings, out, sample)
     if out:
         evaluation.save(out)
     return evaluation
