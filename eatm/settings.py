@@ -375,8 +375,9 @@ class ComparisonSettings:
     """What is left at None follows from the sweep.
 
     Attributes:
-        rows, columns: settings under the keys of the command line, such as `model.aspects`.
-        metrics: keys of metrics.json.
+        rows, columns: settings under the keys of the command line, such as `model.aspects`, or an
+            evaluation's `method` and `genre`.
+        metrics: keys of metrics.json, and of an evaluation's their last part, such as `nmi`.
         baseline: what differences are taken from, as `inference=gibbs` or just `gibbs`.
     """
 

@@ -62,7 +62,11 @@ def sweep_again(folder, **keywords):
 @for_each_version
 def test_a_sweep_gives_the_tables_that_it_gave(stored, tmp_path):
     compare(stored / "sweep", metrics=["perplexity", "npmi"]).save(tmp_path, plots=False)
-    assert files(tmp_path) == files(stored / "comparison")
+    now, then = files(tmp_path), files(stored / "comparison")
+    assert now.keys() == then.keys() and now[Path("table.html")] == then[Path("table.html")]
+    # Later releases add columns at the end, and set the LaTeX in their own way.
+    lines = zip(now[Path("table.csv")].splitlines(), then[Path("table.csv")].splitlines(), strict=True)
+    assert all(line.startswith(earlier + b",") for line, earlier in lines)
 
 
 @for_each_version

@@ -1,4 +1,4 @@
-"""One table for the terminal, Markdown, LaTeX, HTML and CSV. Users' text stays text in each."""
+"""One table for the terminal, Markdown, HTML, CSV and `latex`. Users' text stays text in each."""
 
 import csv
 import io
@@ -13,23 +13,6 @@ from rich.cells import cell_len
 from eatm.report.display import one_line, printable
 
 _MARKDOWN = re.compile(r"[\\`*\[|]|\b_|_\b|<(?=[^\d\s])")
-_LATEX = str.maketrans(
-    {mark: f"\\{mark}" for mark in "#$%&_{}"}
-    | {mark: f"{{{mark}}}" for mark in "[]*"}  # after \\, these would be read as its options
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "±": r"$\pm$",
-        "Δ": r"$\Delta$",
-        "†": r"\textsuperscript{\dag}",
-        "‡": r"\textsuperscript{\ddag}",
-        "–": "--",
-    }
-)
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; margin: 2rem auto; max-width: 70rem; padding: 0 1rem }
 table { border-collapse: collapse; border-block: 2px solid; margin: 1.5rem 0 }
@@ -52,6 +35,11 @@ class Table:
     columns: Mapping[str, str]
     rows: Sequence[Mapping[str, Any]]
     labels: int = 1
+
+    @staticmethod
+    def of(title: str, headings: Sequence[str], lines: Sequence[Sequence[Any]], labels: int) -> "Table":
+        columns = {str(place): heading for place, heading in enumerate(headings)}
+        return Table(title, columns, [dict(zip(columns, line, strict=True)) for line in lines], labels)
 
     def _lines(self) -> list[list[str]]:
         """The headings, and then each row."""
@@ -77,24 +65,6 @@ class Table:
         lines.insert(1, ["-" * width for width in widths])
         body = (f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
         return "\n".join([f"## {self.title}", "", *body])
-
-    def latex(self, notes: Sequence[str] = ()) -> str:
-        def line(row: Sequence[str]) -> str:
-            figures = (re.sub(r"-(?=\d)", "$-$", _latex(cell)) for cell in row[self.labels :])
-            return " & ".join([*map(_latex, row[: self.labels]), *figures]) + r" \\"
-
-        header, *rows = self._lines()
-        lines = [
-            r"\begin{table}",
-            r"\centering\small",
-            rf"\caption{{{_latex(' '.join([f'{self.title}.', *notes]))}}}",
-            rf"\begin{{tabular}}{{{'l' * self.labels}{'r' * (len(header) - self.labels)}}}",
-            r"\toprule",
-            " & ".join(map(_latex, header)) + r" \\",
-            r"\midrule",
-            *map(line, rows),
-        ]
-        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}"])
 
     def html(self) -> str:
         def line(tag: str, row: Sequence[str]) -> str:
@@ -122,10 +92,6 @@ def as_markdown(tables: Sequence[Table], notes: Sequence[str]) -> str:
     return "\n\n".join([*map(Table.markdown, tables), *notes])
 
 
-def as_latex(tables: Sequence[Table], notes: Sequence[str]) -> str:
-    return "\n\n".join([r"% Needs \usepackage{booktabs}", *(table.latex(notes) for table in tables)]) + "\n"
-
-
 def as_html(tables: Sequence[Table], notes: Sequence[str]) -> str:
     """A fragment, as for a notebook."""
     return "\n".join([*map(Table.html, tables), *(f"<p>{_html(note)}</p>" for note in notes)])
@@ -142,10 +108,6 @@ def _shown(value: object) -> str:
 
 def _markdown(cell: str) -> str:
     return printable(_MARKDOWN.sub(r"\\\g<0>", " ".join(cell.split())))
-
-
-def _latex(cell: str) -> str:
-    return one_line(cell).translate(_LATEX)
 
 
 def _html(cell: str) -> str:

@@ -17,7 +17,7 @@ from eatm.experiments.comparison import plots
 from eatm.experiments.comparison.alignment import Aspects, aligned
 from eatm.experiments.comparison.arrangement import Layout
 from eatm.experiments.comparison.comparing import compare
-from eatm.experiments.comparison.results import read_results
+from eatm.experiments.comparison.gathering import read_results
 from eatm.experiments.records import Record
 from eatm.settings import ComparisonSettings, InferenceSettings, ModelSettings, Settings
 
@@ -28,6 +28,7 @@ def job(tmp_path):
 
     def write(score, seed=0, engine="gibbs", model="paper", aspects=5, source="/a.jsonl", words=50, **more):
         folder, status = tmp_path / f"job{next(numbers)}", more.pop("status", "finished")
+        figures = more.pop("figures", {})
         sections = {
             "model": ModelSettings(name=model, aspects=aspects),
             "inference": InferenceSettings(name=engine),
@@ -35,7 +36,7 @@ def job(tmp_path):
         config = {"input": source, **asdict(Settings(seed=seed, **sections, **more))}
         Record(config, f"content of {source}", {"eatm": "1"}, status).write(folder)
         metrics = {"npmi": score, "perplexity": None, "vocabulary": words, "fitting_seconds": 1.0 + seed}
-        (folder / "metrics.json").write_text(json.dumps(metrics))
+        (folder / "metrics.json").write_text(json.dumps(metrics | figures))
         return folder
 
     return write
@@ -112,9 +113,7 @@ def test_users_text_stays_text(job, tmp_path):
     page.feed(texts["html"])
     assert set(names[:4]) < set(shown)
 
-    assert (
-        r"\textbackslash{}input\{x\} 5\% \$a\_b\textasciicircum{}\textasciitilde{} & $-$1 (1)" in texts["tex"]
-    )
+    assert r"\textbackslash{}input\{x\} 5\% \$a\_b\textasciicircum{}\textasciitilde{} & $-$1 " in texts["tex"]
     assert "\n{[}1{]} &" in texts["tex"]
 
 
@@ -180,3 +179,98 @@ def test_the_command_reads_a_grid(eatm, quick):
         *(f"{name}.{suffix}" for name in drawn for suffix in ("pdf", "png")),
     }
     assert "holds no finished job" in eatm("compare", "input=runs/sweep/comparison").error
+
+
+def test_a_cell_that_pools_corpora_counts_each_corpus_once(job, tmp_path):
+    random, means = np.random.default_rng(0), {"gibbs": [], "vi": []}
+    for name, seeds in {"a": 6, "b": 2, "c": 3, "d": 4}.items():
+        for engine, own in means.items():
+            scores = random.normal(random.normal(), 0.1, seeds)
+            own.append(scores.mean())
+            for seed, score in enumerate(scores):
+                job(score, seed, engine, source=f"/{name}.jsonl")
+    table = compare(tmp_path, rows=[], metrics=["npmi"])
+    _, vi = table.records()
+    assert [vi[key] for key in ("n", "pairs", "jobs", "unit", "differs_in")] == [4, 4, 15, "corpus", ""]
+    assert [vi["mean"], vi["sd"]] == pytest.approx([np.mean(means["vi"]), np.std(means["vi"], ddof=1)])
+    assert (vi["low"], vi["high"]) == pytest.approx(stats.ttest_1samp(means["vi"], 0).confidence_interval())
+    paired = stats.ttest_rel(means["vi"], means["gibbs"]).confidence_interval()
+    assert (vi["difference_low"], vi["difference_high"]) == pytest.approx(paired)
+    assert "over corpora" in str(table) and "the same corpora" not in str(table)
+
+    figure = plots.against_setting(
+        read_results([tmp_path]), "npmi", "inference", ["input", "inference"], True
+    )
+    (_, low), (_, high) = figure.axes[0].containers[0].lines[2][0].get_segments()[1]
+    assert (low, high) == pytest.approx((vi["mean"] - vi["sd"], vi["mean"] + vi["sd"]))
+    assert [axes.get_title() for axes in figure.axes] == ["Mean ± sd over 4 corpora", *"abcd"]
+
+    job(9.0, source="/e.jsonl")
+    uneven = compare(tmp_path, rows=[], metrics=["npmi"])
+    assert "the same corpora" in str(uneven) and not bold(uneven, tmp_path)
+    assert uneven.records()[1] == vi
+
+
+def bold(table, folder):
+    table.save(folder / "out", plots=False)
+    return re.findall(r"\\boldmath ([^}]*)", (folder / "out/table.tex").read_text())
+
+
+def test_the_best_is_marked_in_each_metrics_direction(job, tmp_path):
+    for source, base in (("/a.jsonl", 10), ("/b.jsonl", 20)):
+        job(base + 1, source=source, figures={"perplexity": base + 3, "documents": 1})
+        job(base + 2, source=source, engine="vi", figures={"perplexity": base + 4, "documents": 2})
+    metrics = ["npmi", "perplexity", "documents", "fitting_seconds"]
+    assert bold(compare(tmp_path, metrics=metrics), tmp_path) == ["12", "22", "13", "23"]
+    text = (tmp_path / "out/table.tex").read_text()
+    labels = re.findall(r"\\label{(.*)}", text)
+    assert "tab:npmi-input-inference" in labels and len(set(labels)) == text.count(r"\caption") == 8
+    assert "Held-out perplexity" in text and "Corpus & gibbs & vi" in text
+    in_rows = compare(tmp_path, rows=["input", "inference"], metrics=metrics)
+    assert bold(in_rows, tmp_path) == ["13", "12", "23", "22"]
+    across_corpora = compare(tmp_path, rows=["inference"], columns=["input"], metrics=metrics)
+    assert not bold(across_corpora, tmp_path)
+
+
+def test_perplexities_of_other_vocabularies_have_no_best(job, tmp_path):
+    job(1, figures={"perplexity": 900, "nmi": 3})
+    job(2, model="extended", words=40, figures={"perplexity": 90, "nmi": 4})
+    assert bold(compare(tmp_path, metrics=["perplexity", "npmi", "nmi"]), tmp_path) == ["4"]
+    assert r"90$^\ddagger$" in (tmp_path / "out/table.tex").read_text()
+
+
+def trace(folder, seconds, perplexity):
+    group = {"sweep": list(range(len(seconds))), "seconds": seconds, "perplexity": perplexity}
+    (folder / "traces.json").write_text(json.dumps({"posterior": {}, "constant_data": group}))
+
+
+def time_plot(folder):
+    results = read_results([folder])
+    name, figure = next(
+        plots._figures(results, Layout.of(results, ComparisonSettings(metrics=["perplexity"])))
+    )
+    assert name == "perplexity_vs_time"
+    return figure
+
+
+def test_each_engine_has_a_curve_from_the_traces_of_its_runs(job, tmp_path):
+    for source in ("/a.jsonl", "/b.jsonl"):
+        trace(job(0, source=source, figures={"perplexity": 10}), [1, 2, 3], [50, 30, 10])
+        trace(job(0, seed=1, source=source, figures={"perplexity": 20}), [1, 5], [60, 20])
+        trace(job(0, engine="vi", source=source, figures={"perplexity": 40}), [2, 8], [70, 40])
+        job(0, engine="collapsed", source=source, figures={"perplexity": 33})
+    figure = time_plot(tmp_path)
+    assert [axes.get_title() for axes in figure.axes] == ["a", "b"]
+    assert [text.get_text().strip() for text in figure.legends[0].texts] == ["gibbs", "collapsed", "vi"]
+    lines = {line.get_label().strip(): line.get_xydata().tolist() for line in figure.axes[1].lines}
+    assert lines.pop("gibbs") == [[1, 55], [2.5, 35], [4, 15]]
+    assert (lines.pop("vi"), lines.pop("collapsed")) == ([[2, 70], [8, 40]], [[1, 33]])
+    assert list(lines.values()) == [[[1, 50], [2, 30], [3, 10]], [[1, 60], [5, 20]]]
+
+
+def test_jobs_without_a_usable_trace_are_points(job, tmp_path):
+    (job(0, figures={"perplexity": 10}) / "traces.json").write_text('{"posterior": {}}')
+    trace(job(0, engine="vi", figures={"perplexity": 40}), [1, 2, 3], [70, 40])
+    with pytest.warns(EatmWarning, match="traces.json is damaged"):
+        (axes,) = time_plot(tmp_path).axes
+    assert [one.lines[0].get_xydata().tolist() for one in axes.containers] == [[[1, 10]], [[1, 40]]]

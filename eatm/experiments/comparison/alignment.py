@@ -12,8 +12,8 @@ from scipy.optimize import linear_sum_assignment
 
 from eatm.experiments.comparison.arrangement import Layout
 from eatm.experiments.comparison.drawing import COLOURS
+from eatm.experiments.comparison.measures import described
 from eatm.experiments.comparison.results import REPLICATES, Result, combinations, grouped
-from eatm.experiments.comparison.sheets import described
 from eatm.patterns.labeller import Labeller
 from eatm.report.display import one_line
 from eatm.run import MODEL_FOLDER
@@ -77,6 +77,8 @@ _JOBS_SIDE_BY_SIDE, _MOST_ASPECTS = 4, 40
 def side_by_side(results: Sequence[Result], layout: Layout, swept: Sequence[str]) -> Figure:
     """One input's top words under each value of the baseline's key, or else under each seed."""
     key, value = layout.baseline if layout.baseline and layout.baseline[0] != "input" else ("seed", None)
+    if key == "method":  # a baseline's words are not stored
+        key, value = next((one for one in swept if one != "input"), "seed"), None
     others = [one for one in (*swept, *REPLICATES) if one != key]
     groups = grouped(results, lambda one: one.at(others))
     alike = max((groups[values] for values in combinations(results, others)), key=len)

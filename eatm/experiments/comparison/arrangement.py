@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from eatm.errors import EatmError
-from eatm.experiments.comparison.results import Result, all_keys, combinations, factors, shown
+from eatm.experiments.comparison.results import CORPUS, Result, all_keys, combinations, factors, shown
 from eatm.settings import ComparisonSettings
 
-_USUAL_METRICS = ("perplexity", "log_joint", "npmi", "nmi", "purity", "fitting_seconds")
+_USUAL_METRICS = (
+    *("perplexity", "log_joint", "npmi", "nmi", "purity", "fitting_seconds"),
+    *("precision", "recall", "f1", "group_purity", "matched_f", "rouge1", "rouge2"),
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Layout:
     def keys(self) -> list[str]:
         return [*self.rows, *self.columns]
 
+    @property
+    def pools_corpora(self) -> bool:
+        return any(key in self.factors and key not in self.keys for key in CORPUS)
+
     @classmethod
     def of(cls, results: Sequence[Result], settings: ComparisonSettings) -> "Layout":
         rows, columns = _keys(results, "rows", settings.rows), _keys(results, "columns", settings.columns)
@@ -33,19 +40,30 @@ class Layout:
         baseline = _baseline(results, settings.baseline) if settings.baseline else None
         apart = factors(results, [*rows, *columns, *([baseline[0]] if baseline else [])])
         if settings.columns is None:
-            wanted = [baseline[0]] if baseline else ["inference", "model"]
+            wanted = [baseline[0]] if baseline else _usual_columns(results, apart)
             columns = [key for key in wanted if key in apart and key not in rows][:1]
         if settings.rows is None:
-            rows = sorted((key for key in apart if key not in columns), key=lambda key: key != "input")
+            rows = sorted(
+                (key for key in apart if key not in columns),
+                key=lambda key: (key != "input", key == "method"),
+            )
         if baseline and baseline[0] not in (*rows, *columns):
             raise EatmError(
                 f"The baseline's key {baseline[0]} is not in the table. Add it to rows or columns."
             )
         if not baseline:
-            contrasts = [key for key in (*columns, *rows[::-1]) if key != "input" and key in apart]
+            contrasts = [
+                key for key in (*columns, *rows[::-1]) if key not in (*CORPUS, "task") and key in apart
+            ]
             levels = {key: combinations(results, [key]) for key in contrasts}
             baseline = next(((key, found[0][0]) for key, found in levels.items() if len(found) > 1), None)
         return cls(rows, columns, apart, _metrics(results, settings.metrics), baseline)
+
+
+def _usual_columns(results: Sequence[Result], apart: Sequence[str]) -> list[str]:
+    if all(one.values.get("task") == "summaries" for one in results):
+        return []  # its methods are too many to stand side by side
+    return ["method"] if "method" in apart else ["inference", "model"]
 
 
 def _keys(results: Sequence[Result], option: str, given: Sequence[str] | None) -> list[str]:
@@ -77,10 +95,12 @@ def _baseline(results: Sequence[Result], given: str) -> tuple[str, Any]:
 def _metrics(results: Sequence[Result], given: Sequence[str] | None) -> list[str]:
     known = list(dict.fromkeys(name for result in results for name in result.metrics))
     if not given:
-        is_held_out = all("perplexity" in result.metrics for result in results)
-        return [
+        is_held_out = all("perplexity" in result.metrics for result in results if not result.is_evaluation)
+        usual = [
             name for name in _USUAL_METRICS if name in known and not (name == "log_joint" and is_held_out)
         ]
+        is_pooled = any(one.is_evaluation and "patterns" in one.metrics for one in results)
+        return usual + ["patterns"] * (is_pooled and "f1" not in known)
     names = list(dict.fromkeys([given] if isinstance(given, str) else given))
     for name in names:
         if name not in known:

@@ -2,18 +2,18 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from eatm.experiments.comparison.arrangement import Layout
-from eatm.experiments.comparison.results import REPLICATES, Result, combinations, grouped
+from eatm.experiments.comparison.results import CORPUS, OURS, REPLICATES, Result, combinations, grouped
 from eatm.experiments.keys import is_ignored
 
 
 @dataclass(frozen=True)
 class Spread:
-    """`sd` is the sample standard deviation, which one value does not have."""
+    """`sd` is the sample standard deviation of `n` units, which one unit does not have."""
 
     mean: float
     sd: float | None
@@ -25,6 +25,13 @@ class Spread:
             return None
         return cls(
             statistics.fmean(values), statistics.stdev(values) if len(values) > 1 else None, len(values)
+        )
+
+    @classmethod
+    def over(cls, values: Mapping[Result, float], unit: Callable[[Result], Hashable]) -> "Spread | None":
+        """The jobs of a unit are averaged first, so that each unit counts once."""
+        return cls.of(
+            [statistics.fmean(map(values.__getitem__, jobs)) for jobs in grouped(values, unit).values()]
         )
 
     @property
@@ -51,26 +58,40 @@ class Cell:
     value: Spread
     difference: Spread | None
     flags: tuple[str, ...]
+    jobs: Sequence[Result]
 
 
 def cells(results: Sequence[Result], layout: Layout) -> Iterator[Cell]:
     groups, order = grouped(results, lambda one: one.at(layout.keys)), combinations(results, layout.keys)
     partners = _partners(results, layout)
-    first_of_input: dict[frozenset[str], list[Result]] = {}
+    # Seeds on one corpus say little about the next corpus.
+    unit: Callable[[Result], Hashable] = (lambda job: job.corpus) if layout.pools_corpora else id
+    first_of_input: dict[frozenset[Hashable], list[Result]] = {}
     for place in order:
         jobs = groups[place]
-        first = first_of_input.setdefault(frozenset(job.values["input"] for job in jobs), jobs)
+        first = first_of_input.setdefault(frozenset(job.corpus for job in jobs), jobs)
         pairs = [(job, partners[job]) for job in jobs if job in partners]
-        flags = _flags([*jobs, *first, *(partner for _, partner in pairs)])
+        flags = _flags([*jobs, *first, *(partner for _, partner in pairs)], layout)
         for metric in layout.metrics:
-            if value := Spread.of([job.metrics[metric] for job in jobs if metric in job.metrics]):
-                differences = [
-                    job.metrics[metric] - partner.metrics[metric]
+            values = {job: job.metrics[metric] for job in _distinct(jobs, metric)}
+            if value := Spread.over(values, unit):
+                differences = {
+                    job: job.metrics[metric] - partner.metrics[metric]
                     for job, partner in pairs
                     if metric in job.metrics and metric in partner.metrics
-                ]
+                }
                 row, column = place[: len(layout.rows)], place[len(layout.rows) :]
-                yield Cell(row, column, metric, value, Spread.of(differences), flags)
+                yield Cell(row, column, metric, value, Spread.over(differences, unit), flags, list(values))
+
+
+def _distinct(jobs: Sequence[Result], metric: str) -> list[Result]:
+    """A baseline is run again for each setting of ours that it ignores, and is still one run."""
+
+    def run(job: Result) -> Hashable:
+        is_ours = job.values.get("method", OURS) == OURS
+        return job if is_ours else (job.at(["method", *CORPUS, *REPLICATES]), frozenset(job.metrics.items()))
+
+    return [twins[0] for twins in grouped((job for job in jobs if metric in job.metrics), run).values()]
 
 
 def _partners(results: Sequence[Result], layout: Layout) -> dict[Result, Result]:
@@ -82,16 +103,18 @@ def _partners(results: Sequence[Result], layout: Layout) -> dict[Result, Result]
     contenders = [one for one in results if one.values.get(key) != value]
     baselines = (one for one in results if one.values.get(key) == value)
     partners: dict[Result, Result] = {}
-    for engine, jobs in grouped(baselines, lambda one: one.values["inference"]).items():
+    for engine, jobs in grouped(baselines, lambda one: one.values.get("inference", "")).items():
         shared = [other for other in others if not is_ignored(other, engine)]
         by_values = {one.at(shared): one for one in jobs}
         partners |= {one: by_values[one.at(shared)] for one in contenders if one.at(shared) in by_values}
     return partners
 
 
-def _flags(jobs: Sequence[Result]) -> tuple[str, ...]:
-    kinds = {
-        "model": {job.values.get("model") for job in jobs},
-        "vocabulary": {job.vocabulary for job in jobs},
+def _flags(jobs: Sequence[Result], layout: Layout) -> tuple[str, ...]:
+    """Pooled corpora have their own vocabularies, and that alone is no cause for doubt."""
+    alike = grouped(jobs, lambda job: job.corpus).values() if layout.pools_corpora else [jobs]
+    differs = {
+        "model": len({job.values.get("model") for job in jobs}) > 1,
+        "vocabulary": any(len({job.vocabulary for job in group}) > 1 for group in alike),
     }
-    return tuple(flag for flag, found in kinds.items() if len(found) > 1)
+    return tuple(flag for flag, does in differs.items() if does)

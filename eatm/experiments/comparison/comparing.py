@@ -9,10 +9,13 @@ from typing import Any
 from eatm.errors import EatmError
 from eatm.experiments.comparison.arrangement import Layout
 from eatm.experiments.comparison.cells import Cell, cells
-from eatm.experiments.comparison.results import Result, read_results
-from eatm.experiments.comparison.sheets import notes, sheets
+from eatm.experiments.comparison.gathering import read_results
+from eatm.experiments.comparison.paper import paper_tables
+from eatm.experiments.comparison.results import Result
+from eatm.experiments.comparison.sheets import filled_columns, notes, sheets
 from eatm.io.storage import require_writable_folder, staging, write_text
-from eatm.report.table import Table, as_html, as_latex, as_page, as_text
+from eatm.report.latex import as_latex
+from eatm.report.table import Table, as_html, as_page, as_text
 from eatm.settings import ComparisonSettings
 
 _Path = str | os.PathLike[str]
@@ -26,7 +29,8 @@ class Comparison:
         self._cells = list(cells(results, self._layout))
         if not self._cells:
             raise EatmError("These jobs have none of the usual metrics. Name some with metrics=...")
-        self._sheets = list(sheets(results, self._layout, self._cells))
+        self._columns = list(filled_columns(results, self._layout, self._cells))
+        self._sheets = list(sheets(results, self._layout, self._columns))
         self._notes = list(notes(results, self._layout, self._cells))
 
     def records(self) -> list[dict[str, Any]]:
@@ -40,7 +44,9 @@ class Comparison:
         records = self.records()
         with staging(folder) as stage:
             write_text(stage / "table.csv", Table("", {key: key for key in records[0]}, records).csv())
-            write_text(stage / "table.tex", as_latex(self._sheets, self._notes))
+            write_text(
+                stage / "table.tex", as_latex(paper_tables(self._results, self._layout, self._columns))
+            )
             write_text(stage / "table.html", as_page("Comparison", self._sheets, self._notes))
         if plots:
             from eatm.experiments.comparison.plots import save_plots
@@ -51,6 +57,7 @@ class Comparison:
     def _record(self, cell: Cell) -> dict[str, Any]:
         value, difference = cell.value, cell.difference
         low, high = (difference and difference.interval) or (None, None)
+        mean_low, mean_high = value.interval or (None, None)
         return dict(zip(self._layout.keys, (*cell.row, *cell.column), strict=True)) | {
             "metric": cell.metric,
             "mean": value.mean,
@@ -62,6 +69,10 @@ class Comparison:
             "difference_high": high,
             "pairs": difference.n if difference else 0,
             "differs_in": " ".join(cell.flags),
+            "low": mean_low,
+            "high": mean_high,
+            "unit": "corpus" if self._layout.pools_corpora else "job",
+            "jobs": len(cell.jobs),
         }
 
     def __repr__(self) -> str:
@@ -82,5 +93,6 @@ def compare(
     The keywords are `rows`, `columns`, `metrics` and `baseline`.
     """
     folders = [sweep] if isinstance(sweep, str | os.PathLike) else sweep
-    results = read_results([Path(folder).expanduser() for folder in folders])
-    return Comparison(results, replace(settings or ComparisonSettings(), **overrides))
+    settings = replace(settings or ComparisonSettings(), **overrides)
+    metrics = [settings.metrics] if isinstance(settings.metrics, str) else settings.metrics or []
+    return Comparison(read_results([Path(folder).expanduser() for folder in folders], metrics), settings)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from eatm.experiments.comparison.cells import Spread
+from eatm.experiments.comparison.measures import TIME, measure, setting_title
 from eatm.experiments.comparison.results import shown
 from eatm.report.display import one_line
 
@@ -29,19 +30,6 @@ STYLE: dict[Any, Any] = {
 # Okabe and Ito's colours, which colour-blind readers can tell apart. The markers serve in grey print.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _MARKERS = "os^Dv<>P"
-TIME = "fitting_seconds"
-_TITLES = {
-    "perplexity": "Held-out perplexity",
-    "log_joint": "Log joint per token",
-    "npmi": "NPMI coherence",
-    "nmi": "NMI",
-    "purity": "Purity",
-    TIME: "Fitting time (s)",
-    "model.aspects": "Aspects",
-    "model.alpha": "α",
-    "model.beta": "β",
-    "model.gamma": "γ",
-}
 _PANELS_IN_A_ROW, MOST_TICKS = 3, 8
 
 
@@ -55,9 +43,9 @@ def new_figure(titles: Sequence[str], x: str, y: str, least_width: float = 0) ->
         axes.set_title(one_line(title))
         axes.grid(axis="y", color="#e6e6e6", linewidth=0.5)
         if number >= len(titles) - columns:
-            axes.set_xlabel(_TITLES.get(x, one_line(x)))
+            axes.set_xlabel(one_line(measure(x).title if x == TIME else setting_title(x)))
         if number % columns == 0:
-            axes.set_ylabel(_TITLES.get(y, one_line(y)))
+            axes.set_ylabel(one_line(measure(y).title))
     return figure, panels
 
 

@@ -1,38 +1,48 @@
-"""The finished jobs under a folder, and the settings in which they differ."""
+"""A finished job's settings and figures, and the settings in which jobs differ."""
 
 import json
 import math
-import os
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.experiments.evaluation.pool import OURS
 from eatm.experiments.keys import decisive, flattened
-from eatm.experiments.records import RECORD_FILE, Record
-from eatm.io.formats.columns import listed
-from eatm.io.reading import title_of
-from eatm.report.display import counted
-from eatm.run import METRICS_FILE, read_metrics
+from eatm.experiments.records import Record
 from eatm.settings import InferenceSettings
 
 # Jobs that differ only in these are repeats of one experiment.
 REPLICATES = ("seed", "split_seed")
+# These tell which documents were scored. Only `task=summaries` has genres.
+CORPUS = ("input", "genre")
+# What others are usually measured against.
+_REFERENCES = (OURS, "lead", "paper", InferenceSettings.name)
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """In `values`, `input` is a short name, and `model` and `inference` are the names chosen."""
+    """In `values`, `input` is a short name, and `model` and `inference` are the names chosen.
+
+    An evaluation gives a result for each `method`. One that `is_evaluation` has no model in its folder.
+    """
 
     folder: Path
     record: Record
     values: Mapping[str, Any]
     metrics: Mapping[str, float]
+    is_evaluation: bool = False
+
+    @property
+    def is_recorded(self) -> bool:
+        return bool(self.record.config)
+
+    @property
+    def corpus(self) -> tuple[Any, ...]:
+        return self.at(CORPUS)
 
     def at(self, keys: Iterable[str]) -> tuple[Any, ...]:
         return tuple(self.values.get(key) for key in keys)
@@ -43,32 +53,7 @@ class Result:
         return self.record.fingerprint, self.metrics.get("vocabulary"), self.metrics.get("tokens")
 
 
-def read_results(folders: Sequence[Path]) -> list[Result]:
-    results, unfinished = [], []
-    for folder in folders:
-        if not folder.is_dir():
-            raise EatmError(f"There is no folder {str(folder)!r}. Give the out of a sweep as input.")
-        for job in sorted(path.parent for path in folder.rglob(RECORD_FILE)):
-            try:
-                if (record := Record.read(job)).status == "finished":
-                    record.require_unchanged(job, METRICS_FILE)
-                    results.append(Result(job, record, _values(record), _numbers(read_metrics(job))))
-                else:
-                    unfinished.append(job.name)
-            except EatmError as error:
-                warnings.warn(f"{job.name} is left out: {error}", EatmWarning, stacklevel=3)
-    if not results:
-        raise EatmError(
-            f"{', '.join(map(str, folders))} holds no finished job. "
-            "Give the out of `eatm learn -m` or `eatm grid` as input."
-        )
-    if unfinished:
-        message = f"Left out {counted(len(unfinished), 'job')} that did not finish: {listed(unfinished)}."
-        warnings.warn(message, EatmWarning, stacklevel=3)
-    return _without_copies(_with_short_inputs(results))
-
-
-def _values(record: Record) -> dict[str, Any]:
+def values_of(record: Record) -> dict[str, Any]:
     values = flattened(record.config)
     return {
         key.removesuffix(".name"): json.dumps(value, ensure_ascii=False)
@@ -78,7 +63,7 @@ def _values(record: Record) -> dict[str, Any]:
     }
 
 
-def _numbers(metrics: Mapping[str, Any]) -> dict[str, float]:
+def numbers(metrics: Mapping[str, Any]) -> dict[str, float]:
     return {
         key: value
         for key, value in metrics.items()
@@ -86,33 +71,21 @@ def _numbers(metrics: Mapping[str, Any]) -> dict[str, float]:
     }
 
 
-def _with_short_inputs(results: Sequence[Result]) -> list[Result]:
-    """An input goes by its title, or by more of its path if another file has that title too."""
-    names = {}
-    for title, namesakes in grouped(results, lambda one: title_of(one.values["input"])).items():
-        paths = {one.values["input"] for one in namesakes}
-        is_clear = len(paths) == 1 or "-" in paths or len({one.record.fingerprint for one in namesakes}) == 1
-        for path in paths:
-            names[path] = title if is_clear else os.path.relpath(path, os.path.commonpath(list(paths)))
-    return [replace(one, values={**one.values, "input": names[one.values["input"]]}) for one in results]
-
-
-def _without_copies(results: Sequence[Result]) -> list[Result]:
-    """The same job twice would pass for two seeds that agree."""
-    keys = [key for key in all_keys(results) if key == "threads" or decisive({key: None})]
-    twins = grouped(results, lambda one: one.at(keys)).values()
-    kept = [max(group, key=lambda one: (one.folder / RECORD_FILE).stat().st_mtime) for group in twins]
-    if copies := len(results) - len(kept):
-        message = f"Left out {counted(copies, 'job')} with the same settings as a newer one."
-        warnings.warn(message, EatmWarning, stacklevel=4)
-    return kept
-
-
 def grouped(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key, list[Result]]:
     groups = defaultdict(list)
     for result in results:
         groups[key(result)].append(result)
     return dict(groups)
+
+
+def by_corpus(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """By name, in order. A genre is named only beside others."""
+    corpora = grouped(results, lambda one: one.corpus)
+    has_genres = len({genre for _, genre in corpora}) > 1
+    named = {
+        f"{name}: {genre}" if genre and has_genres else name: own for (name, genre), own in corpora.items()
+    }
+    return dict(sorted(named.items()))
 
 
 def all_keys(results: Sequence[Result]) -> list[str]:
@@ -125,17 +98,14 @@ def combinations(results: Iterable[Result], keys: Sequence[str]) -> list[tuple[A
 
 
 def _rank(value: Any) -> tuple[int, Any]:
-    if value is None or value in (
-        "paper",
-        InferenceSettings.name,
-    ):  # what others are usually measured against
-        return 0, str(value)
+    if value is None or value in _REFERENCES:
+        return 0, "" if value == OURS else str(value)
     return (1, value) if isinstance(value, int | float) else (2, str(value))
 
 
 def varying(results: Sequence[Result]) -> list[str]:
     """The settings that differ between jobs and can change their results, the broadest first."""
-    keys = decisive(dict.fromkeys(["input", "model", "inference", *all_keys(results)]))
+    keys = decisive(dict.fromkeys(["task", *CORPUS, "method", "model", "inference", *all_keys(results)]))
     return [key for key in keys if key not in REPLICATES and len(combinations(results, [key])) > 1]
 
 

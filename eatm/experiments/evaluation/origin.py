@@ -26,7 +26,7 @@ class Origin:
     config: Mapping[str, Any]
     fingerprint: str
     versions: Mapping[str, str]
-    sizes: Mapping[str, int] = field(default_factory=dict)
+    sizes: Mapping[str, Any] = field(default_factory=dict)
     methods: list[str] = field(default_factory=list)
     metrics: str | None = None
 

@@ -94,9 +94,9 @@ def _judged_strata(pool: Pool, verdicts: Mapping[str, Verdict]) -> list[Stratum]
         strata.append(one._replace(judged=len(marks), meaningful=sum(marks)))
     if unjudged := [one for one in strata if not one.judged]:
         warnings.warn(
-            f"No judged row stands for {sum(one.size for one in unjudged):,} patterns, those found by exactly "
-            f"{listed([' + '.join(one.methods) for one in unjudged], 3)}. They are taken to be like the rest, "
-            "which widens the intervals. Judge more rows.",
+            f"No judged row stands for the {sum(one.size for one in unjudged):,} patterns found by exactly "
+            f"{listed([' + '.join(one.methods) for one in unjudged], 3)}. They are taken to be like the "
+            "rest, which widens the intervals. Judge more rows.",
             EatmWarning,
             stacklevel=3,
         )
