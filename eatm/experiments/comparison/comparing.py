@@ -9,8 +9,8 @@ from typing import Any
 from eatm.errors import EatmError
 from eatm.experiments.comparison.arrangement import Layout
 from eatm.experiments.comparison.cells import Cell, cells
+from eatm.experiments.comparison.exhibits import paper_tables
 from eatm.experiments.comparison.gathering import read_results
-from eatm.experiments.comparison.paper import paper_tables
 from eatm.experiments.comparison.results import Result
 from eatm.experiments.comparison.sheets import filled_columns, notes, sheets
 from eatm.io.storage import require_writable_folder, staging, write_text
