@@ -10,5 +10,5 @@ defaults:
 hydra:
   help:
     footer: |-
-      Choices: model=extended|paper  inference=${engines:}  outputs=all|model  preset=paper
+      Choices: model=extended|paper|semantic  inference=${engines:}  outputs=all|model  preset=paper
       Give several values as for `eatm learn -m`, such as seed=0,1,2.

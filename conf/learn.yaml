@@ -10,5 +10,5 @@ defaults:
 hydra:
   help:
     footer: |-
-      Choices: model=extended|paper  inference=${engines:}  outputs=all|model  preset=paper  launcher=joblib|ray|slurm
+      Choices: model=extended|paper|semantic  inference=${engines:}  outputs=all|model  preset=paper  launcher=joblib|ray|slurm
       rerun=FOLDER starts from the config that an earlier run recorded in its job.json.

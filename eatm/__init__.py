@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from eatm.errors import EatmError, EatmWarning
+    from eatm.estimators.aspect_model import AspectModel
     from eatm.estimators.summarizer import Summarizer
     from eatm.estimators.template_learner import TemplateLearner
     from eatm.experiments.comparison.comparing import compare
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "AspectModel",
     "ColumnSettings",
     "EatmError",
     "EatmWarning",
@@ -52,6 +54,7 @@ __all__ = [
 
 _HOMES = {
     "errors": ("EatmError", "EatmWarning"),
+    "estimators.aspect_model": ("AspectModel",),
     "estimators.summarizer": ("Summarizer",),
     "estimators.template_learner": ("TemplateLearner",),
     "experiments.comparison.comparing": ("compare",),

@@ -44,7 +44,7 @@ def apply_template(
     tally = Tally()
     with staging(folder) as stage:
         with _writer(stage, template, tally) as write:
-            written = applier.describe(preprocessing, parsed, settings.thread_count, write, watch)
+            written = applier.describe(preprocessing, parsed, settings, write, watch)
             for count, _ in enumerate(written, 1):
                 if count % _DOCUMENTS_BETWEEN_LOGS == 0:  # a bar would collide with the parser's
                     logger.info("Read %s documents", f"{count:,}")

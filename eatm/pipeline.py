@@ -3,19 +3,21 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import torch
 
 from eatm.errors import EatmWarning
 from eatm.inference.devices import card_of, devices_for, using_resources
 from eatm.inference.diagnostics import symptoms
-from eatm.inference.engines import engine_named
 from eatm.inference.fitting import Fit, fit_together
-from eatm.inference.held_out import choose_aspect_count
+from eatm.inference.held_out import curve, posed
 from eatm.inference.metrics import measure_together, peak_memory, warn_of_unusable_gold
 from eatm.inference.problem import Problem
+from eatm.inference.schedules import recorded
 from eatm.io.reading import Source, title_of
 from eatm.io.storage import existing_path
+from eatm.model.definitions import variant_of
 from eatm.model.material import Material
 from eatm.patterns.building import Groundwork, build_template, find_wordings
 from eatm.patterns.labelled import LabelledDocument
@@ -27,6 +29,7 @@ from eatm.settings import ParserSettings, Settings
 from eatm.stopwatch import Stopwatch
 from eatm.text.collector import collector_paused
 from eatm.text.parse import ParsedCorpus
+from eatm.text.parsing import with_stop_list
 from eatm.text.prepared import open_corpus
 
 
@@ -64,29 +67,22 @@ def read(source: Source, settings: Settings, stopwatch: Stopwatch, unpack: bool 
 def encode(parsed: ParsedCorpus, settings: Settings, stopwatch: Stopwatch) -> Material:
     """Set copies and held-out documents aside, and number the words."""
     with stopwatch("parsing"):
-        material = Material.of(parsed, settings)
+        test = open_corpus(settings.test, settings).documents if settings.test else ()
+        material = Material.of(with_stop_list(parsed, variant_of(settings).stop_words), settings, test)
     warn_of_unusable_gold(material)
     return material
 
 
-def pose(material: Material, settings: Settings, stopwatch: Stopwatch) -> Problem:
-    """The problem to fit, with its seed words found and its number of aspects decided."""
-    seed_words = [
-        material.encoder.forms(words, material.documents(material.training))
-        for words in settings.model.seed_words.values()
-    ]
-    count = settings.model.aspects
-    problem = Problem(
-        material.encoded, material.corpus, settings, 1 if count == "auto" else int(count), seed_words
-    )
-    if count == "auto":
-        problem = replace(problem, aspect_count=choose_aspect_count(problem, stopwatch))
-    _ = problem.steering  # what it warns of belongs to this problem, and not to its batch
-    return problem
+def pose(material: Material, settings: Settings, stopwatch: Stopwatch, alone: bool = False) -> Problem:
+    """The problem to fit, with its seed words found. One that is fitted `alone` has seconds of its own."""
+    seed_words = [list(forms.values()) for forms in material.seed_words(settings).values()]
+    problem = posed(material.encoded, material.corpus, material.features, settings, seed_words, stopwatch)
+    is_scored = bool(material.held_out_encoded.document_count)
+    return replace(problem, snapshots=is_scored and (alone or bool(settings.inference.seconds)))
 
 
 def fit(material: Material, settings: Settings, stopwatch: Stopwatch) -> FittedRun:
-    problem = pose(material, settings, stopwatch)
+    problem = pose(material, settings, stopwatch, alone=True)
     (fitted,) = fit_batch([(material, problem, stopwatch)], devices_for(settings)[0], settings.thread_count)
     for doubt in fitted.warnings:
         warnings.warn(doubt, EatmWarning, stacklevel=4)
@@ -103,36 +99,52 @@ def fit_batch(
         fits = fit_together(problems, device, together)
         measures = measure_together(materials, fits, device)
     together.share_out(stopwatches, [one.corpus.token_count * one.settings.chains for one in problems])
-    return [
-        _fitted_run(
-            material, problem.settings, own, metrics | peak_memory() | stopwatch.metrics(), device, len(batch)
-        )
-        for (material, problem, stopwatch), own, metrics in zip(batch, fits, measures, strict=True)
-    ]
+    runs = []
+    for (material, problem, stopwatch), own, measured in zip(batch, fits, measures, strict=True):
+        metrics = measured | peak_memory() | stopwatch.metrics()
+        runs.append(_fitted_run(material, problem, own, metrics, device, len(batch)))
+    return runs
 
 
 def _fitted_run(
     material: Material,
-    settings: Settings,
+    problem: Problem,
     fit: Fit,
     metrics: dict[str, float],
     device: torch.device,
     batch: int,
 ) -> FittedRun:
-    preprocessing = material.parsed.preprocessing
+    settings, preprocessing = problem.settings, material.parsed.preprocessing
     if not existing_path(settings.parser.model):  # a prepared corpus has its own, whatever was asked for
         settings = replace(settings, parser=ParserSettings(model=preprocessing.pipeline))
+    known, forms = set(chain(*problem.used_seed_words)), material.seed_words(settings)
+    typed = {name: [word for word, form in own.items() if form in known] for name, own in forms.items()}
+    used = {name: words for name, words in typed.items() if words}
+    names = {
+        fit.order.index(seeded): name for seeded, name in enumerate(settings.model.seed_words) if name in used
+    }
+    settings = replace(settings, model=replace(settings.model, seed_words=used))
+    schedule = recorded(fit.schedule)
     return FittedRun(
         Labeller(fit.model, preprocessing, material.encoder, settings),
         fit.assignment,
         corpus=material.corpus.fingerprint.hex(),
-        aspect_names={fit.order.index(seeded): name for seeded, name in enumerate(settings.model.seed_words)},
-        traces=[chain.trace for chain in fit.chains],
-        burn_in=settings.inference.burn_in if "burn_in" in engine_named(settings.inference.name).keys else 0,
+        aspect_names=names,
+        traces=[one.trace for one in fit.chains],
+        burn_in=schedule.get("burn_in", 0),
         warnings=list(symptoms(fit)),
         metrics=metrics,
         batch=batch,
         ran_on={"device": str(device), "card": card_of(device), "kernel": fit.best.kernel},
+        schedule=schedule,
+        curve=curve(
+            problem,
+            fit,
+            material.held_out_corpus,
+            device,
+            metrics["fitting_seconds"],
+            metrics.get("perplexity"),
+        ),
     )
 
 

@@ -6,7 +6,8 @@ import shlex
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,7 +36,7 @@ from eatm.settings import Settings
 # PyTorch takes seconds to import, and a mistake in a template should be answered sooner.
 if TYPE_CHECKING:
     from eatm.inference.chains import Reading
-    from eatm.model.counts import Assignment
+    from eatm.model.counts import Labels
     from eatm.patterns.labeller import Labeller
 
 logger = logging.getLogger(__name__)
@@ -58,11 +59,12 @@ class FittedRun:
         assignment: of the corpus that was fitted, which has the fingerprint `corpus`.
         aspect_names: those that seed words gave, by the aspect's id.
         traces: one for each chain. Sampling begins after `burn_in`.
-        batch, ran_on: as in job.json.
+        batch, ran_on, schedule: as in job.json.
+        curve: `sweep`, `seconds` and `perplexity` at some points of the fit, or nothing.
     """
 
     labeller: "Labeller"
-    assignment: "Assignment"
+    assignment: "Labels"
     corpus: str
     aspect_names: Mapping[int, str]
     traces: Sequence[Sequence["Reading"]]
@@ -71,14 +73,17 @@ class FittedRun:
     metrics: Mapping[str, float]
     batch: int
     ran_on: Mapping[str, str | None]
+    schedule: Mapping[str, int] | None = None
+    curve: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:
         """The model's folder gains what it takes to complete the run without sampling again."""
         self.labeller.save(folder / MODEL_FOLDER)
         _write_figures(folder, self)
-        state = {name: tensor.numpy().astype(np.int16) for name, tensor in vars(self.assignment).items()}
+        state = {name: tensor.numpy() for name, tensor in vars(self.assignment).items()}
+        state |= {name: state[name].astype(np.int16) for name in ("aspects", "sources")}
         write_arrays(folder / _FIT_ARRAYS, {**state, "traces": np.array(self.traces)})
-        kept = ("corpus", "aspect_names", "burn_in", "warnings", "batch", "ran_on")
+        kept = ("corpus", "aspect_names", "burn_in", "warnings", "batch", "ran_on", "schedule", "curve")
         write_manifest(
             folder / _FIT_MANIFEST, _FIT_KIND, _FIT_VERSION, {key: vars(self)[key] for key in kept}
         )
@@ -89,14 +94,17 @@ class FittedRun:
         import torch
 
         from eatm.inference.chains import trace_from
-        from eatm.model.counts import Assignment
+        from eatm.model.counts import Labels
         from eatm.patterns.labeller import Labeller
 
         stored = read_manifest(folder / _FIT_MANIFEST, _FIT_KIND, _FIT_VERSION)
         arrays, labeller = read_arrays(folder / _FIT_ARRAYS), Labeller.load(folder / MODEL_FOLDER)
+        aspects, sources = (torch.tensor(arrays[name]).long() for name in ("aspects", "sources"))
+        probabilities = torch.tensor(arrays.get("probabilities", np.full(len(aspects), np.nan)))
+        fitted_with = labeller.settings
         return cls(
-            replace(labeller, settings=replace(settings, parser=labeller.settings.parser)),
-            Assignment(*(torch.tensor(arrays[name]).long() for name in ("aspects", "sources"))),
+            replace(labeller, settings=replace(settings, parser=fitted_with.parser, model=fitted_with.model)),
+            Labels(aspects, sources, probabilities),
             stored["corpus"],
             {int(aspect): name for aspect, name in stored["aspect_names"].items()},
             list(map(trace_from, arrays["traces"])),
@@ -105,6 +113,8 @@ class FittedRun:
             read_metrics(folder),
             stored["batch"],
             stored["ran_on"],
+            stored.get("schedule"),
+            stored.get("curve", {}),
         )
 
 
@@ -141,6 +151,7 @@ class StoredTemplate:
     template: Template
     labeller: "Labeller | None"
     edited: bool
+    metrics: Mapping[str, Metric] = field(default_factory=dict)
 
 
 def require_unedited(folder: Path) -> None:
@@ -157,6 +168,7 @@ def write_run(
     run: LearnedRun | None,
     overwrite: bool = False,
     edited: bool = False,
+    metrics: Mapping[str, Metric] | None = None,
 ) -> None:
     """Write the template and the model, and given the `run` that learned them, all that it found."""
     if not overwrite:
@@ -171,6 +183,8 @@ def write_run(
             _write_findings(stage, run)
         elif labeller and not overwrite:
             _require_no_other_findings(folder, stage / MODEL_PARAMETERS)
+        if metrics and not run:
+            write_json(stage / METRICS_FILE, metrics)
         if not overwrite:
             require_unedited(folder)  # writing a large run takes a while
 
@@ -202,7 +216,11 @@ def _write_figures(folder: Path, run: FittedRun | LearnedRun) -> None:
     from eatm.inference.diagnostics import arviz_groups
 
     write_json(folder / METRICS_FILE, run.metrics)
-    write_json(folder / "traces.json", arviz_groups(run.traces, run.burn_in))
+    curve = (run.fitted if isinstance(run, LearnedRun) else run).curve
+    write_json(
+        folder / "traces.json",
+        arviz_groups(run.traces, run.burn_in) | ({"constant_data": curve} if curve else {}),
+    )
 
 
 def read_metrics(folder: Path) -> dict[str, Any]:
@@ -225,7 +243,11 @@ def open_template(place: Path) -> StoredTemplate:
         problem = f"{place} holds no {TEMPLATE_FILE}" if place.is_dir() else f"There is no template {place}"
         raise EatmError(f"{problem}. Give the out of eatm learn, or a template's file.")
     template = read_template(path)
-    return StoredTemplate(template, _model_of(template, path), is_edited(path))
+    labeller, metrics = _model_of(template, path), {}
+    if labeller:
+        with suppress(EatmError):  # a template works without them
+            metrics = read_metrics(path.parent)
+    return StoredTemplate(template, labeller, is_edited(path), metrics)
 
 
 def _model_of(template: Template, path: Path) -> "Labeller | None":

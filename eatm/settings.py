@@ -1,6 +1,7 @@
 """Every setting, declared once: the Python API takes these, and so does Hydra."""
 
 import math
+import os
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -16,6 +17,11 @@ from summarizer.language import STRENGTHENING, WEAKENING
 
 MAX_ASPECTS = 1000
 PRIOR_RANGE = (1e-5, 1e6)
+# An edition fixes what the keys that are left at None stand for. A record without one is of the first.
+FIRST_EDITION, LATEST_EDITION = 1, 2
+SCHEDULE_KEYS = ("scouts", "warming", "burn_in", "samples", "lag", "passes", "soft_updates")
+_LONGEST_BUDGET = 10**7
+STOP_LISTS = ("default", "spacy", "none")
 
 
 def require_choice(key: str, value: object, choices: Collection[str]) -> None:
@@ -29,12 +35,23 @@ def require_integer(key: str, value: Any, lowest: int, highest: float = math.inf
         raise EatmError(f"{key}={value} is out of range. Give a whole number {bounds}.")
 
 
+def _require_positive(key: str, value: Any, highest: float = math.inf) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) <= highest:
+        bound = "" if highest == math.inf else f" and at most {highest}"
+        raise EatmError(f"{key}={value} is out of range. Give a number above 0{bound}.")
+
+
 def _require_prior(key: str, value: Any) -> None:
     lowest, highest = PRIOR_RANGE
     if value is not None and not (isinstance(value, Real) and lowest <= float(value) <= highest):
         raise EatmError(
             f"{key}={value} is no Dirichlet prior. Give a positive number, {lowest} to {highest:g}."
         )
+
+
+def _require_switch(key: str, value: object) -> None:
+    if value not in (None, False, True):
+        raise EatmError(f"{key}={value} is not known. Give true or false.")
 
 
 def _require_device(device: object) -> None:
@@ -76,17 +93,30 @@ class ColumnSettings:
 
 @dataclass(kw_only=True)
 class ModelSettings:
-    """The entity-aspect model. A prior left at None takes the named model's own."""
+    """The entity-aspect model. A key left at None takes the named model's own value.
+
+    `beta` sets the three word priors at once, and each of their own keys overrules it.
+    """
 
     name: str = "extended"
     aspects: int | str = 10
     alpha: float | None = None
     beta: float | None = None
     gamma: float | None = None
+    background_beta: float | None = None
+    document_beta: float | None = None
+    aspect_beta: float | None = None
+    transitions: bool | None = None
+    position: bool | None = None
+    lemmas: bool | None = None
+    masking: bool | None = None
+    stop_words: Any = None  # one of STOP_LISTS, or the words themselves
+    embedder: str | None = None  # a model's name on the Hugging Face hub, a folder, or none
+    temperature: float | None = None
     seed_words: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        require_choice("model", self.name, ("paper", "extended"))
+        require_choice("model", self.name, ("paper", "extended", "semantic"))
         if not isinstance(self.seed_words, Mapping):
             raise EatmError(
                 "model.seed_words names aspects and their words, as in {education: [phd, degree]}."
@@ -99,8 +129,21 @@ class ModelSettings:
             raise EatmError(f"model.aspects={self.aspects} is not known. Give a whole number, or auto.")
         if self.aspects != "auto":
             require_integer("model.aspects", self.aspects, max(1, len(self.seed_words)), MAX_ASPECTS)
-        for key in ("alpha", "beta", "gamma"):
+        for key in ("alpha", "beta", "gamma", "background_beta", "document_beta", "aspect_beta"):
             _require_prior(f"model.{key}", getattr(self, key))
+        for key in ("transitions", "position", "lemmas", "masking"):
+            _require_switch(f"model.{key}", getattr(self, key))
+        if self.temperature is not None:
+            _require_positive("model.temperature", self.temperature, 1000)
+        if isinstance(self.embedder, os.PathLike):
+            self.embedder = os.fspath(self.embedder)
+        if isinstance(self.stop_words, list | tuple | set | frozenset):
+            self.stop_words = sorted({str(word).lower() for word in self.stop_words})
+        elif self.stop_words is not None and self.stop_words not in STOP_LISTS:
+            raise EatmError(
+                f"model.stop_words={self.stop_words} is not known. "
+                f"Choose one of: {', '.join(STOP_LISTS)}, or give the words as [a,the]."
+            )
 
 
 @dataclass(kw_only=True)
@@ -108,6 +151,8 @@ class InferenceSettings:
     """A chain makes `burn_in` sweeps, then averages `samples` states that lie `lag` sweeps apart.
 
     `vi` instead makes `passes` over the corpus, `batch_size` documents a step (None: a quarter of them).
+    With `seconds`, the engine chooses these lengths as it goes, unless `schedule` has those of an
+    earlier job. The other keys that are left at None follow from the engine and the model.
     """
 
     name: str = next(iter(ENGINES))
@@ -117,6 +162,11 @@ class InferenceSettings:
     kernel: str = "auto"
     passes: int = 60
     batch_size: int | None = None
+    scouts: int | None = None
+    warming: int | None = None
+    soft_updates: int | None = None
+    seconds: float | None = None
+    schedule: dict[str, int] | None = None
 
     def __post_init__(self) -> None:
         require_choice("inference", self.name, ENGINES)
@@ -125,8 +175,18 @@ class InferenceSettings:
         require_integer("inference.samples", self.samples, 1)
         require_integer("inference.lag", self.lag, 1)
         require_integer("inference.passes", self.passes, 1)
-        if self.batch_size is not None:
-            require_integer("inference.batch_size", self.batch_size, 1)
+        for key, lowest in (("batch_size", 1), ("scouts", 0), ("warming", 0), ("soft_updates", 0)):
+            if getattr(self, key) is not None:
+                require_integer(f"inference.{key}", getattr(self, key), lowest)
+        if self.seconds is not None:
+            _require_positive("inference.seconds", self.seconds, _LONGEST_BUDGET)
+        if unknown := set(self.schedule or ()) - set(SCHEDULE_KEYS):
+            raise EatmError(
+                f"inference.schedule has no {min(unknown)}. It takes: {', '.join(SCHEDULE_KEYS)}."
+            )
+        engine = engine_named(self.name)
+        if self.warming and not self.seconds and "warming" in engine.keys:
+            require_integer("inference.warming", self.warming, 0, getattr(self, engine.lengths[0]))
 
     @property
     def sweeps(self) -> int:
@@ -190,6 +250,8 @@ class Settings(ParsingSettings):
     deduplicate: bool = True
     holdout: float = 0.0
     split_seed: int = 0
+    test: str | None = None
+    edition: int = LATEST_EDITION
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -200,6 +262,13 @@ class Settings(ParsingSettings):
             raise EatmError(
                 f"holdout={self.holdout} is no share of the documents. Give 0 or more, and less than 1."
             )
+        if self.test is not None:
+            if not isinstance(self.test, str | os.PathLike):
+                raise EatmError("test takes the path of a file or folder.")
+            self.test = os.fspath(self.test)
+            if self.holdout:
+                raise EatmError("test and holdout each choose the documents to score. Give only one of them.")
+        require_integer("edition", self.edition, FIRST_EDITION, LATEST_EDITION)
         _require_device(self.device)
         models = engine_named(self.inference.name).models
         if models and self.model.name not in models:
@@ -217,17 +286,12 @@ class Settings(ParsingSettings):
             patterns=PatternSettings(method="paper", min_support=2),
             chains=1,
             deduplicate=False,
+            edition=FIRST_EDITION,
         )
         return replace(published, **overrides)
 
 
 DEFAULT_SENTENCES = 3
-
-
-def _require_positive(key: str, value: Any, highest: float = math.inf) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) <= highest:
-        bound = "" if highest == math.inf else f" and at most {highest}"
-        raise EatmError(f"{key}={value} is out of range. Give a number above 0{bound}.")
 
 
 def _require_texts(key: str, value: Any) -> None:

@@ -1,2 +1,2 @@
-# Transitions between aspects, separate priors, and masked names and numbers.
+# Transitions and positions, separate priors, lemmas, and masked names and numbers.
 name: extended

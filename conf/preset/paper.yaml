@@ -15,3 +15,4 @@ patterns:
   min_support: 2
 chains: 1
 deduplicate: false
+edition: 1

@@ -43,13 +43,17 @@ def with_record(overrides: Sequence[str], multirun: bool) -> list[str]:
     if any(one.lstrip("+").startswith(f"{seed_words.KEY}=") for one in overrides):
         config["model"].pop("seed_words", None)  # Hydra would merge the two
 
+    others = [one for one in overrides if not one.startswith("rerun=")]
+    changed = decisive(dict.fromkeys(one.partition("=")[0] for one in others)).keys() - {"input"}
+    if (inference := config.get("inference", {})).get("seconds"):
+        # The same job follows the schedule that it made. Any other spends the budget in its own way.
+        inference["schedule"] = None if changed - {"device"} else record.schedule
+
     # As choices of a group, these give way to `model=paper` on the command line.
     groups = [group for group in _GROUPS if "name" in config.get(group, ())]
     choices = [{f"override /{group}": config[group].pop("name")} for group in groups]
     ConfigStore.instance().store("record", {"defaults": choices, **config}, "rerun", package="_global_")
-    others = [one for one in overrides if not one.startswith("rerun=")]
     in_place = [] if multirun or value_of("out", others) else [f"out={quoted(str(folder))}"]
-    changed = decisive(dict.fromkeys(one.partition("=")[0] for one in others)).keys() - {"input"}
     if in_place and changed:
         raise EatmError(f"With another {min(changed)}, this is a new job. Add out=... for its results.")
     return ["rerun=record", *in_place, *others]

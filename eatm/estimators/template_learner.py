@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from eatm.applying import apply_template
 from eatm.errors import EatmError
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source
+from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.pipeline import learn
 from eatm.report.html import render_template
@@ -21,6 +22,9 @@ from eatm.stopwatch import Stopwatch
 from eatm.tables.applier import Applier, packed
 from eatm.tables.description import Description
 from eatm.text.prepared import stream_corpus
+
+if TYPE_CHECKING:
+    from eatm.estimators.aspect_model import AspectModel
 
 
 class TemplateLearner:
@@ -41,11 +45,14 @@ class TemplateLearner:
         self._fitted: StoredTemplate | None = None
         self._run: LearnedRun | None = None
         self._applier: Applier | None = None
+        self._metrics: Mapping[str, Metric] = {}
+        self._aspect_model: AspectModel | None = None
 
     def fit(self, documents: Source) -> Self:
         """`documents` is a path, a DataFrame, or a list of texts or dicts."""
         self._run = run = learn(documents, self.settings)
         self._fitted, self._applier = StoredTemplate(run.template, run.fitted.labeller, edited=False), None
+        self._metrics, self._aspect_model = run.metrics, None
         return self
 
     def transform(self, documents: Source) -> Iterator[Description]:
@@ -53,8 +60,8 @@ class TemplateLearner:
 
         Each result has `document`, `sentences()`, `facts`, `infobox` and `missing_aspects`.
         """
-        applier, threads = self._require_applier(), self.settings.thread_count
-        return applier.describe(*stream_corpus(documents, self.settings), threads, packed, Stopwatch())
+        applier = self._require_applier()
+        return applier.describe(*stream_corpus(documents, self.settings), self.settings, packed, Stopwatch())
 
     def apply(self, documents: Source, folder: str | os.PathLike[str]) -> Mapping[str, Metric]:
         """Write what `eatm apply` writes, and return what its metrics.json holds."""
@@ -76,9 +83,29 @@ class TemplateLearner:
 
     @property
     def metrics_(self) -> Mapping[str, Metric]:
-        """What metrics.json holds. Empty after `load`."""
+        """What metrics.json holds. Empty for a template that was loaded without one."""
         self._require_fitted()
-        return self._run.metrics if self._run else {}
+        return self._metrics
+
+    @property
+    def aspect_model_(self) -> "AspectModel":
+        """The topic model, whose aspects have the template's ids. It takes what `words` gives."""
+        if self._aspect_model is None:
+            from eatm.estimators.aspect_model import AspectModel  # scikit-learn is slow to import
+
+            labeller, run = self._require_labeller(), self._run and self._run.fitted
+            found = {"schedule": run.schedule, "aspect_names": run.aspect_names} if run else {}
+            settings = labeller.on(self.settings).settings
+            self._aspect_model = AspectModel._of(labeller.model, settings, metrics=self._metrics, **found)
+        return self._aspect_model
+
+    def words(self, documents: Source) -> list[list[list[str]]]:
+        """Each document's sentences as the model reads them: without stop words, and perhaps masked."""
+        encoder = self._require_labeller().encoder
+        return [
+            [list(filter(None, encoder.words(sentence))) for sentence in parsed.sentences()]
+            for parsed in stream_corpus(documents, self.settings)[1]
+        ]
 
     def show(self) -> None:
         """Print what `eatm learn` prints; after `load` or an edit, the template's outline."""
@@ -89,20 +116,22 @@ class TemplateLearner:
             print(outline(merge_namesakes(fitted.template)[0]), end="")
 
     def save(self, folder: str | os.PathLike[str], overwrite: bool = False) -> None:
-        """Write what `eatm learn` writes; after `load`, the template and the model alone.
+        """Write what `eatm learn` writes; after `load`, the template, the model and its metrics alone.
 
         An edited template.yaml in `folder` is replaced only with `overwrite`.
         """
         fitted, folder = self._require_fitted(), Path(folder).expanduser()
         require_harmless("learn", folder)
-        write_run(folder, fitted.labeller, fitted.template, self._run, overwrite, fitted.edited)
+        write_run(
+            folder, fitted.labeller, fitted.template, self._run, overwrite, fitted.edited, self._metrics
+        )
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **overrides: Any) -> Self:
         """Open a run's `out` or a template.yaml. Keywords set this machine's own, such as `cache_dir`."""
         stored = open_template(Path(path).expanduser())
         learner = cls(stored.labeller.settings if stored.labeller else None, **overrides)
-        learner._fitted = stored
+        learner._fitted, learner._metrics = stored, stored.metrics
         return learner
 
     def _repr_html_(self) -> str | None:
@@ -114,6 +143,11 @@ class TemplateLearner:
                 "This TemplateLearner has learned nothing yet. Call fit, or use TemplateLearner.load."
             )
         return self._fitted
+
+    def _require_labeller(self) -> Labeller:
+        if labeller := self._require_fitted().labeller:
+            return labeller
+        raise EatmError("This template has no model beside it. Load a run's whole folder, or call fit.")
 
     def _require_applier(self) -> Applier:
         fitted = self._require_fitted()

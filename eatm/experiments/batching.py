@@ -15,10 +15,9 @@ import torch
 
 from eatm import pipeline
 from eatm.errors import EatmWarning
-from eatm.experiments.finishing import Finisher, SharedCorpus, Task
+from eatm.experiments.finishing import Finisher, SharedCorpus, Task, is_batched
 from eatm.experiments.jobs import Job, Outcome, hushed
 from eatm.inference.devices import devices_for, using_resources
-from eatm.inference.engines import engine_named
 from eatm.inference.problem import Problem
 from eatm.model.definitions import variant_of
 from eatm.progress import stop_when
@@ -64,8 +63,9 @@ def _reading(job: Job) -> Hashable:
 
 
 def _encoding(job: Job) -> Hashable:
-    settings = job.settings
-    return variant_of(settings.model).masking, settings.deduplicate, settings.holdout, settings.split_seed
+    settings, variant = job.settings, variant_of(job.settings)
+    observed = variant.masking, variant.lemmas, variant.stop_words, variant.position, variant.embedder
+    return *observed, settings.deduplicate, settings.holdout, settings.split_seed, job.record.test_fingerprint
 
 
 def run_jobs(jobs: Sequence[Job], report: Callable[[Outcome], None], corpora: Corpora | None = None) -> None:
@@ -76,7 +76,9 @@ def run_jobs(jobs: Sequence[Job], report: Callable[[Outcome], None], corpora: Co
         waiting: list[Task] = []
         for own in by_corpus:
             for first in range(0, len(own), _STORED_FITS_HELD):
-                tasks = list(_posed(own[first : first + _STORED_FITS_HELD], corpora, finisher))
+                tasks = list(
+                    _posed(own[first : first + _STORED_FITS_HELD], corpora, finisher, len(jobs) == 1)
+                )
                 waiting += [task for task in tasks if task.problem]
                 if stored := [task for task in tasks if task.fitted]:
                     finisher.finish(stored)
@@ -86,7 +88,7 @@ def run_jobs(jobs: Sequence[Job], report: Callable[[Outcome], None], corpora: Co
                 waiting = []
 
 
-def _posed(jobs: Iterable[Job], corpora: Corpora, finisher: Finisher) -> Iterator[Task]:
+def _posed(jobs: Iterable[Job], corpora: Corpora, finisher: Finisher, alone: bool) -> Iterator[Task]:
     for job in jobs:
         stopwatch = Stopwatch()
         try:
@@ -95,7 +97,7 @@ def _posed(jobs: Iterable[Job], corpora: Corpora, finisher: Finisher) -> Iterato
             with hushed() as heard:
                 corpus = corpora.open(job, stopwatch, unpack=finisher.labels_here(job))
                 fitted = job.stored_fit(corpus.material) if job.can_be_completed else None
-                problem = None if fitted else pipeline.pose(corpus.material, job.settings, stopwatch)
+                problem = None if fitted else pipeline.pose(corpus.material, job.settings, stopwatch, alone)
         except Exception as error:
             finisher.report(job.failed(error))
         else:
@@ -108,7 +110,7 @@ def _run(tasks: Sequence[Task], finisher: Finisher) -> None:
     for alike in _grouped(tasks, _batch_key):
         settings = alike[0].job.settings
         devices, threads = devices_for(settings), settings.thread_count
-        if engine_named(settings.inference.name).batches:
+        if is_batched(alike[0].job):
             sizes = {task: bytes_needed(task.problem) for task in alike if task.problem}
             devices, budget = _room(devices, threads, list(sizes.values()))
             batches = list(_split(sizes, budget, len(devices)))
@@ -125,11 +127,17 @@ def _run(tasks: Sequence[Task], finisher: Finisher) -> None:
 
 def _batch_key(task: Task) -> Hashable:
     settings = task.job.settings
-    assert task.problem
+    problem = task.problem
+    assert problem
+    features = problem.corpus.features
     return (
-        task.problem.aspect_count,
+        problem.aspect_count,
         settings.model.name,
-        repr(settings.inference),
+        settings.edition,
+        problem.variant.transitions,
+        None if features is None else features.shape[1],
+        repr(problem.schedule),
+        settings.inference.seconds,
         settings.device,
         settings.threads,
     )

@@ -80,7 +80,7 @@ class Finisher:
     def __init__(self, jobs: Sequence[Job], report: Callable[[Outcome], None]) -> None:
         self._report, self._reporting = report, threading.Lock()
         threads = min(job.settings.thread_count for job in jobs)
-        whole = sum(job.outputs == "all" and _is_batched(job) for job in jobs)
+        whole = sum(job.outputs == "all" and is_batched(job) for job in jobs)
         self._workers = min(threads, whole // _JOBS_PER_WORKER) if threads > 1 else 0
         self._is_alone = len(jobs) == 1
         self._clerks = ThreadPoolExecutor(max(1, self._workers))
@@ -111,7 +111,7 @@ class Finisher:
             self._report(outcome)
 
     def labels_here(self, job: Job) -> bool:
-        return job.outputs == "all" and not (self._pool and _is_batched(job))
+        return job.outputs == "all" and not (self._pool and is_batched(job))
 
     def expect(self, task: Task) -> None:
         """A worker can survey the corpus while it is being sampled."""
@@ -190,8 +190,8 @@ def _serve(sweep: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def _is_batched(job: Job) -> bool:
-    return engine_named(job.settings.inference.name).batches
+def is_batched(job: Job) -> bool:
+    return engine_named(job.settings.inference.name).batches and not job.settings.inference.seconds
 
 
 def _survey_key(task: Task) -> str:

@@ -11,8 +11,9 @@ from typing import Any
 from eatm.experiments.keys import Values, decisive
 from eatm.io.reading import title_of
 from eatm.io.storage import plain
+from eatm.settings import FIRST_EDITION
 
-PATH_KEYS = ("input", "template", "summarizer")
+PATH_KEYS = ("input", "template", "summarizer", "test")
 
 _NAME = re.compile(r".*_([0-9a-f]{8})(?=\.|$)")
 _LONGEST_VALUE, _LONGEST_LABEL_BYTES = 40, 160
@@ -26,7 +27,8 @@ class JobFolders:
     """
 
     def __init__(self, sweep: Path, defaults: Values) -> None:
-        self._sweep, self._defaults = sweep, defaults
+        # Each later edition has folders of its own, and leaves those of the first as they are.
+        self._sweep, self._defaults = sweep, {**defaults, "edition": FIRST_EDITION}
         names = sorted(path.name for path in sweep.iterdir()) if sweep.is_dir() else []
         self._known = {match[1]: match[0] for match in map(_NAME.match, names) if match}
 

@@ -1,7 +1,6 @@
 """A run of `learn` that keeps a record, and how such a job ends within a sweep."""
 
 import logging
-import os
 import sys
 import traceback
 import warnings
@@ -24,7 +23,8 @@ from eatm.experiments.records import OUTPUTS, RECORD_FILE, Held, Record, has_fin
 from eatm.inference.kernel_caches import place_kernel_caches
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source, read_documents
-from eatm.io.storage import existing_path, staging
+from eatm.io.storage import absolute, existing_path, staging
+from eatm.model.definitions import variant_of
 from eatm.run import (
     FIT_FILES,
     TEMPLATE_FILE,
@@ -36,6 +36,7 @@ from eatm.run import (
     write_run,
 )
 from eatm.settings import Settings, require_choice
+from eatm.text.embedding import require_embedder
 from eatm.text.prepared import prepared_folder
 
 if TYPE_CHECKING:
@@ -90,8 +91,15 @@ class Job:
             else fingerprint(Path(self.input).expanduser())
         )
         used = versions(self.settings, parses=not prepared_folder(source))
+        if (test := self.settings.test) and (is_stream(test) or not existing_path(test)):
+            raise EatmError(f"test={test} is no file or folder. Check the path.")
         return Record(
-            _recorded({"input": self.input, **asdict(self.settings)}), content, used, outputs=self.outputs
+            _recorded({"input": self.input, **asdict(self.settings)}),
+            content,
+            used,
+            outputs=self.outputs,
+            model=variant_of(self.settings).keys(),
+            test_fingerprint=fingerprint(Path(test).expanduser()) if test else None,
         )
 
     def skipped(self) -> Outcome | None:
@@ -114,7 +122,10 @@ class Job:
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after the work. Imports neither PyTorch nor Numba."""
-        require_harmless("learn", self.folder, self.input)
+        for source in (self.input, self.settings.test):
+            require_harmless("learn", self.folder, source)
+        if variant_of(self.settings).embedder and not prepared_folder(self.input):
+            require_embedder()
         _ = self.record
         place_kernel_caches(self.settings.cache_folder)
         self._protect_edits()
@@ -153,7 +164,9 @@ class Job:
             else:
                 run.save(stage)
             fitted = run.fitted if isinstance(run, LearnedRun) else run
-            record = replace(record or self.record, batch=fitted.batch, ran_on=fitted.ran_on)
+            record = replace(
+                record or self.record, batch=fitted.batch, ran_on=fitted.ran_on, schedule=fitted.schedule
+            )
             record.vouching_for(stage).write(stage)
             self._protect_edits()  # the work took a while
 
@@ -191,8 +204,8 @@ def record_failure(folder: Path, config: Mapping[str, Any], error: Exception) ->
 
 def _recorded(config: Mapping[str, Any]) -> dict[str, Any]:
     source = str(config["input"])
-    path = "-" if is_stream(source) else os.path.abspath(os.path.expanduser(source))  # noqa: PTH100, PTH111
-    return {"input": path, **{key: config[key] for key in _SETTINGS}}
+    path, test = "-" if is_stream(source) else absolute(source), config["test"] and absolute(config["test"])
+    return {"input": path, **{key: config[key] for key in _SETTINGS}, "test": test}
 
 
 def forget_peak_memory() -> None:

@@ -12,9 +12,11 @@ from eatm.io.storage import existing_path
 Values = Mapping[str, Any]
 
 # These say where and how a job runs, and leave its results as they are.
-_INCIDENTAL = frozenset({"out", "outputs", "overwrite", "objective", "threads", "cache_dir", "offline"})
-# A mapping here is one value, whose keys are the user's words.
-_FREE_FORM = frozenset({"seed_words"})
+_INCIDENTAL = frozenset(
+    {"out", "outputs", "overwrite", "objective", "threads", "cache_dir", "offline", "schedule"}
+)
+# A mapping here is one value.
+_FREE_FORM = frozenset({"seed_words", "schedule"})
 
 
 def flattened(nested: Mapping[Any, Any]) -> dict[str, Any]:

@@ -9,9 +9,10 @@ from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source
 from eatm.io.storage import staging
 from eatm.model.definitions import variant_of
-from eatm.progress import tracked
+from eatm.model.material import encode
 from eatm.settings import Settings
 from eatm.text.encoding import Encoder
+from eatm.text.parsing import with_stop_list
 from eatm.text.prepared import open_corpus, save_prepared
 
 
@@ -22,12 +23,12 @@ def prepare(
     settings, folder = replace(settings or Settings(), **overrides), Path(folder).expanduser()
     require_harmless("prepare", folder, documents)
     parsed = open_corpus(documents, settings)
-    encoder = Encoder.for_corpus(
-        parsed.documents, parsed.preprocessing.stop_words, variant_of(settings.model).masking
-    )
-    encoded = encoder.encode(tracked("Encoding", parsed.documents))
+    variant = variant_of(settings)
+    stop_words = with_stop_list(parsed, variant.stop_words).preprocessing.stop_words
+    encoder = Encoder.for_corpus(parsed.documents, stop_words, variant.masking, variant.lemmas)
+    encoded = encode(parsed.documents, encoder, settings)
     with staging(folder) as stage:
-        save_prepared(parsed, stage)
+        save_prepared(parsed, stage, (variant.embedder, encoded) if variant.embedder else None)
         encoded.save(stage)
     return {
         "documents": encoded.document_count,

@@ -12,6 +12,7 @@ from pathlib import Path
 from eatm import __version__
 from eatm.inference.engines import engine_named
 from eatm.io.document import Document
+from eatm.model.definitions import variant_of
 from eatm.settings import ParserSettings, ParsingSettings, Settings
 from eatm.text.pipelines import find_pipeline
 
@@ -54,7 +55,8 @@ def software_versions(*extras: str) -> dict[str, str]:
 
 def versions(settings: Settings, parses: bool) -> dict[str, str]:
     """Only what this job can use, so that installing Pyro does not make the sampler's jobs stale."""
-    found = software_versions(*engine_named(settings.inference.name).libraries(settings))
+    embedding = ("sentence-transformers",) if variant_of(settings).embedder else ()
+    found = software_versions(*engine_named(settings.inference.name).libraries(settings), *embedding)
     if parses:
         found["parser"] = _parser_version(settings.parser.model, settings.cache_dir, settings.offline)
     return found

@@ -13,6 +13,7 @@ from eatm.experiments.provenance import fingerprint
 from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.io.storage import damaged, plain, read_manifest, write_manifest
 from eatm.run import FIT_FILES, METRICS_FILE, TEMPLATE_FILE
+from eatm.settings import FIRST_EDITION
 
 RECORD_FILE = "job.json"
 
@@ -40,6 +41,8 @@ class Record:
         traceback: of a failure that was not the user's mistake.
         results: the fingerprints of the files that it vouches for.
         ran_on: the `device`, `card` and `kernel` that fitted it.
+        model, schedule: what the keys of `model` and `inference` came to, with none left open.
+        test_fingerprint: of the documents of `test`.
     """
 
     config: Mapping[str, Any]
@@ -52,6 +55,9 @@ class Record:
     results: Mapping[str, str] = field(default_factory=dict)
     outputs: str = "all"
     ran_on: Mapping[str, str | None] | None = None
+    model: Mapping[str, Any] | None = None
+    schedule: Mapping[str, int] | None = None
+    test_fingerprint: str | None = None
 
     def vouching_for(self, folder: Path) -> "Record":
         return replace(self, results={name: fingerprint(folder / name) for name in _RESULTS[self.outputs]})
@@ -70,6 +76,7 @@ class Record:
         stored = read_manifest(path, _KIND, _VERSION)
         if not (isinstance(stored.get("config"), dict) and isinstance(stored.get("versions"), dict)):
             raise damaged(path, "it lacks its config or versions")
+        stored["config"].setdefault("edition", FIRST_EDITION)
         try:
             return cls(**{one.name: stored[one.name] for one in fields(cls) if one.name in stored})
         except TypeError as error:
@@ -96,9 +103,13 @@ class Record:
         return Held.ALL if (folder / TEMPLATE_FILE).is_file() else Held.PART
 
     def _basis(self) -> object:
-        """The input counts by its content, wherever it lies."""
-        settings = decisive(flattened(self.config)) | {"input": self.fingerprint}
-        return json.loads(json.dumps(settings, default=plain))
+        """Files count by their content, wherever they lie. A key that a record lacks is one left open."""
+        settings = decisive(flattened(self.config)) | {
+            "input": self.fingerprint,
+            "test": self.test_fingerprint,
+        }
+        stated = {key: value for key, value in settings.items() if value is not None}
+        return json.loads(json.dumps(stated, default=plain))
 
 
 def has_finished(folder: Path, outputs: Collection[str] = OUTPUTS) -> bool:

@@ -40,6 +40,8 @@ class Batch:
         aspects: [Σ sentences] and sources: [Σ tokens], as in `Assignment`.
         aspect_counts: [runs, 1 or A + 1, A], role_counts: [runs, 3], word_counts: [Σ V, A + 1] and
             pair_counts: [Σ pairs], as in `Counts`.
+        feature_logs: [Σ sentences, A] log₂ of what its features say of each sentence's aspect, at most 0.
+            It has no rows if the corpora have no features.
     """
 
     def __init__(
@@ -63,6 +65,8 @@ class Batch:
         self.role_counts = zeros(len(runs), 3)
         self.word_counts = zeros(self.word_starts[-1], aspect_count + 1)
         self.pair_counts = zeros(self.pair_starts[-1])
+        self.has_features = runs[0].corpus.features is not None
+        self.feature_logs = zeros(len(self.aspects) * self.has_features, aspect_count, dtype=torch.float32)
         for index in range(len(runs)):
             self.assign(index, self._random_assignment(index))
 
@@ -72,6 +76,10 @@ class Batch:
             self.aspects[self.sentence_starts[index] : self.sentence_starts[index + 1]],
             self.sources[self.token_starts[index] : self.token_starts[index + 1]],
         )
+
+    def features_say(self, index: int) -> Tensor:
+        """One run's view of `feature_logs`."""
+        return self.feature_logs[self.sentence_starts[index] : self.sentence_starts[index + 1]]
 
     def counts(self, index: int) -> Counts:
         """Views of one run's counts, its steering included."""
@@ -98,6 +106,11 @@ class Batch:
                 view.copy_(getattr(values, name))
         for cell, observations in self.runs[index].steering.items():
             self.counts(index).words[cell] += observations
+
+    def start_from(self, index: int, aspects: Tensor) -> None:
+        """Give one run these `aspects` [sentences], and keep its roles."""
+        roles, count = self.assignment(index).roles(self.aspect_count), self.aspect_count
+        self.assign(index, Assignment.from_roles(self.corpora[index], aspects.to(self.device), roles, count))
 
     def _random_assignment(self, index: int) -> Assignment:
         run, corpus = self.runs[index], self.corpora[index]

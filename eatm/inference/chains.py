@@ -8,6 +8,7 @@ import numpy as np
 
 from eatm.model.parameters import Parameters
 from eatm.model.priors import Priors
+from eatm.settings import InferenceSettings
 
 
 class Reading(NamedTuple):
@@ -20,10 +21,22 @@ class Reading(NamedTuple):
     aspect_share: float
 
 
+class Snapshot(NamedTuple):
+    """A chain's estimates after so many sweeps, and so many seconds of the whole fit."""
+
+    sweep: int
+    seconds: float
+    parameters: Parameters
+
+
 @dataclass(frozen=True)
 class Chain:
     """`trace` ends with a reading at each of the `samples` that `parameters` averages. `kernel` names
     what made them.
+
+    Attributes:
+        schedule: the one that it followed, if a time budget left that open.
+        snapshots, draws: as its `Problem` asks. Only a problem's first chain has snapshots.
     """
 
     parameters: Parameters
@@ -32,6 +45,9 @@ class Chain:
     samples: int
     kernel: str
     elbo: float | None = None  # for each token, from variational inference
+    schedule: InferenceSettings | None = None
+    snapshots: tuple[Snapshot, ...] = ()
+    draws: tuple[Parameters, ...] = ()
 
     @property
     def log_joint(self) -> float:

@@ -30,6 +30,8 @@ class CheckpointFile:
         digest = hashlib.sha256(repr((__version__, torch.__version__, chains, schedule)).encode())
         for run in runs:
             digest.update(run.corpus.fingerprint)
+        for corpus in dict.fromkeys(run.corpus for run in runs):
+            digest.update(b"" if corpus.features is None else corpus.features.cpu().numpy().tobytes())
         self._path = folder / "checkpoints" / f"{digest.hexdigest()[:32]}.safetensors"
         self._saved_at = self._began_at = time.monotonic()
         self.earlier_seconds = 0.0  # spent on the state that was read
@@ -80,7 +82,7 @@ class Checkpoint:
 
     def save_if_due(self, tally: Tally) -> None:
         def state() -> dict[str, np.ndarray]:
-            total = vars(tally.total) if tally.total else {}
+            total = tally.total.tensors if tally.total else {}
             tensors = {"z": self._batch.aspects, "sources": self._batch.sources, **total}
             arrays = {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
             return arrays | {"traces": np.array(tally.traces)}

@@ -1,7 +1,6 @@
 """Whether a fit can be trusted: how its chains agree, and signs that it found no useful aspects."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 import numpy as np
 import torch
@@ -59,17 +58,13 @@ def effective_sample_size(draws: np.ndarray) -> float:
     return float(halves.size / max(time, 1 / np.log10(halves.size)))
 
 
-def agreement(assignments: Sequence[np.ndarray], aspect_count: int) -> float:
-    """The share of sentences that two chains put in one aspect under the best renumbering, over all pairs."""
-    from scipy.optimize import linear_sum_assignment  # slow to import
-
-    shares = []
-    for first, second in combinations(assignments, 2):
-        table = np.bincount(first * aspect_count + second, minlength=aspect_count**2).reshape(
-            aspect_count, -1
-        )
-        shares.append(table[linear_sum_assignment(table, maximize=True)].sum() / len(first))
-    return float(np.mean(shares))
+def convergence(fit: Fit) -> dict[str, float]:
+    """The worst R-hat and effective sample size among the quantities that samplers read."""
+    # [quantities, chains, samples], without the sweep's number
+    quantities = np.array([chain.trace[-chain.samples :] for chain in fit.chains]).transpose(2, 0, 1)[1:]
+    if fit.best.elbo is not None or not (varying := list(filter(varies, quantities))):
+        return {}
+    return {"r_hat": max(map(split_r_hat, varying)), "ess": min(map(effective_sample_size, varying))}
 
 
 _LEAST_ASPECT_WORDS = 0.1

@@ -26,10 +26,12 @@ class Engine(ABC):
 
     Attributes:
         keys: the fields of `InferenceSettings` that it reads. No other makes a new job in a sweep.
-        lengths: those of its keys that make a fit longer.
+        lengths: those of its keys that make a fit longer. Warming is the start of the first.
         devices: `cpu`, and perhaps `cuda`.
         models: the values of `model=` that it can fit, or None for all.
         batches: whether it takes several problems at once.
+        scouting: whether it sends scouts unasked.
+        runs_pyro: whether it can fit a problem's own `program`.
     """
 
     keys: ClassVar[tuple[str, ...]] = ()
@@ -37,6 +39,8 @@ class Engine(ABC):
     devices: ClassVar[tuple[str, ...]] = ("cpu",)
     models: ClassVar[tuple[str, ...] | None] = None
     batches: ClassVar[bool] = False
+    scouting: ClassVar[bool] = False
+    runs_pyro: ClassVar[bool] = False
 
     def libraries(self, settings: "Settings") -> Sequence[str]:
         """The optional distributions whose versions decide its results."""
@@ -55,7 +59,8 @@ class Engine(ABC):
     ) -> list[list["Chain"]]:
         """Each problem's chains, as it would get them alone. Times `compiling` and `fitting`.
 
-        The problems share their schedule, model and number of aspects. The fit may take as many
+        The problems share their schedule, their kind of model and their number of aspects, and
+        one with a time budget comes alone. The fit may take as many
         cores as PyTorch has threads. If the engine batches, several fits may run in threads at once.
         """
 

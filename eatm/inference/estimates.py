@@ -11,7 +11,9 @@ from scipy.special import gammaln
 from torch import Tensor
 
 from eatm.inference.batch import Batch
+from eatm.inference.centres import feature_sums
 from eatm.model.corpus import owners, segment_sums
+from eatm.model.features import feature_evidence
 from eatm.model.parameters import Parameters
 from eatm.model.priors import Priors
 
@@ -53,7 +55,7 @@ class Estimator:
         return words, segment_sums(batch.pair_counts, self._pair_offsets)
 
     def log_joints(self) -> np.ndarray:
-        """[runs] what `eatm.model.evidence.log_joint` gives for each."""
+        """[runs] what `eatm.model.evidence.log_joint` gives for each, and `feature_evidence`."""
         batch, sizes = self._batch, self._sizes
         alpha, gamma, background_beta, document_beta, aspect_beta = self._priors
         word_totals, document_totals = self._totals()
@@ -72,10 +74,11 @@ class Estimator:
             (document_totals, self._document_starts, sizes * document_beta),
             (word_totals[:, :-1], each_run, sizes * aspect_beta),
         ]
-        return np.sum(
+        joints = np.sum(
             [_log_rises(*term) - _log_rises(*other) for term, other in zip(terms, normalisers, strict=True)],
             0,
         )
+        return joints + feature_evidence(*feature_sums(batch)) if batch.has_features else joints
 
     def posterior_means(self) -> Parameters:
         """Every run's (count + prior) / (total + outcomes × prior), laid out as the batch's counts are."""
@@ -97,7 +100,17 @@ class Estimator:
             (batch.pair_counts + self._pair_priors).div_(
                 document_totals.index_select(0, self._pair_documents)
             ),
+            self._centres() if batch.has_features else None,
         )
+
+    def _centres(self) -> Tensor:
+        sums, sizes = feature_sums(self._batch)
+        return torch.from_numpy(sums / (sizes[..., None] + 1)).float().to(self._batch.device)
+
+    def of_run(self, index: int, all_runs: Parameters) -> Parameters:
+        """One run's views of what `posterior_means` gave."""
+        shared = self._batch.parts(index, all_runs.aspects, all_runs.roles, all_runs.words, all_runs.pairs)
+        return Parameters(*shared, *(() if all_runs.centres is None else [all_runs.centres[index]]))
 
 
 def _log_rises(counts: Tensor, row_starts: np.ndarray | list[int], starts: np.ndarray) -> np.ndarray:

@@ -9,15 +9,20 @@ import numpy as np
 import torch
 
 from eatm.errors import EatmError
-from eatm.inference.fitting import fit
+from eatm.inference.devices import using_resources
+from eatm.inference.fitting import Fit, estimate, fit
 from eatm.inference.problem import Problem
+from eatm.inference.schedules import warn_of_ignored_keys
 from eatm.model.corpus import Corpus
+from eatm.model.features import Features
 from eatm.model.fitted import FittedModel
 from eatm.model.likelihood import stacks
 from eatm.model.material import hold_out
 from eatm.model.new_documents import completion_scores
 from eatm.model.parameters import Parameters
+from eatm.settings import InferenceSettings, Settings
 from eatm.stopwatch import Stopwatch
+from eatm.text.encoded import EncodedCorpus
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +46,50 @@ def perplexities(
     return found
 
 
+def curve(
+    problem: Problem,
+    fitted: Fit,
+    held_out: Corpus | None,
+    device: torch.device,
+    seconds: float,
+    perplexity: float | None,
+) -> dict[str, list[float]]:
+    """The perplexity that the first chain would have given at each snapshot, and last the fit's own."""
+    if not (problem.snapshots and held_out and perplexity):
+        return {}
+    snapshots, corpus = (
+        fitted.chains[0].snapshots,
+        problem.corpus.to(device).tempered(problem.variant.temperature),
+    )
+    with using_resources(1, device):
+        found = (estimate(problem, corpus, one.parameters.to(device)).parameters for one in snapshots)
+        models = list(map(fitted.model.with_parameters, found))
+    scores = perplexities(models, [held_out] * len(models), device) if models else []
+    return {
+        "sweep": [*(one.sweep for one in snapshots), fitted.best.trace[-1].sweep],
+        "seconds": [*(round(one.seconds + fitted.seconds_to_conclude, 3) for one in snapshots), seconds],
+        "perplexity": [*filter(None, scores), perplexity],
+    }
+
+
+def posed(
+    encoded: EncodedCorpus,
+    corpus: Corpus,
+    features: Features,
+    settings: Settings,
+    seed_words: Sequence[Sequence[str]],
+    stopwatch: Stopwatch,
+) -> Problem:
+    """The problem with its number of aspects decided. It warns here, and not within a batch."""
+    count = settings.model.aspects
+    problem = Problem(encoded, corpus, settings, 1 if count == "auto" else int(count), seed_words, features)
+    warn_of_ignored_keys(settings.inference)
+    problem.warn_of_unused_seed_words()
+    return (
+        replace(problem, aspect_count=choose_aspect_count(problem, stopwatch)) if count == "auto" else problem
+    )
+
+
 def choose_aspect_count(problem: Problem, stopwatch: Stopwatch) -> int:
     """The fewest aspects whose held-out likelihood is within a standard error of the best.
 
@@ -48,12 +97,23 @@ def choose_aspect_count(problem: Problem, stopwatch: Stopwatch) -> int:
     """
     held = hold_out(problem.encoded.document_count, _VALIDATION_SHARE, problem.settings.split_seed)
     training, validation = problem.encoded.select(~held), problem.encoded.select(held)
-    corpus, settings = Corpus.from_encoded(training), replace(problem.settings, chains=1)
+    # A time budget is for the fit itself, and the choice must not depend on the machine.
+    given = problem.settings.inference
+    lengths = (
+        {key: getattr(InferenceSettings, key) for key in ("warming", "burn_in", "passes")}
+        if given.seconds
+        else {}
+    )
+    inference = replace(given, seconds=None, schedule=None, **lengths)
+    corpus = Corpus.from_encoded(training, problem.features)
+    settings = replace(problem.settings, chains=1, inference=inference)
     fewest, most = max(1, len(problem.seed_words)), np.count_nonzero(np.diff(training.sentence_offsets))
     scores: dict[int, np.ndarray] = {}
     best = fewest
     for count in [fewest, *(count for count in CANDIDATE_ASPECT_COUNTS if fewest < count <= most)]:
-        model = fit(Problem(training, corpus, settings, count, problem.seed_words), stopwatch).model
+        model = fit(
+            Problem(training, corpus, settings, count, problem.seed_words, problem.features), stopwatch
+        ).model
         scores[count] = model.completion_scores(validation).numpy()
         if len(scores[count]) < 2:
             raise EatmError(

@@ -14,10 +14,7 @@ from eatm.inference.fitting import Fit
 from eatm.inference.held_out import perplexities
 from eatm.io.document import Document
 from eatm.model import quality
-from eatm.model.decoding import most_probable_aspects_of_each
 from eatm.model.material import Material
-
-_CHAINS_COMPARED = 8
 
 
 def measure_together(
@@ -25,12 +22,10 @@ def measure_together(
 ) -> list[dict[str, float]]:
     """The metrics of a batch's fits. What takes passes over a corpus is computed on `device`."""
     held_out = perplexities([fit.model for fit in fits], [one.held_out_corpus for one in materials], device)
-    return list(map(_measure, materials, fits, held_out, _agreements(materials, fits, device)))
+    return list(map(_measure, materials, fits, held_out))
 
 
-def _measure(
-    material: Material, fit: Fit, perplexity: float | None, agreement: float | None
-) -> dict[str, float]:
+def _measure(material: Material, fit: Fit, perplexity: float | None) -> dict[str, float]:
     model = fit.model
     metrics = {
         "documents": len(material.originals),
@@ -47,38 +42,13 @@ def _measure(
             zip(("background_share", "document_share", "aspect_share"), model.roles.tolist(), strict=True)
         ),
         "perplexity": perplexity,
-        "chain_agreement": agreement,
-        **_convergence(fit),
+        "chain_agreement": fit.agreement,
+        "least_stability": min(model.stability) if model.stability else None,
+        **diagnostics.convergence(fit),
         **_against_gold(material, fit),
+        **_test_against_gold(material, fit),
     }
     return {name: value for name, value in metrics.items() if value is not None}
-
-
-def _agreements(
-    materials: Sequence[Material], fits: Sequence[Fit], device: torch.device
-) -> list[float | None]:
-    compared = [fit.chains[:_CHAINS_COMPARED] if len(fit.chains) > 1 else () for fit in fits]
-    if not any(compared):
-        return [None] * len(fits)
-    moved = {material: material.corpus.to(device) for material in set(materials)}
-    corpora = [moved[material] for material, own in zip(materials, compared, strict=True) for _ in own]
-    runs = [chain.parameters.to(device) for own in compared for chain in own]
-    aspects = (one.cpu().numpy() for one in most_probable_aspects_of_each(corpora, runs))
-    count = fits[0].model.aspect_count
-    return [
-        diagnostics.agreement(list(islice(aspects, len(own))), count) if own else None for own in compared
-    ]
-
-
-def _convergence(fit: Fit) -> dict[str, float]:
-    # [quantities, chains, samples], without the sweep's number
-    quantities = np.array([chain.trace[-chain.samples :] for chain in fit.chains]).transpose(2, 0, 1)[1:]
-    if fit.best.elbo is not None or not (varying := list(filter(diagnostics.varies, quantities))):
-        return {}
-    return {
-        "r_hat": max(map(diagnostics.split_r_hat, varying)),
-        "ess": min(map(diagnostics.effective_sample_size, varying)),
-    }
 
 
 def gold_aspects(document: Document, sentences: int) -> list[str] | None:
@@ -109,6 +79,23 @@ def _against_gold(material: Material, fit: Fit) -> dict[str, float]:
         for position, document in material.with_gold.items()
         for pair in zip(gold_aspects(document, len(found[position])) or (), found[position], strict=False)
     ]
+    return _clustering_scores(pairs)
+
+
+def _test_against_gold(material: Material, fit: Fit) -> dict[str, float]:
+    lengths = np.diff(material.held_out_encoded.document_offsets).tolist()
+    gold = [gold_aspects(one.document, length) for one, length in zip(material.test, lengths, strict=False)]
+    if not any(gold):
+        return {}
+    aspects = iter(fit.model.assign(material.held_out_encoded).aspects.tolist())
+    found = [list(islice(aspects, length)) for length in lengths]
+    pairs = [
+        pair for labels, own in zip(gold, found, strict=True) for pair in zip(labels or (), own, strict=False)
+    ]
+    return {f"test_{name}": score for name, score in _clustering_scores(pairs).items()}
+
+
+def _clustering_scores(pairs: Sequence[tuple[str, int]]) -> dict[str, float]:
     if not pairs:
         return {}
     gold, ours = zip(*pairs, strict=True)

@@ -2,28 +2,43 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import torch
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.inference.batch import EVEN_ROLES, Run
+from eatm.inference.schedules import schedule_of
 from eatm.model.corpus import Corpus
 from eatm.model.definitions import Variant, variant_of
-from eatm.settings import Settings
+from eatm.model.features import Features
+from eatm.model.soft_counts import SoftCounts
+from eatm.settings import InferenceSettings, Settings
 from eatm.text.encoded import EncodedCorpus, numbered
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A corpus with settings. `seed_words` holds the modelled words that steer aspect 0, 1, and so on."""
+    """A corpus with settings. `seed_words` holds the modelled words that steer aspect 0, 1, and so on.
+
+    Attributes:
+        features: what `corpus` observes besides words.
+        snapshots: whether chains keep their estimates on the way, for a curve against time.
+        draws: whether they keep the samples behind their estimates.
+        program: the user's classes of a Pyro model and guide, in place of ours.
+    """
 
     encoded: EncodedCorpus
     corpus: Corpus
     settings: Settings
     aspect_count: int
     seed_words: Sequence[Sequence[str]] = ()
+    features: Features = field(default_factory=Features)
+    snapshots: bool = False
+    draws: bool = False
+    program: tuple[type | None, type | None] = (None, None)
 
     def __post_init__(self) -> None:
         worded = np.count_nonzero(np.diff(self.encoded.sentence_offsets))
@@ -38,7 +53,34 @@ class Problem:
 
     @property
     def variant(self) -> Variant:
-        return variant_of(self.settings.model)
+        return variant_of(self.settings)
+
+    @cached_property
+    def schedule(self) -> InferenceSettings:
+        return schedule_of(self.settings, self.aspect_count)
+
+    @cached_property
+    def used_seed_words(self) -> list[list[str]]:
+        known = set(self.encoded.vocabulary) if self.seed_words else set()
+        return [[word for word in words if word in known] for words in self.seed_words]
+
+    def warn_of_unused_seed_words(self) -> None:
+        for name, words, used in zip(
+            self.settings.model.seed_words, self.seed_words, self.used_seed_words, strict=False
+        ):
+            if absent := [word for word in words if word not in used]:
+                loss = "" if used else f" So no aspect is named {name}."
+                message = f"These seed words are not among the modelled words: {', '.join(absent)}.{loss}"
+                warnings.warn(message, EatmWarning, stacklevel=2)
+
+    def steered_counts(self, device: torch.device) -> SoftCounts | None:
+        """`steering` as counts that came earlier."""
+        if not self.steering:
+            return None
+        words = torch.zeros(self.corpus.vocabulary_size, self.aspect_count + 1, device="cpu")
+        for cell, observations in self.steering.items():
+            words[cell] = observations
+        return SoftCounts(torch.zeros(1, device=device), torch.zeros(1, device=device), words.to(device))
 
     @cached_property
     def steering(self) -> Mapping[tuple[int, int], int]:
@@ -47,12 +89,6 @@ class Problem:
             return {}
         numbers = numbered(self.encoded.vocabulary)
         frequencies = np.bincount(self.encoded.words)
-        if absent := [word for words in self.seed_words for word in words if word not in numbers]:
-            warnings.warn(
-                f"These seed words are not among the modelled words: {', '.join(absent)}.",
-                EatmWarning,
-                stacklevel=2,
-            )
         return {
             (numbers[word], aspect): int(frequencies[numbers[word]])
             for aspect, words in enumerate(self.seed_words)

@@ -55,6 +55,11 @@ def existing_path(source: object) -> Path | None:
     return Path(expanded) if os.path.exists(expanded) else None  # noqa: PTH110
 
 
+def absolute(path: str | os.PathLike[str]) -> str:
+    """As a record names it, with links left as they are."""
+    return os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
+
+
 def require_writable_folder(folder: Path) -> None:
     """Refuse an unusable `out` before the work starts, without creating it."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from eatm.model.features import Features
 from eatm.text.encoded import EncodedCorpus, offsets_of
 
 
@@ -26,9 +27,27 @@ def segment_sums(values: Tensor, offsets: Tensor) -> Tensor:
     return torch.nn.functional.pad(values.cumsum(0), (1, 0))[offsets].diff()
 
 
+def grouping(keys: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """An order [items] that makes each key's items a segment, and the offsets [count + 1] of those.
+
+    A GPU's atomic additions come in any order, and `segment_sums` does not.
+    """
+    return keys.argsort(stable=True), torch.nn.functional.pad(
+        keys.bincount(minlength=count).cumsum(0), (1, 0)
+    )
+
+
+def _gather(offsets: Tensor, segments: Tensor) -> tuple[Tensor, Tensor]:
+    """The items of the given segments, and the segments' offsets among those."""
+    starts = offsets[segments]
+    gathered = torch.nn.functional.pad((offsets[segments + 1] - starts).cumsum(0, dtype=torch.int32), (1, 0))
+    shifts = (starts - gathered[:-1])[owners(gathered)]
+    return torch.arange(len(shifts), device=offsets.device) + shifts, gathered
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """All tensors are int32.
+    """All tensors but `features` are int32.
 
     Attributes:
         words: [tokens]
@@ -36,6 +55,8 @@ class Corpus:
         sentence_offsets: [sentences + 1] into the tokens.
         document_offsets: [documents + 1] into the sentences.
         pair_offsets: [documents + 1] into the pairs.
+        features: [sentences, F] what `Features` observes of each sentence, if anything.
+        temperature: divides the log likelihood of each sentence.
     """
 
     words: Tensor
@@ -44,9 +65,11 @@ class Corpus:
     document_offsets: Tensor
     pair_offsets: Tensor
     vocabulary_size: int
+    features: Tensor | None = None
+    temperature: float = 1.0
 
     @classmethod
-    def from_encoded(cls, encoded: EncodedCorpus) -> "Corpus":
+    def from_encoded(cls, encoded: EncodedCorpus, features: Features | None = None) -> "Corpus":
         size, documents = len(encoded.vocabulary), len(encoded.document_offsets) - 1
         token_documents = np.repeat(
             np.arange(documents), np.diff(encoded.sentence_offsets[encoded.document_offsets])
@@ -61,11 +84,30 @@ class Corpus:
             tensor(encoded.document_offsets),
             tensor(pair_offsets),
             size,
+            features.of(encoded) if features else None,
         )
 
     def to(self, device: torch.device | str) -> "Corpus":
         names = "words", "pairs", "sentence_offsets", "document_offsets", "pair_offsets"
-        return replace(self, **{name: getattr(self, name).to(device) for name in names})
+        features = None if self.features is None else self.features.to(device)
+        return replace(self, features=features, **{name: getattr(self, name).to(device) for name in names})
+
+    def tempered(self, temperature: float) -> "Corpus":
+        return self if temperature == self.temperature else replace(self, temperature=temperature)
+
+    def take(self, documents: Tensor) -> tuple["Corpus", Tensor]:
+        """Those documents as a corpus of their own, and the numbers that its pairs have here."""
+        sentences, document_offsets = _gather(self.document_offsets, documents)
+        tokens, sentence_offsets = _gather(self.sentence_offsets, sentences)
+        pairs, pair_offsets = _gather(self.pair_offsets, documents)
+        shifts = pair_offsets[:-1] - self.pair_offsets[documents]
+        token_pairs = self.pairs[tokens] + shifts[owners(sentence_offsets[document_offsets])]
+        offsets = sentence_offsets, document_offsets, pair_offsets
+        features = None if self.features is None else self.features[sentences]
+        part = Corpus(
+            self.words[tokens], token_pairs, *offsets, self.vocabulary_size, features, self.temperature
+        )
+        return part, pairs
 
     def select(self, tokens: Tensor) -> "Corpus":
         """The tokens marked in a [tokens] mask. Sentences and pairs keep their numbers."""

@@ -34,6 +34,40 @@ class Assignment:
 
 
 @dataclass(frozen=True)
+class Posterior:
+    """
+    Attributes:
+        aspects: [sentences, A] each sentence's probabilities.
+        roles: [tokens, 3] each word's: background, document and aspect.
+    """
+
+    aspects: Tensor
+    roles: Tensor
+
+    def cpu(self) -> "Posterior":
+        return Posterior(self.aspects.cpu(), self.roles.cpu())
+
+    def most_probable(self, corpus: Corpus) -> Assignment:
+        return Assignment.from_roles(
+            corpus, self.aspects.argmax(1), self.roles.argmax(1), self.aspects.shape[1]
+        )
+
+    def labels(self, assignment: Assignment) -> "Labels":
+        return Labels(
+            assignment.aspects,
+            assignment.sources,
+            self.aspects.gather(1, assignment.aspects[:, None])[:, 0].float(),
+        )
+
+
+@dataclass(frozen=True)
+class Labels(Assignment):
+    """With the `probabilities` [sentences] of its aspects."""
+
+    probabilities: Tensor
+
+
+@dataclass(frozen=True)
 class Counts:
     """
     Attributes:

@@ -9,6 +9,7 @@ from eatm.model.priors import Priors
 
 
 def log_joint(corpus: Corpus, counts: Counts, priors: Priors) -> float:
+    """Of the words alone. `feature_evidence` is the term for sentences' features."""
     size, word_totals = corpus.vocabulary_size, counts.words.sum(0)
     families = [  # for each prior: the counts that it governs, their totals, and the number of outcomes
         (counts.aspects, counts.aspects.sum(1), counts.aspects.shape[1]),

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from eatm.model.corpus import Corpus, segment_sums
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT
+from eatm.model.features import feature_scores
 from eatm.model.parameters import Parameters
 
 Combination = Callable[[Tensor, Tensor], Tensor]
@@ -38,14 +39,22 @@ def word_probabilities(
 
 
 def sentence_scores(corpus: Corpus, parameters: Parameters, combine: Combination = torch.add) -> Tensor:
-    """[sentences, …, A] log p(a sentence's words | z = a)."""
+    """[sentences, …, A] log p(a sentence's words and features | z = a)."""
     cells = parameters.aspects[..., 0, :]  # that a token has
     scores = [parameters.words.new_zeros(0, *cells.shape)]
     chunk_tokens = max(1, _CELLS_AT_ONCE[cells.device.type] // cells.numel())
     for tokens, offsets in corpus.sentence_chunks(chunk_tokens):
         probabilities = word_probabilities(parameters, corpus.words[tokens], corpus.pairs[tokens], combine)
         scores.append(segment_sums(probabilities.log(), offsets))
-    return torch.cat(scores)
+    return with_features(corpus, parameters.centres, torch.cat(scores))
+
+
+def with_features(corpus: Corpus, centres: Tensor | None, word_scores: Tensor) -> Tensor:
+    """[sentences, …, A] all that sentences say of their aspects, from what their words say."""
+    scores = word_scores
+    if corpus.features is not None and centres is not None:
+        scores = scores + feature_scores(corpus.features, centres).to(scores.dtype)
+    return scores if corpus.temperature == 1 else scores / corpus.temperature
 
 
 def stacks(corpora: Sequence[Corpus | None], aspect_count: int) -> Iterator[tuple[Corpus, list[int]]]:

@@ -17,13 +17,15 @@ import torch
 from eatm.errors import EatmError, EatmWarning
 from eatm.io.document import Document
 from eatm.model.corpus import Corpus
-from eatm.model.counts import Assignment
+from eatm.model.counts import Labels
 from eatm.model.definitions import variant_of
+from eatm.model.features import Features
 from eatm.model.fitted import FittedModel
 from eatm.model.quality import Coherence
 from eatm.progress import tracked
 from eatm.settings import Settings
 from eatm.text.cleaning import clean
+from eatm.text.embedding import embed_documents
 from eatm.text.encoded import EncodedCorpus, numbered
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedCorpus, ParsedDocument
@@ -43,6 +45,7 @@ class Material:
         originals: for each document, the position of the first one that is equal to it.
         training, held_out: positions of the originals that are not blank.
         encoded, held_out_encoded: those documents' words.
+        test: the documents of `test=`, whose words then stand in `held_out_encoded`.
     """
 
     parsed: ParsedCorpus
@@ -52,9 +55,11 @@ class Material:
     held_out: Sequence[int]
     encoded: EncodedCorpus
     held_out_encoded: EncodedCorpus
+    features: Features
+    test: Sequence[ParsedDocument] = ()
 
     @classmethod
-    def of(cls, parsed: ParsedCorpus, settings: Settings) -> "Material":
+    def of(cls, parsed: ParsedCorpus, settings: Settings, test: Sequence[ParsedDocument] = ()) -> "Material":
         documents: Sequence[ParsedDocument] = parsed.documents
         originals = _originals(documents) if settings.deduplicate else range(len(documents))
         filled = [
@@ -70,32 +75,35 @@ class Material:
         held = hold_out(len(distinct), settings.holdout, settings.split_seed)
         training = distinct[~held].tolist()
         documents = [parsed.documents[position] for position in training]
+        variant = variant_of(settings)
         encoder = Encoder.for_corpus(
-            documents, parsed.preprocessing.stop_words, variant_of(settings.model).masking
+            documents, parsed.preprocessing.stop_words, variant.masking, variant.lemmas
         )
-        encoded = encoder.encode(tracked("Encoding", documents))
+        encoded = encode(documents, encoder, settings)
         _warn_if_unlike_descriptions(encoded)
+        _warn_if_fitted(test, documents)
         held_out = distinct[held].tolist()
-        held_out_encoded = encoder.encode(parsed.documents[position] for position in held_out)
-        return cls(parsed, encoder, originals, training, held_out, encoded, held_out_encoded)
+        scored = encode(test or [parsed.documents[at] for at in held_out], encoder, settings, quietly=True)
+        features = Features.for_corpus(encoded, variant.position)
+        return cls(parsed, encoder, originals, training, held_out, encoded, scored, features, test)
 
     def packed(self) -> "Material":
         """As small as it gets, for another process."""
         documents = tuple(ParsedDocument(one.document, one.packed) for one in self.parsed.documents)
-        return replace(self, parsed=replace(self.parsed, documents=documents))
+        return replace(self, parsed=replace(self.parsed, documents=documents), test=())
 
     def unpacked_if_small(self) -> "Material":
         return replace(self, parsed=self.parsed.unpacked_if_small())
 
     @cached_property
     def corpus(self) -> Corpus:
-        return Corpus.from_encoded(self.encoded)
+        return Corpus.from_encoded(self.encoded, self.features)
 
     @cached_property
     def held_out_corpus(self) -> Corpus | None:
         """With its words numbered as in `corpus`."""
         known = self.held_out_encoded.renumbered(numbered(self.encoded.vocabulary))
-        return Corpus.from_encoded(known) if self.held_out else None
+        return Corpus.from_encoded(known, self.features) if known.document_count else None
 
     @cached_property
     def coherence(self) -> Coherence:
@@ -110,7 +118,7 @@ class Material:
     def sentence_counts(self) -> list[int]:
         """For each document of the input."""
         counts = [np.diff(part.document_offsets) for part in (self.encoded, self.held_out_encoded)]
-        return self.for_each_document(np.concatenate(counts).tolist(), blank=0)
+        return self.for_each_document(np.concatenate(counts)[: len(self.modelled)].tolist(), blank=0)
 
     @cached_property
     def with_gold(self) -> dict[int, Document]:
@@ -118,12 +126,17 @@ class Material:
         documents = enumerate(one.document for one in self.parsed.documents)
         return {at: one for at, one in documents if isinstance(one.fields.get("aspects"), list | tuple)}
 
-    def with_held_out(self, model: FittedModel, fitted: Assignment) -> Assignment:
-        """The assignment of all `modelled` documents, given that of the training ones."""
+    def seed_words(self, settings: Settings) -> dict[str, dict[str, str]]:
+        """For each named aspect, the modelled form of each word that was typed."""
+        named = settings.model.seed_words.items()
+        return {name: self.encoder.forms(words, self.documents(self.training)) for name, words in named}
+
+    def with_held_out(self, model: FittedModel, fitted: Labels) -> Labels:
+        """The labels of all `modelled` documents, given those of the training ones."""
         if not self.held_out:
             return fitted
         new = model.assign(self.held_out_encoded)
-        return Assignment(torch.cat([fitted.aspects, new.aspects]), torch.cat([fitted.sources, new.sources]))
+        return Labels(*map(torch.cat, zip(vars(fitted).values(), vars(new).values(), strict=True)))
 
     def for_each_document(self, items: Iterable[Item], blank: Item) -> list[Item]:
         """From an item for each `modelled` document. A copy gets its original's."""
@@ -132,6 +145,26 @@ class Material:
 
     def documents(self, positions: Iterable[int]) -> list[ParsedDocument]:
         return [self.parsed.documents[position] for position in positions]
+
+
+def encode(
+    documents: Sequence[ParsedDocument], encoder: Encoder, settings: Settings, quietly: bool = False
+) -> EncodedCorpus:
+    """With the sentences' embeddings, if the model observes them."""
+    encoded = encoder.encode(documents if quietly else tracked("Encoding", documents))
+    embedder = variant_of(settings).embedder
+    return (
+        replace(encoded, embeddings=embed_documents(documents, embedder, settings)) if embedder else encoded
+    )
+
+
+def _warn_if_fitted(test: Sequence[ParsedDocument], training: Sequence[ParsedDocument]) -> None:
+    fitted = {one.document.text for one in training} if test else set()
+    if shared := sum(one.document.text in fitted for one in test):
+        message = (
+            f"{shared:,} of the {len(test):,} test documents are in the input too, which flatters the scores."
+        )
+        warnings.warn(message, EatmWarning, stacklevel=2)
 
 
 def _originals(documents: Sequence[ParsedDocument]) -> list[int]:

@@ -9,11 +9,12 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from eatm.model.corpus import Corpus, owners, segment_sums
-from eatm.model.counts import DOCUMENT
+from eatm.model.corpus import Corpus, grouping, owners, segment_sums
+from eatm.model.counts import DOCUMENT, Posterior
 from eatm.model.likelihood import sentence_scores, word_probabilities
 from eatm.model.parameters import Parameters
 from eatm.model.sequence import aspect_marginals
+from eatm.model.soft_counts import expected_sources, role_probabilities, source_weights
 
 # The same in every aspect, so that an unknown word says nothing of its sentence and falls to its document.
 _UNKNOWN_WORD_PROBABILITY = 1e-30
@@ -21,7 +22,20 @@ _UPDATES = 8
 
 
 def fit_documents(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> tuple[Parameters, Tensor]:
-    """Fit each ψᵈ by zero-order collapsed variational updates; also returns p(z) [sentences, …, A].
+    """The parameters with each ψᵈ fitted, and p(z) [sentences, …, A]."""
+    parameters, _, marginals = _fit(corpus, shared, prior)
+    return parameters, marginals
+
+
+def infer(corpus: Corpus, shared: Parameters, prior: float) -> tuple[Parameters, Posterior]:
+    """As `fit_documents`, for a single run, and with the roles' probabilities."""
+    parameters, others, marginals = _fit(corpus, shared, prior)
+    own = expected_sources(corpus, source_weights(corpus, others, others.pairs), marginals)
+    return parameters, Posterior(marginals.float(), role_probabilities(own).float())
+
+
+def _fit(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> tuple[Parameters, Parameters, Tensor]:
+    """Zero-order collapsed variational updates. The second result has ψᵈ [tokens] as each token sees it.
 
     A token is judged without its own count, or else every word would explain itself.
     """
@@ -30,11 +44,7 @@ def fit_documents(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> 
     shared = replace(shared, words=torch.cat([shared.words, unknown]))
     document_share, prior_total = shared.roles[..., DOCUMENT], prior * corpus.vocabulary_size
     by_token = replace(corpus, pairs=torch.arange(corpus.token_count, device=corpus.pairs.device))
-    # A GPU's atomic additions come in any order, so each pair's tokens are made a segment.
-    by_pair = corpus.pairs.argsort(stable=True)
-    pair_tokens = torch.nn.functional.pad(
-        corpus.pairs.bincount(minlength=corpus.pair_count).cumsum(0), (1, 0)
-    )
+    by_pair, pair_tokens = grouping(corpus.pairs, corpus.pair_count)
     own = document_share.expand(corpus.token_count, *document_share.shape)  # each token's p(y = document)
     for _ in range(_UPDATES):
         counts = segment_sums(own[by_pair], pair_tokens)
@@ -43,7 +53,7 @@ def fit_documents(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> 
         marginals = aspect_marginals(by_token, shared.aspects.log(), sentence_scores(by_token, others))
         probabilities = word_probabilities(others, corpus.words, by_token.pairs)
         own = document_share * others.pairs * (marginals[by_token.token_sentences] / probabilities).sum(-1)
-    return replace(shared, pairs=(counts + prior) / totals), marginals
+    return replace(shared, pairs=(counts + prior) / totals), others, marginals
 
 
 def completion_scores(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> Tensor:

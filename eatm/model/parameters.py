@@ -25,20 +25,28 @@ class Parameters:
         roles: [3] π.
         words: [V, A + 1] each φᵃ, and last φᴮ.
         pairs: [pairs] ψᵈ at the words that document d has.
+        centres: [A, F] each μᵃ, if sentences have features.
 
-    Several runs on one corpus can be stacked, as [runs, 1 or A + 1, A], [runs, 3], [V, runs, A + 1] and
-    [pairs, runs]. A shape with … has that axis there if the parameters are stacked.
+    Several runs on one corpus can be stacked, as [runs, 1 or A + 1, A], [runs, 3], [V, runs, A + 1],
+    [pairs, runs] and [runs, A, F]. A shape with … has that axis there if the parameters are stacked.
     """
 
     aspects: Tensor
     roles: Tensor
     words: Tensor
     pairs: Tensor
+    centres: Tensor | None = None
 
     @classmethod
     def stacked(cls, runs: Sequence["Parameters"]) -> "Parameters":
-        axes = {"aspects": 0, "roles": 0, "words": 1, "pairs": 1}
-        return cls(*(torch.stack([getattr(run, name) for run in runs], axis) for name, axis in axes.items()))
+        axes = {"aspects": 0, "roles": 0, "words": 1, "pairs": 1, "centres": 0}
+        return cls(
+            *(torch.stack([getattr(run, name) for run in runs], axes[name]) for name in runs[0].tensors)
+        )
+
+    @property
+    def tensors(self) -> dict[str, Tensor]:
+        return {name: tensor for name, tensor in vars(self).items() if tensor is not None}
 
     @property
     def aspect_count(self) -> int:
@@ -49,16 +57,17 @@ class Parameters:
         return self.aspects.shape[-2] > 1
 
     def map(self, function: Callable[[Tensor], Tensor]) -> "Parameters":
-        return Parameters(**{name: function(tensor) for name, tensor in vars(self).items()})
+        return Parameters(**{name: function(tensor) for name, tensor in self.tensors.items()})
 
     def to(self, device: torch.device) -> "Parameters":
         return self.map(lambda tensor: tensor.to(device))
 
     def __add__(self, other: "Parameters") -> "Parameters":
-        return Parameters(**{name: tensor + getattr(other, name) for name, tensor in vars(self).items()})
+        return Parameters(**{name: tensor + getattr(other, name) for name, tensor in self.tensors.items()})
 
     def reordered(self, order: Tensor) -> "Parameters":
         """The same model with aspect `order[i]` numbered i."""
         with_last = torch.cat([order, order.new_full((1,), self.aspect_count)])
         aspects = self.aspects[with_last] if self.has_transitions else self.aspects
-        return Parameters(aspects[:, order], self.roles, self.words[:, with_last], self.pairs)
+        centres = None if self.centres is None else self.centres[order]
+        return Parameters(aspects[:, order], self.roles, self.words[:, with_last], self.pairs, centres)

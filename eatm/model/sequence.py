@@ -44,10 +44,18 @@ def choose_aspects(
     return aspects
 
 
-def aspect_marginals(corpus: Corpus, log_prior: Tensor, scores: Tensor) -> Tensor:
-    """[sentences, …, A] each sentence's posterior over its aspect."""
+def aspect_marginals(
+    corpus: Corpus, log_prior: Tensor, scores: Tensor, counts: Tensor | None = None
+) -> Tensor:
+    """[sentences, …, A] each sentence's posterior over its aspect.
+
+    For a single run, the expected `counts` [1 or A + 1, A] can be asked for, and are added in place.
+    """
     if log_prior.shape[-2] == 1:
-        return (log_prior[..., 0, :] + scores).softmax(-1)
+        marginals = (log_prior[..., 0, :] + scores).softmax(-1)
+        if counts is not None:
+            counts += marginals.sum(0)
+        return marginals
     # Scaled probabilities spare an exponential for each pair of aspects. Unlike a matrix product, these
     # sums do not depend on the other documents.
     prior, ahead = log_prior.exp(), scores.softmax(-1)
@@ -59,6 +67,10 @@ def aspect_marginals(corpus: Corpus, log_prior: Tensor, scores: Tensor) -> Tenso
     for sentences, message in zip(corpus.sentences_by_position[1:], reversed(messages), strict=True):
         before = marginals[sentences - 1] / message
         marginals[sentences] = (before.unsqueeze(-1) * transitions).sum(-2) * ahead[sentences]
+        if counts is not None:
+            counts[:-1] += transitions * (before.T @ ahead[sentences])
+    if counts is not None and corpus.sentence_count:
+        counts[-1] += marginals[corpus.sentences_by_position[0]].sum(0)
     return marginals
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from json.encoder import encode_basestring as _quote
 from typing import Literal
 
@@ -21,6 +21,7 @@ class LabelledSentence:
     aspect: int
     roles: tuple[Role, ...]
     mentions: tuple[Mention, ...]
+    probability: float | None = field(default=None, kw_only=True)  # of its aspect
 
     @property
     def text(self) -> str:
@@ -37,7 +38,11 @@ class LabelledSentence:
         )
         name, aspect = self.document.id, "null" if self.aspect is None else self.aspect
         doc = _quote(name) if isinstance(name, str) else json.dumps(name)
-        return f'{{"doc": {doc}, "text": {_quote(self.text)}, "aspect": {aspect}, "tokens": [{tokens}]}}\n'
+        probability = "null" if self.probability is None else round(self.probability, 4)
+        return (
+            f'{{"doc": {doc}, "text": {_quote(self.text)}, "aspect": {aspect}, '
+            f'"probability": {probability}, "tokens": [{tokens}]}}\n'
+        )
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,16 @@ class LabelledDocument:
     aspects: Sequence[int]
     roles: Sequence[tuple[Role, ...]]
     mentions: Sequence[tuple[Mention, ...]]
+    probabilities: Sequence[float | None] = field(default=(), kw_only=True)
 
     def sentences(self) -> list[LabelledSentence]:
         """Unpack the parse. Each call does so anew."""
-        labels = zip(self.parsed.sentences(), self.aspects, self.roles, self.mentions, strict=True)
-        return [LabelledSentence(self.parsed.document, *label) for label in labels]
+        probabilities = self.probabilities or [None] * len(self.aspects)
+        labels = zip(
+            self.parsed.sentences(), self.aspects, self.roles, self.mentions, probabilities, strict=True
+        )
+        document = self.parsed.document
+        return [
+            LabelledSentence(document, one, aspect, roles, mentions, probability=probability)
+            for one, aspect, roles, mentions, probability in labels
+        ]

@@ -1,14 +1,15 @@
 """Putting the subject entity, and the model's assignment, back on the parsed words."""
 
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
 import numpy as np
 
 from eatm.english.entities import locate_entity
-from eatm.model.counts import DOCUMENT, Assignment
+from eatm.model.counts import DOCUMENT, Labels
 from eatm.patterns.labelled import LabelledDocument
 from eatm.text.encoding import Encoder, is_masked
 from eatm.text.parse import Mention, ParsedDocument
@@ -54,10 +55,12 @@ class FixedLabels:
         return cls(mentions, lengths, np.array(roles, np.int8), np.array(modelled, bool))
 
     def completed(
-        self, documents: Sequence[ParsedDocument], assignment: Assignment, aspect_count: int
+        self, documents: Sequence[ParsedDocument], labels: Labels, aspect_count: int
     ) -> list[LabelledDocument]:
-        """`assignment` is that of the encoded `documents`."""
-        return self._labelled(documents, assignment.aspects.tolist(), assignment.roles(aspect_count).numpy())
+        """`labels` are those of the encoded `documents`."""
+        labelled = self._labelled(documents, labels.aspects.tolist(), labels.roles(aspect_count).numpy())
+        probabilities = (None if math.isnan(one) else one for one in labels.probabilities.tolist())
+        return [replace(one, probabilities=list(islice(probabilities, len(one.aspects)))) for one in labelled]
 
     def alone(self, documents: Sequence[ParsedDocument]) -> list[LabelledDocument]:
         """As by a model with one aspect, and document words only."""

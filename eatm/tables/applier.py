@@ -13,6 +13,7 @@ from eatm.patterns.clauses import PatternMatcher
 from eatm.patterns.labelled import LabelledDocument, Role
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template, merge_namesakes
+from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch
 from eatm.tables.description import Description, Finding
 from eatm.text.collector import collector_paused
@@ -56,7 +57,7 @@ class Applier:
         self,
         preprocessing: Preprocessing,
         documents: Iterator[ParsedDocument],
-        threads: int,
+        settings: ParsingSettings,
         digest: Callable[[Description], Result],
         watch: Stopwatch,
     ) -> Iterator[Result]:
@@ -71,30 +72,35 @@ class Applier:
                 EatmWarning,
                 stacklevel=2,
             )
+        labeller = self._labeller and self._labeller.on(settings)
         while True:
             with watch("parsing"):
                 batch = list(_batch(documents))
             if not batch:
                 return
-            with collector_paused(), using_resources(threads):
-                results = list(map(digest, self._describe(batch, preprocessing, watch)))
+            with collector_paused(), using_resources(settings.thread_count):
+                results = list(map(digest, self._describe(batch, preprocessing, labeller, watch)))
             yield from results
 
     def _describe(
-        self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing, watch: Stopwatch
+        self,
+        batch: Sequence[ParsedDocument],
+        preprocessing: Preprocessing,
+        labeller: Labeller | None,
+        watch: Stopwatch,
     ) -> list[Description]:
         with watch("labelling"):
             unpacked = [parsed.unpacked() for parsed in batch]
-            labelled = list(self._label(unpacked, preprocessing))
+            labelled = list(self._label(unpacked, preprocessing, labeller))
         with watch("matching"):
             return list(map(self._match, labelled))
 
     def _label(
-        self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing
+        self, batch: Sequence[ParsedDocument], preprocessing: Preprocessing, labeller: Labeller | None
     ) -> Iterable[LabelledDocument]:
-        if self._labeller:
-            encoder = _RememberingEncoder(**vars(self._labeller.encoder))
-            return replace(self._labeller, encoder=encoder).label(batch)
+        if labeller:
+            encoder = _RememberingEncoder(**vars(labeller.encoder))
+            return replace(labeller, encoder=encoder).label(batch)
         return (self._label_without_model(parsed, Encoder(preprocessing.stop_words)) for parsed in batch)
 
     def _label_without_model(self, parsed: ParsedDocument, encoder: Encoder) -> LabelledDocument:
@@ -128,6 +134,10 @@ class Applier:
             labelled.mentions,
             tuple(findings),
             tuple(aspect.name for aspect in self.template.aspects if aspect.id not in covered),
+            probabilities=[
+                probability if aspect in self._homes else None
+                for aspect, probability in zip(labelled.aspects, labelled.probabilities, strict=False)
+            ],
         )
 
 

@@ -62,10 +62,19 @@ class Description(LabelledDocument):
         return {slot: list(own) for slot, own in values.items()}
 
     def sentences(self) -> list[DescribedSentence]:  # type: ignore[override]
-        labels = zip(self.parsed.sentences(), self.roles, self.mentions, self.findings, strict=True)
+        labels = zip(
+            self.parsed.sentences(),
+            self.roles,
+            self.mentions,
+            self.findings,
+            self.probabilities or [None] * len(self.findings),
+            strict=True,
+        )
         return [
-            DescribedSentence(self.document, sentence, aspect, roles, mentions, patterns, facts)
-            for sentence, roles, mentions, (aspect, patterns, facts) in labels
+            DescribedSentence(
+                self.document, sentence, aspect, roles, mentions, patterns, facts, probability=probability
+            )
+            for sentence, roles, mentions, (aspect, patterns, facts), probability in labels
         ]
 
     def __repr__(self) -> str:

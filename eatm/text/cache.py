@@ -1,4 +1,4 @@
-"""The parse cache: packed parses by content and parser, shared safely between processes."""
+"""The cache: packed parses or embeddings by content and model, shared safely between processes."""
 
 import hashlib
 import json
@@ -20,8 +20,8 @@ _SECONDS_TO_WAIT_FOR_WRITERS = 600
 
 
 class ParseCache:
-    def __init__(self, folder: Path, pipeline_identity: str) -> None:
-        self.path = folder / "parses" / f"{pipeline_identity[:16]}-{_ANNOTATION_VERSION}.sqlite"
+    def __init__(self, folder: Path, pipeline_identity: str, kind: str = "parses") -> None:
+        self.path = folder / kind / f"{pipeline_identity[:16]}-{_ANNOTATION_VERSION}.sqlite"
 
     @staticmethod
     def key(document: Document) -> bytes:
@@ -52,8 +52,8 @@ class ParseCache:
             yield
         except sqlite3.OperationalError as error:
             raise EatmError(
-                f"The parse cache {self.path} cannot be used ({error}). Give another cache_dir."
+                f"The cache {self.path} cannot be used ({error}). Give another cache_dir."
             ) from error
         except sqlite3.DatabaseError as error:
-            logger.warning("The parse cache is damaged (%s), and starts anew", error)
+            logger.warning("The cache %s is damaged (%s), and starts anew", self.path, error)
             self.path.unlink(missing_ok=True)

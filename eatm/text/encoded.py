@@ -1,6 +1,7 @@
 """A corpus as word numbers: all that a sampler needs."""
 
-from collections.abc import Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,12 +29,14 @@ class EncodedCorpus:
         words: [tokens] indices into `vocabulary`.
         sentence_offsets: [sentences + 1] where each sentence starts in `words`.
         document_offsets: [documents + 1] each document's first sentence.
+        embeddings: [sentences, dimensions], if the model observes them. They are not saved from here.
     """
 
     words: np.ndarray
     sentence_offsets: np.ndarray
     document_offsets: np.ndarray
     vocabulary: tuple[str, ...]
+    embeddings: np.ndarray | None = None
 
     @classmethod
     def from_lists(
@@ -45,6 +48,26 @@ class EncodedCorpus:
             offsets_of([len(sentence) for sentence in sentences]),
             offsets_of([len(document) for document in documents]),
             tuple(vocabulary),
+        )
+
+    @classmethod
+    def from_words(cls, documents: Iterable[Iterable[Iterable[str]]]) -> "EncodedCorpus":
+        """Number the words by falling frequency, which keeps the busy rows of a table together."""
+        numbers: dict[str, int] = {}
+        words, sentence_ends, document_ends = array("i"), [0], [0]
+        for document in documents:
+            for sentence in document:
+                words.extend([numbers.setdefault(word, len(numbers)) for word in sentence])
+                sentence_ends.append(len(words))
+            document_ends.append(len(sentence_ends) - 1)
+        first_seen = np.array(words, dtype=np.int32)
+        order = np.argsort(-np.bincount(first_seen), kind="stable")
+        spellings = list(numbers)
+        return cls(
+            np.argsort(order).astype(np.int32)[first_seen],
+            np.array(sentence_ends, np.int32),
+            np.array(document_ends, np.int32),
+            tuple(spellings[number] for number in order),
         )
 
     @property
@@ -66,6 +89,7 @@ class EncodedCorpus:
             offsets_of(np.diff(self.sentence_offsets)[sentences]),
             offsets_of(np.diff(self.document_offsets)[documents]),
             tuple(self.vocabulary[word] for word in used),
+            None if self.embeddings is None else self.embeddings[sentences],
         )
 
     def renumbered(self, numbers: Mapping[str, int]) -> "EncodedCorpus":
@@ -74,7 +98,7 @@ class EncodedCorpus:
         return replace(self, words=new[self.words], vocabulary=(*numbers, ""))
 
     def save(self, folder: Path) -> None:
-        arrays = {name: array for name, array in vars(self).items() if isinstance(array, np.ndarray)}
+        arrays = {name: getattr(self, name) for name in ("words", "sentence_offsets", "document_offsets")}
         write_arrays(folder / "encoded.safetensors", arrays)
         write_manifest(folder / "encoded.json", _KIND, _VERSION, {"vocabulary": self.vocabulary})
 

@@ -2,13 +2,16 @@
 
 import json
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eatm.io.document import Document
 from eatm.text.collector import collector_paused
+
+if TYPE_CHECKING:
+    import numpy as np
 
 _MOST_BYTES_TO_UNPACK = 8_000_000
 
@@ -50,10 +53,14 @@ def is_intact(packed: bytes) -> bool:
 
 @dataclass(frozen=True)
 class ParsedDocument:
-    """A document with its parse, which stays packed: as objects it takes twenty times the memory."""
+    """A document with its parse, which stays packed: as objects it takes twenty times the memory.
+
+    `embeddings` holds the [sentences, dimensions] that were prepared with it, by the embedder's name.
+    """
 
     document: Document
     packed: bytes
+    embeddings: Mapping[str, "np.ndarray"] = field(default_factory=dict, kw_only=True, compare=False)
 
     def sentences(self) -> list[Sentence]:
         """Unpack the parse. Each call does so anew."""
@@ -64,7 +71,7 @@ class ParsedDocument:
 
     def unpacked(self) -> "ParsedDocument":
         """The same document, for one whose sentences are asked for again and again."""
-        return _Unpacked(self.document, self.packed, self.sentences())
+        return _Unpacked(self.document, self.packed, self.sentences(), embeddings=self.embeddings)
 
 
 @dataclass(frozen=True)

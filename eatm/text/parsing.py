@@ -1,6 +1,7 @@
 """Parsing a corpus on all cores, and never the same text twice."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import joblib
@@ -78,8 +79,23 @@ def _parse_task(pipeline: Pipeline, documents: Sequence[Document]) -> dict[bytes
 
 
 def stop_words(language: str) -> frozenset[str]:
-    if language == "en":
-        return STOP_WORDS
+    return STOP_WORDS if language == "en" else _spacys_stop_words(language)
+
+
+def with_stop_list(corpus: ParsedCorpus, choice: str | Sequence[str]) -> ParsedCorpus:
+    """`choice` is a value of `model.stop_words`."""
+    if choice == "default":
+        return corpus
+    used = corpus.preprocessing
+    words = (
+        _spacys_stop_words(used.language)
+        if choice == "spacy"
+        else frozenset(() if choice == "none" else choice)
+    )
+    return replace(corpus, preprocessing=replace(used, stop_words=words))
+
+
+def _spacys_stop_words(language: str) -> frozenset[str]:
     from eatm.text.annotation import language_stop_words
 
     return frozenset(language_stop_words(language))

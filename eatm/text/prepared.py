@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,13 @@ from eatm.io.document import Document
 from eatm.io.reading import Source, read_documents
 from eatm.io.storage import damaged, existing_path, read_arrays, read_manifest, write_arrays, write_manifest
 from eatm.settings import ColumnSettings, ParserSettings, ParsingSettings
+from eatm.text.encoded import EncodedCorpus
 from eatm.text.foreign import warn_if_foreign
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing, is_intact
 from eatm.text.parsing import Parser
 
 _KIND, _VERSION = "eatm prepared corpus", 1
-_MANIFEST, _PARSES = "prepared.json", "parses.safetensors"
+_MANIFEST, _PARSES, _EMBEDDINGS = "prepared.json", "parses.safetensors", "embeddings.safetensors"
 
 
 def open_corpus(source: Source, settings: ParsingSettings) -> ParsedCorpus:
@@ -65,12 +66,19 @@ def _load_as_it_is(folder: Path, settings: ParsingSettings) -> ParsedCorpus:
     return corpus
 
 
-def save_prepared(corpus: ParsedCorpus, folder: Path) -> None:
+def save_prepared(
+    corpus: ParsedCorpus, folder: Path, embedded: tuple[str, EncodedCorpus] | None = None
+) -> None:
+    """`embedded` is an embedder's name, and the documents with its embeddings."""
     parses = [document.packed for document in corpus.documents]
     offsets = np.cumsum([0, *map(len, parses)])
     write_arrays(folder / _PARSES, {"bytes": np.frombuffer(b"".join(parses), np.uint8), "offsets": offsets})
     documents = [asdict(parsed.document) for parsed in corpus.documents]
-    content = {"preprocessing": corpus.preprocessing.record(), "documents": documents}
+    content: dict[str, Any] = {"preprocessing": corpus.preprocessing.record(), "documents": documents}
+    if embedded and embedded[1].embeddings is not None:
+        arrays = {"embeddings": embedded[1].embeddings, "offsets": embedded[1].document_offsets}
+        write_arrays(folder / _EMBEDDINGS, arrays)
+        content["embedder"] = embedded[0]
     write_manifest(folder / _MANIFEST, _KIND, _VERSION, content)
 
 
@@ -82,6 +90,10 @@ def load_prepared(folder: Path) -> ParsedCorpus:
             raise ValueError("a parse fails its checksum")
         documents = map(_document, manifest["documents"])
         parsed = tuple(ParsedDocument(*pair) for pair in zip(documents, parses, strict=True))
+        if embedder := manifest.get("embedder"):
+            stored = read_arrays(folder / _EMBEDDINGS)
+            own = ({embedder: stored["embeddings"][start:end]} for start, end in pairwise(stored["offsets"]))
+            parsed = tuple(replace(one, embeddings=its) for one, its in zip(parsed, own, strict=True))
         return ParsedCorpus(parsed, Preprocessing.from_record(manifest["preprocessing"]))
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(folder, error) from None

@@ -1,12 +1,11 @@
 """evaluation.json: what an evaluation was asked and what it ran on, so that `compare` can place it."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from eatm.io.storage import damaged, existing_path, read_manifest, write_manifest
+from eatm.io.storage import absolute, damaged, existing_path, read_manifest, write_manifest
 from eatm.settings import Protocol, Settings, SummarySettings
 
 ORIGIN_FILE = "evaluation.json"
@@ -39,7 +38,9 @@ class Origin:
         if not (path := _stored(source)):
             return None
         used = versions(settings, parses=not prepared_folder(path))
-        return cls._of(path, _fields(settings, Settings), used)
+        return cls._of(
+            path, _fields(settings, Settings) | {"test": settings.test and absolute(settings.test)}, used
+        )
 
     @classmethod
     def of_summaries(cls, source: object, settings: SummarySettings, protocol: Protocol) -> "Origin | None":
@@ -55,7 +56,7 @@ class Origin:
     def _of(cls, path: Path, config: Mapping[str, Any], versions: Mapping[str, str]) -> "Origin":
         from eatm.experiments.provenance import fingerprint
 
-        return cls({"input": os.path.abspath(path), **config}, fingerprint(path), versions)  # noqa: PTH100
+        return cls({"input": absolute(path), **config}, fingerprint(path), versions)
 
     @classmethod
     def parse(cls, stored: Mapping[str, Any], path: Path) -> "Origin":

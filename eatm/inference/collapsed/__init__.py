@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 class CollapsedGibbs(Engine):
-    keys = lengths = ("burn_in", "samples", "lag")
-    models = ("paper",)
+    lengths = ("burn_in", "samples", "lag")
+    keys = (*lengths, "scouts", "soft_updates", "seconds")
 
     def libraries(self, settings: "Settings") -> Sequence[str]:
         """The samplers' records name the same ones."""

@@ -26,17 +26,32 @@ def _redraw_aspect(
     totals: np.ndarray,
     priors: Priors,
     sentence: int,
+    before: int,
+    after: int,
     number: float,
     scratch: np.ndarray,
 ) -> None:
-    """`totals` [A + 1] sums the word counts' columns; `scratch` is [2, A]."""
+    """`totals` [A + 1] sums the word counts' columns; `scratch` is [2, A].
+
+    `before` is the row of the aspects' counts that the sentence draws from. `after` is the next
+    sentence's aspect, or −1 if none depends on this one.
+    """
     words, sources, word_counts = text.words, state.sources, state.word_counts
     size, count = word_counts.shape[0], uint64(word_counts.shape[1] - 1)
     first, last = uint64(text.sentence_offsets[sentence]), uint64(text.sentence_offsets[sentence + 1])
     old = state.aspects[sentence]
-    state.aspect_counts[0, old] -= 1
+    counts, alpha, has_features = state.aspect_counts, priors.aspects, len(state.feature_logs) > 0
+    counts[before, old] -= 1
     for aspect in range(count):
-        scratch[0, aspect], scratch[1, aspect] = state.aspect_counts[0, aspect] + priors.aspects, 0.0
+        scratch[0, aspect] = counts[before, aspect] + alpha
+        scratch[1, aspect] = state.feature_logs[sentence, aspect] * math.log(2) if has_features else 0.0
+    if after >= 0:
+        counts[old, after] -= 1
+        for own in range(np.int64(count)):
+            # If the sentence before has this aspect too, the step into this one is already in its row.
+            again = own == before
+            arrivals = counts[own, after] + (again and own == after) + alpha
+            scratch[0, own] *= arrivals / (counts[own].sum() + again + count * alpha)
     moved = 0
     for token in range(first, last):
         if sources[token] == old:
@@ -61,7 +76,7 @@ def _redraw_aspect(
                         1.0,
                         scratch[1, aspect] + math.log(scratch[0, aspect]),
                     )
-    if seen >= _FACTORS_PER_PRODUCT:
+    if seen >= _FACTORS_PER_PRODUCT or has_features:
         largest = scratch[1].max()
         for aspect in range(count):
             scratch[0, aspect] *= math.exp(scratch[1, aspect] - largest)
@@ -72,7 +87,9 @@ def _redraw_aspect(
     for aspect in range(count):
         new += scratch[0, aspect] < threshold
     state.aspects[sentence] = new
-    state.aspect_counts[0, new] += 1
+    counts[before, new] += 1
+    if after >= 0:
+        counts[new, after] += 1
     totals[new] += moved
     for token in range(first, last):
         if sources[token] == old:
@@ -93,10 +110,16 @@ def _sweep(text: Text, state: State, totals: np.ndarray, priors: Priors, key: Ke
     for_aspects = uniforms((*key, streams.ASPECTS), 0, len(state.aspects))
     for_roles = uniforms((*key, streams.ROLES), 0, len(words))
     scratch = np.empty((2, background))
+    start = len(state.aspect_counts) - 1  # the row that opens a document; 0 without transitions
     for document in range(len(text.document_offsets) - 1):
         document_total = pair_counts[text.pair_offsets[document] : text.pair_offsets[document + 1]].sum()
-        for sentence in range(text.document_offsets[document], text.document_offsets[document + 1]):
-            _redraw_aspect(text, state, totals, priors, sentence, for_aspects[sentence], scratch)
+        first, last = text.document_offsets[document], text.document_offsets[document + 1]
+        for sentence in range(first, last):
+            before = np.int64(state.aspects[sentence - 1]) if start and sentence > first else start
+            after = np.int64(state.aspects[sentence + 1]) if start and sentence + 1 < last else -1
+            _redraw_aspect(
+                text, state, totals, priors, sentence, before, after, for_aspects[sentence], scratch
+            )
             aspect = state.aspects[sentence]
             for token in range(uint64(offsets[sentence]), uint64(offsets[sentence + 1])):
                 word, pair, source = words[token], pairs[token], np.int64(sources[token])
@@ -137,7 +160,7 @@ def _sweep(text: Text, state: State, totals: np.ndarray, priors: Priors, key: Ke
 
 
 class CollapsedSampler:
-    """A chain is sequential, so threads take whole runs. It knows no transitions, and needs no warming."""
+    """A chain is sequential, so threads take whole runs. It needs no warming."""
 
     def __init__(self, batch: Batch, threads: int) -> None:
         self._batch = batch

@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 
 class BlockedGibbs(Engine):
     lengths = ("burn_in", "samples", "lag")
-    keys = (*lengths, "kernel")
+    keys = (*lengths, "kernel", "scouts", "warming", "soft_updates", "seconds")
     devices = ("cpu", "cuda")
     batches = True
+    scouting = True
 
     def libraries(self, settings: "Settings") -> Sequence[str]:
         return () if settings.device == "cpu" else ("triton",)

@@ -11,6 +11,7 @@ from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Batch
 from eatm.inference.chains import Chain
 from eatm.inference.problem import Problem
 from eatm.inference.sampling import Kernel, Sampler, compile_kernel, sample
+from eatm.settings import FIRST_EDITION
 from eatm.stopwatch import Stopwatch
 
 _LONGEST_CAUSE = 200
@@ -21,8 +22,9 @@ def sample_blocked(
 ) -> list[list[Chain]]:
     with stopwatch("compiling"):
         kernel = working_kernel(problems[0], device)
-    roles = MOSTLY_ASPECT_ROLES if problems[0].settings.model.name == "paper" else EVEN_ROLES
-    return sample(problems, kernel, device, stopwatch, roles)
+    settings = problems[0].settings
+    is_even = settings.edition == FIRST_EDITION and settings.model.name != "paper"
+    return sample(problems, kernel, device, stopwatch, EVEN_ROLES if is_even else MOSTLY_ASPECT_ROLES)
 
 
 def working_kernel(problem: Problem, device: torch.device) -> Kernel:

@@ -3,6 +3,8 @@
 Given the parameters, sentences are independent but for transitions, so no step loops over them.
 """
 
+import math
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -91,5 +93,8 @@ class PlainSampler:
                 parameters = draw_parameters(
                     corpus, batch.counts(index), batch.priors[index], generator, warming
                 )
-                aspects = draw_aspects(corpus, parameters, sentence_scores(corpus, parameters), for_aspects)
+                scores = sentence_scores(corpus, parameters)
+                if batch.has_features:
+                    scores += batch.features_say(index) * math.log(2)
+                aspects = draw_aspects(corpus, parameters, scores, for_aspects)
                 batch.assign(index, draw_roles(corpus, parameters, aspects, for_roles))

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 class VariationalInference(Engine):
     lengths = ("passes",)
-    keys = (*lengths, "batch_size")
+    keys = (*lengths, "batch_size", "warming", "soft_updates", "seconds")
     devices = ("cpu", "cuda")
+    runs_pyro = True
 
     def libraries(self, settings: "Settings") -> Sequence[str]:
         return ("pyro-ppl",)

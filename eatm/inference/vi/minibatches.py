@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from eatm.model.corpus import Corpus, owners
+from eatm.model.corpus import Corpus
 
 _FEWEST_MINIBATCHES = 4
 _MOST_TOKENS = 2**18  # bounds the memory that a step keeps for its gradient
@@ -24,28 +24,13 @@ class Minibatch:
 
     @classmethod
     def of(cls, whole: Corpus, documents: Tensor) -> "Minibatch":
-        sentences, document_offsets = _gather(whole.document_offsets, documents)
-        tokens, sentence_offsets = _gather(whole.sentence_offsets, sentences)
-        pairs, pair_offsets = _gather(whole.pair_offsets, documents)
-        shifts = pair_offsets[:-1] - whole.pair_offsets[documents]
-        token_pairs = whole.pairs[tokens] + shifts[owners(sentence_offsets[document_offsets])]
-        offsets = sentence_offsets, document_offsets, pair_offsets
-        return cls(
-            Corpus(whole.words[tokens], token_pairs, *offsets, whole.vocabulary_size), documents, pairs
-        )
+        part, pairs = whole.take(documents)
+        return cls(part, documents, pairs)
 
     @classmethod
     def everything(cls, whole: Corpus) -> "Minibatch":
         device = whole.words.device
         return cls(whole, *(torch.arange(n, device=device) for n in (whole.document_count, whole.pair_count)))
-
-
-def _gather(offsets: Tensor, segments: Tensor) -> tuple[Tensor, Tensor]:
-    """The items of the given segments, and the segments' offsets among those."""
-    starts = offsets[segments]
-    gathered = torch.nn.functional.pad((offsets[segments + 1] - starts).cumsum(0, dtype=torch.int32), (1, 0))
-    shifts = (starts - gathered[:-1])[owners(gathered)]
-    return torch.arange(len(shifts), device=offsets.device) + shifts, gathered
 
 
 def minibatch_count(corpus: Corpus, batch_size: int | None) -> int:

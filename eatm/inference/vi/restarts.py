@@ -24,7 +24,7 @@ from eatm.inference.vi.bound import (
 )
 from eatm.inference.vi.minibatches import Minibatch, minibatch_count, shuffled
 from eatm.inference.vi.program import Guide, Model, parameters_of
-from eatm.inference.vi.warming import WARMING_SHARE, random_counts, warming_value
+from eatm.inference.vi.warming import random_counts, warming_value
 from eatm.model.corpus import Corpus
 from eatm.model.counts import Counts
 from eatm.model.evidence import log_joint
@@ -43,7 +43,7 @@ _FORGETTING_RATE = 0.6  # κ: step sizes meet Robbins and Monro's conditions if 
 
 def train(problem: Problem, device: torch.device, stopwatch: Stopwatch) -> list[Chain]:
     """A restart for each of the problem's chains."""
-    inference, runs, transitions = problem.settings.inference, problem.runs(), problem.variant.transitions
+    inference, runs, transitions = problem.schedule, problem.runs(), problem.variant.transitions
     schedule = device.type, problem.aspect_count, transitions, inference
     checkpoint = CheckpointFile(problem.settings.cache_folder, runs, schedule)
     # One thread adds floats in one order, so that `threads` cannot change a seed's result.
@@ -88,7 +88,7 @@ class _Restart:
         self.passes += 1
         corpus, settings, random = self._model.corpus, self._settings, self._random()
         count = minibatch_count(corpus, settings.batch_size)
-        since_warming = self.passes - int(settings.passes * WARMING_SHARE)
+        since_warming = self.passes - (settings.warming or 0)
         if warming := since_warming <= 0:
             self._steps.rate = 1 - _KEPT_BY_A_WARMING_PASS ** (1 / count)
         else:

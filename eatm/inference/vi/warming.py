@@ -13,8 +13,6 @@ from eatm.inference.vi.bound import Posterior
 from eatm.inference.vi.program import LOCAL, Model
 from eatm.inference.vi.sparse import DocumentDirichlet
 
-WARMING_SHARE = 2 / 3  # of the passes
-
 # Left free, π gives nearly all words to the documents before the aspects have taken shape.
 _ROLES = (0.1, 0.1, 0.8)
 _WORD_DISCOUNT = 0.25

@@ -51,7 +51,7 @@ class Text(NamedTuple):
 
 
 class State(NamedTuple):
-    """As in `Assignment` and `Counts`."""
+    """As in `Assignment` and `Counts`, and the run's part of `Batch.feature_logs`."""
 
     aspects: np.ndarray
     sources: np.ndarray
@@ -59,6 +59,7 @@ class State(NamedTuple):
     role_counts: np.ndarray
     word_counts: np.ndarray
     pair_counts: np.ndarray
+    feature_logs: np.ndarray
 
     @classmethod
     def of(cls, batch: Batch, index: int) -> "State":
@@ -66,7 +67,7 @@ class State(NamedTuple):
         return cls(
             _unsigned(assignment.aspects),
             _unsigned(assignment.sources),
-            *(tensor.numpy() for tensor in (counts.aspects, counts.roles, counts.words, counts.pairs)),
+            *(tensor.numpy() for tensor in (*vars(counts).values(), batch.features_say(index))),
         )
 
 

@@ -7,12 +7,13 @@ from eatm.inference.gibbs.cpu import lanes
 from eatm.inference.gibbs.cpu.arrays import Draws, Text
 from eatm.inference.gibbs.cpu.compiler import subroutine
 from eatm.inference.gibbs.cpu.division import Chunk
-from eatm.inference.gibbs.cpu.elementary import power_of_two
+from eatm.inference.gibbs.cpu.elementary import exp, power_of_two
 from eatm.inference.gibbs.cpu.lanes import LANES
 
 # Keeps products normal numbers, far below anything that a float32 sum can resolve.
 SMALLEST_PROBABILITY = float32(1e-30)
 _SMALLEST_EXPONENT = float32(-100)
+_LN_2 = float32(np.log(2))
 
 
 @subroutine
@@ -30,8 +31,27 @@ def weigh_general_roles(text: Text, draws: Draws, chunk: Chunk) -> tuple[np.ndar
 
 
 @subroutine
-def score_sentences(text: Text, draws: Draws, chunk: Chunk, general: np.ndarray) -> np.ndarray:
-    """[sentences, A padded to whole lanes] p(a sentence's words | z = a), each row up to a factor.
+def _start_from_features(logs: np.ndarray, mantissas: np.ndarray, exponents: np.ndarray, width: int) -> None:
+    """Split 2 ** `logs` [sentences, A] into the other two, which are [sentences × width]."""
+    exponents[:] = -np.inf
+    for sentence in range(len(logs)):
+        for aspect in range(logs.shape[1]):
+            exponents[uint64(sentence * width + aspect)] = logs[sentence, aspect]
+    for cell in range(len(exponents)):
+        whole = np.floor(exponents[cell])
+        mantissas[cell] = (
+            float32(2) * exp((exponents[cell] - whole - float32(1)) * _LN_2)
+            if whole > -np.inf
+            else float32(1)
+        )
+        exponents[cell] = whole
+
+
+@subroutine
+def score_sentences(
+    text: Text, draws: Draws, chunk: Chunk, general: np.ndarray, feature_logs: np.ndarray
+) -> np.ndarray:
+    """[sentences, A padded to whole lanes] p(a sentence | z = a), each row up to a factor.
 
     A product is kept as mantissa and exponent, so it needs no logarithm and never underflows.
     """
@@ -40,6 +60,9 @@ def score_sentences(text: Text, draws: Draws, chunk: Chunk, general: np.ndarray)
     weights, scales, aspects = draws.word_weights, draws.word_scales, draws.aspects.shape[1]
     sentences, columns, width = len(offsets) - 1, uint64(aspects + 1), -(-aspects // LANES) * LANES
     scores, twos = np.empty(sentences * width, float32), np.empty(sentences * width, float32)
+    has_features = len(feature_logs) > 0
+    if has_features:
+        _start_from_features(feature_logs[chunk.first_sentence : chunk.last_sentence], scores, twos, width)
     first_exponents = np.empty(width, float32)
     for aspect in range(width):
         first_exponents[aspect] = 0 if aspect < aspects else -np.inf
@@ -50,6 +73,8 @@ def score_sentences(text: Text, draws: Draws, chunk: Chunk, general: np.ndarray)
         for group in range(0, width, LANES):
             group_scales = lanes.load(scales, group)
             mantissas, exponents = lanes.broadcast(1), lanes.load(first_exponents, group)
+            if has_features:
+                mantissas, exponents = lanes.load(scores, start + group), lanes.load(twos, start + group)
             for token in range(first, last):
                 specific = group_scales * lanes.load(weights, words[token] * columns + uint64(group))
                 mixture = lanes.broadcast(general[token] + SMALLEST_PROBABILITY) + specific

@@ -27,12 +27,14 @@ def score_sentences(
     word_weights: tl.tensor,
     pair_weights: tl.tensor,
     scores: tl.tensor,
+    feature_logs: tl.tensor,
+    HAS_FEATURES: tl.constexpr,
     A: tl.constexpr,
     WIDTH: tl.constexpr,
     ROWS: tl.constexpr,
     LANES: tl.constexpr,
 ) -> None:
-    """`scores` [Σ sentences, A] gets p(a sentence's words | z = a), each row up to a factor.
+    """`scores` [Σ sentences, A] gets p(a sentence's words and features | z = a), each row up to a factor.
 
     A product is kept as mantissa and exponent, so it needs no logarithm and never underflows.
     `sentence_order` puts sentences of like length into one tile.
@@ -62,12 +64,11 @@ def score_sentences(
         exponents += bits >> 23
         mantissas = ((bits & 0x007FFFFF) | 0x3F800000).to(tl.float32, bitcast=True)
     exponents -= tl.max(tl.where(aspect < A, exponents, 0), 1, keep_dims=True)
-    relative = mantissas * tl.exp2(tl.clamp(exponents.to(tl.float32), -100, 0))
-    tl.store(
-        scores + (of_run(runs, run_table.FIRST_SENTENCE) + sentence) * A + aspect,
-        relative,
-        inside & (aspect < A),
-    )
+    cells, twos = (of_run(runs, run_table.FIRST_SENTENCE) + sentence) * A + aspect, exponents.to(tl.float32)
+    if HAS_FEATURES:
+        twos += tl.load(feature_logs + cells, inside & (aspect < A), other=0)
+        twos -= tl.max(tl.where(aspect < A, twos, float("-inf")), 1, keep_dims=True)
+    tl.store(scores + cells, mantissas * tl.exp2(tl.clamp(twos, -100, 0)), inside & (aspect < A))
 
 
 @triton.jit

@@ -79,6 +79,8 @@ class TritonSampler:
             "word_weights": floats(len(batch.word_counts), width),
             "pair_weights": floats(len(batch.pair_counts)),
             "scores": floats(len(batch.aspects), count),
+            "feature_logs": batch.feature_logs if batch.has_features else floats(1),
+            "HAS_FEATURES": batch.has_features,
             "sweep": 0,
             "warming": 0,
             "A": count,

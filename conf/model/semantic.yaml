@@ -1,0 +1,2 @@
+# `extended`, with sentence embeddings as a second observation. Needs eatm[semantic].
+name: semantic

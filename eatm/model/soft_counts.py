@@ -1,0 +1,137 @@
+"""Estimates from expected counts, in which each token is judged by all the others.
+
+An update is a zero-order collapsed variational step (Asuncion et al., 2009) for all tokens at once. It
+costs tokens × A in time and memory. Call it on one thread, which adds floats in one order.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from eatm.model.corpus import Corpus, grouping, segment_sums
+from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT, Posterior
+from eatm.model.likelihood import with_features
+from eatm.model.parameters import Parameters, word_priors
+from eatm.model.priors import Priors
+from eatm.model.sequence import aspect_marginals
+
+
+@dataclass(frozen=True)
+class SoftCounts:
+    """The expected counts that all documents share, laid out as `Counts` are.
+
+    Attributes:
+        features: [A, F] the sum of each aspect's sentences' features.
+    """
+
+    aspects: Tensor
+    roles: Tensor
+    words: Tensor
+    features: Tensor | None = None
+
+    def __add__(self, other: "SoftCounts") -> "SoftCounts":
+        return SoftCounts(
+            *(
+                own if (more := getattr(other, name)) is None else own + more
+                for name, own in vars(self).items()
+            )
+        )
+
+    def means(self, priors: Priors, pairs: Tensor) -> Parameters:
+        words = self.words + word_priors(priors, self.words)
+        aspects, roles = self.aspects + priors.aspects, self.roles + priors.roles
+        return Parameters(
+            (aspects / aspects.sum(1, keepdim=True)).float(),
+            (roles / roles.sum()).float(),
+            words / words.sum(0, dtype=torch.float64).float(),
+            pairs,
+            None if self.features is None else (self.features / (self.aspects.sum(0)[:, None] + 1)).float(),
+        )
+
+
+@dataclass(frozen=True)
+class SoftEstimate:
+    """`parameters` are the means under `counts`, which include the earlier ones."""
+
+    parameters: Parameters
+    counts: SoftCounts
+    posterior: Posterior
+
+
+def source_weights(corpus: Corpus, parameters: Parameters, documents: Tensor) -> Tensor:
+    """[tokens, A + 2] p(w, y | z) for each source, with ψᵈ at each token given as `documents` [tokens]."""
+    shared = parameters.words * _column_roles(parameters.roles, parameters.aspect_count)
+    weights = torch.nn.functional.pad(shared, (0, 1)).index_select(0, corpus.words)
+    weights[:, -1] = parameters.roles[DOCUMENT] * documents
+    return weights
+
+
+def _column_roles(roles: Tensor, aspect_count: int) -> Tensor:
+    """[A + 1] π for each column of a table of words."""
+    return torch.cat([roles[ASPECT].expand(aspect_count), roles[BACKGROUND, None]])
+
+
+def _mixtures(weights: Tensor) -> Tensor:
+    """[tokens, A] p(w | z)"""
+    return weights[:, :-2] + (weights[:, -2] + weights[:, -1])[:, None]
+
+
+def expected_sources(corpus: Corpus, weights: Tensor, marginals: Tensor) -> Tensor:
+    """[tokens, A + 2] each source's probability, in place of its `weights`, given p(z) [sentences, A]."""
+    shares = marginals.to(weights.dtype).index_select(0, corpus.token_sentences).div_(_mixtures(weights))
+    weights[:, :-2] *= shares
+    weights[:, -2:] *= shares.sum(1, keepdim=True)
+    return weights
+
+
+def role_probabilities(sources: Tensor) -> Tensor:
+    """[tokens, A + 2] -> [tokens, 3]"""
+    return torch.stack([sources[:, -2], sources[:, -1], sources[:, :-2].sum(1)], 1)
+
+
+def soft_estimate(
+    corpus: Corpus, start: Parameters, priors: Priors, updates: int, earlier: SoftCounts | None = None
+) -> SoftEstimate:
+    """The expected counts under `start`, and then so many updates. `earlier` counts stay as they are."""
+    by_word, word_tokens = grouping(corpus.words, corpus.vocabulary_size)
+    by_pair, pair_tokens = grouping(corpus.pairs, corpus.pair_count)
+    token_documents = corpus.pair_documents[corpus.pairs]
+    parameters, weights = start, source_weights(corpus, start, start.pairs[corpus.pairs])
+    for remaining in range(updates, -1, -1):
+        word_scores = segment_sums(_mixtures(weights).log_(), corpus.sentence_offsets).double()
+        aspect_counts = torch.zeros_like(parameters.aspects, dtype=torch.float64)
+        scores = with_features(corpus, parameters.centres, word_scores)
+        marginals = aspect_marginals(corpus, parameters.aspects.double().log(), scores, aspect_counts)
+        own = expected_sources(corpus, weights, marginals)
+
+        words = segment_sums(own.index_select(0, by_word), word_tokens)
+        totals = words.sum(0, dtype=torch.float64)
+        roles = role_probabilities(totals[None])[0]
+        features = None if corpus.features is None else marginals.T @ corpus.features
+        counts = SoftCounts(aspect_counts, roles, words[:, :-1], features)
+        counts = counts + earlier if earlier else counts
+        pairs = segment_sums(own[:, -1][by_pair], pair_tokens)
+        documents = segment_sums(pairs, corpus.pair_offsets) + corpus.vocabulary_size * priors.document_words
+        parameters = counts.means(priors, (pairs + priors.document_words) / documents[corpus.pair_documents])
+        if remaining:
+            weights = _judged_by_others(corpus, counts, pairs, documents[token_documents], own, priors)
+    return SoftEstimate(parameters, counts, Posterior(marginals.float(), role_probabilities(own)))
+
+
+def _judged_by_others(
+    corpus: Corpus, counts: SoftCounts, pairs: Tensor, document_totals: Tensor, own: Tensor, priors: Priors
+) -> Tensor:
+    """[tokens, A + 2] `source_weights`, with each token's `own` share left out of the counts."""
+    betas = word_priors(priors, counts.words)
+    roles = (counts.roles + priors.roles).float()
+    roles /= roles.sum()
+    totals = counts.words.sum(0) + corpus.vocabulary_size * betas
+    scales = torch.nn.functional.pad(_column_roles(roles, len(betas) - 1) / totals, (0, 1))
+    others = torch.nn.functional.pad(counts.words, (0, 1)).index_select(0, corpus.words).sub_(own)
+    weights = others.clamp_(min=0).add_(torch.nn.functional.pad(betas, (0, 1))).mul_(scales)
+    in_document = (pairs[corpus.pairs] - own[:, -1]).clamp_(min=0) + priors.document_words
+    weights[:, -1] = (
+        roles[DOCUMENT] * in_document / (document_totals - own[:, -1]).clamp_(min=priors.document_words)
+    )
+    return weights
