@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain
 
 import torch
 
@@ -75,7 +74,8 @@ def encode(parsed: ParsedCorpus, settings: Settings, stopwatch: Stopwatch) -> Ma
 
 def pose(material: Material, settings: Settings, stopwatch: Stopwatch, alone: bool = False) -> Problem:
     """The problem to fit, with its seed words found. One that is fitted `alone` has seconds of its own."""
-    seed_words = [list(forms.values()) for forms in material.seed_words(settings).values()]
+    training, typed = material.documents(material.training), settings.model.seed_words.values()
+    seed_words = [material.encoder.forms(words, training) for words in typed]
     problem = posed(material.encoded, material.corpus, material.features, settings, seed_words, stopwatch)
     is_scored = bool(material.held_out_encoded.document_count)
     return replace(problem, snapshots=is_scored and (alone or bool(settings.inference.seconds)))
@@ -98,12 +98,13 @@ def fit_batch(
     with using_resources(threads, device):
         fits = fit_together(problems, device, together)
         measures = measure_together(materials, fits, device)
-    together.share_out(stopwatches, [one.corpus.token_count * one.settings.chains for one in problems])
-    runs = []
-    for (material, problem, stopwatch), own, measured in zip(batch, fits, measures, strict=True):
-        metrics = measured | peak_memory() | stopwatch.metrics()
-        runs.append(_fitted_run(material, problem, own, metrics, device, len(batch)))
-    return runs
+        together.share_out(stopwatches, [one.corpus.token_count * one.settings.chains for one in problems])
+        return [
+            _fitted_run(
+                material, problem, own, metrics | peak_memory() | stopwatch.metrics(), device, len(batch)
+            )
+            for (material, problem, stopwatch), own, metrics in zip(batch, fits, measures, strict=True)
+        ]
 
 
 def _fitted_run(
@@ -117,34 +118,21 @@ def _fitted_run(
     settings, preprocessing = problem.settings, material.parsed.preprocessing
     if not existing_path(settings.parser.model):  # a prepared corpus has its own, whatever was asked for
         settings = replace(settings, parser=ParserSettings(model=preprocessing.pipeline))
-    known, forms = set(chain(*problem.used_seed_words)), material.seed_words(settings)
-    typed = {name: [word for word, form in own.items() if form in known] for name, own in forms.items()}
-    used = {name: words for name, words in typed.items() if words}
-    names = {
-        fit.order.index(seeded): name for seeded, name in enumerate(settings.model.seed_words) if name in used
-    }
-    settings = replace(settings, model=replace(settings.model, seed_words=used))
+    settings = replace(settings, model=replace(settings.model, seed_words=problem.used_seed_words))
     schedule = recorded(fit.schedule)
     return FittedRun(
         Labeller(fit.model, preprocessing, material.encoder, settings),
         fit.assignment,
         corpus=material.corpus.fingerprint.hex(),
-        aspect_names=names,
-        traces=[one.trace for one in fit.chains],
+        aspect_names=problem.aspect_names(fit.order),
+        traces=[chain.trace for chain in fit.chains],
         burn_in=schedule.get("burn_in", 0),
         warnings=list(symptoms(fit)),
         metrics=metrics,
         batch=batch,
         ran_on={"device": str(device), "card": card_of(device), "kernel": fit.best.kernel},
         schedule=schedule,
-        curve=curve(
-            problem,
-            fit,
-            material.held_out_corpus,
-            device,
-            metrics["fitting_seconds"],
-            metrics.get("perplexity"),
-        ),
+        curve=curve(problem, fit, material.held_out_corpus, device, metrics),
     )
 
 
@@ -201,4 +189,5 @@ def mine(
         fitted.warnings,
         fitted,
         material.training,
+        stability=fitted.labeller.model.stability,
     )

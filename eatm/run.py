@@ -30,6 +30,7 @@ from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.patterns.yaml_file import is_edited, read_template, write_template
 from eatm.progress import tracked
+from eatm.report.display import percent
 from eatm.report.outline import outline
 from eatm.settings import Settings
 
@@ -45,6 +46,7 @@ TEMPLATE_FILE, METRICS_FILE, MODEL_FOLDER = "template.yaml", "metrics.json", "mo
 # What only a run with all its outputs has, and what only one without them has.
 TEMPLATE_FILES = (TEMPLATE_FILE, "template.md", "sentences.jsonl", "report.html")
 FIT_FILES = _FIT_MANIFEST, _FIT_ARRAYS = "model/fit.json", "model/fit.safetensors"
+_MIXED = 1.1  # the R-hat up to which chains count as one
 _FIT_KIND, _FIT_VERSION = "eatm fit", 1
 
 
@@ -136,6 +138,25 @@ class LearnedRun:
     fitted: FittedRun
     training: Sequence[int]
     objective: str = "log joint per token"
+    stability: Sequence[float] | None = None
+
+    def aspect_notes(self) -> dict[int, str]:
+        """Each aspect's share of the sentences and its stability, in words, by its id."""
+        stability = dict(enumerate(self.stability or ()))
+        return {
+            aspect: f"{percent(share)} of sentences"
+            + (f", {percent(stability[aspect])} stable" if share and aspect in stability else "")
+            for aspect, share in self.aspect_shares().items()
+        }
+
+    def verdict(self) -> str:
+        """How far the chains agree, in words. Empty for a single one."""
+        if not isinstance(agreement := self.metrics.get("chain_agreement"), float):
+            return ""
+        verdict = f"Any two chains put about {percent(agreement)} of the sentences in the same aspect."
+        if isinstance(r_hat := self.metrics.get("r_hat"), float) and r_hat > _MIXED:
+            verdict += f" They have not mixed in every detail (R-hat {r_hat:.1f}, where 1 is best)."
+        return f"{verdict} An aspect is as stable as each chain finds the same sentences for it."
 
     def aspect_shares(self) -> dict[int, float]:
         """Each aspect's share of the sentences, by its id."""

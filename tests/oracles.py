@@ -100,7 +100,7 @@ def all_assignments(documents, aspect_count):
 
 def log_probability_given(parameters, corpus, documents, z, y):
     """log p(w, z, y | parameters)."""
-    aspects, roles, words, pairs = (tensor.tolist() for tensor in vars(parameters).values())
+    aspects, roles, words, pairs = (tensor.tolist() for tensor in parameters.tensors.values())
     z, tokens, total = iter(z), zip(y, corpus.pairs.tolist(), strict=True), 0.0
     for document in documents:
         aspect = -1

@@ -81,6 +81,7 @@ def pretend_gpus(monkeypatch, count):
         "device_count": lambda: count,
         "current_device": lambda: 0,
         "device": device,
+        "synchronize": lambda _: None,
         "get_device_name": lambda place: f"Card {place.index}",
         "mem_get_info": lambda _: (2**33, 2**33),
     }

@@ -53,7 +53,10 @@ sys.exit(pytest.main(["--disable-plugin-autoload", "--collect-only", "-q", "-m",
 
 def test_every_library_that_is_imported_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    required = [*project["dependencies"], *chain(*map(project["optional-dependencies"].get, ("vi", "slurm")))]
+    required = [
+        *project["dependencies"],
+        *chain(*map(project["optional-dependencies"].get, ("vi", "slurm", "semantic"))),
+    ]
     declared = {canonicalize_name(Requirement(line).name) for line in required}
     imported = {
         name.partition(".")[0]

@@ -1,16 +1,28 @@
 """What each format version has stored still opens, and gives the same results. Never rewrite tests/stored."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from eatm import InferenceSettings, ModelSettings, Settings, TemplateLearner, compare, evaluate_template, grid
+from eatm import (
+    EatmWarning,
+    InferenceSettings,
+    ModelSettings,
+    Settings,
+    TemplateLearner,
+    compare,
+    evaluate_template,
+    grid,
+)
+from eatm.cli.main import main
 from eatm.experiments import jobs
 from eatm.text.encoded import EncodedCorpus
 
-VERSIONS = sorted((Path(__file__).parent / "stored").iterdir())
+STORED = Path(__file__).parent / "stored"
+VERSIONS = [STORED / "1"]  # of all formats. Later folders hold only the formats that reached that version.
 for_each_version = pytest.mark.parametrize("stored", VERSIONS, ids=lambda path: path.name)
 
 
@@ -51,12 +63,14 @@ def files(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def sweep_again(folder, **keywords):
+def sweep_again(folder, edition=1):
     """What was asked of the stored sweep."""
     schedule, model = InferenceSettings(burn_in=20, samples=4, lag=2), ModelSettings(aspects=3)
-    settings = Settings(chains=2, device="cpu", holdout=0.25, threads=1, inference=schedule, model=model)
+    settings = Settings(
+        chains=2, device="cpu", holdout=0.25, threads=1, inference=schedule, model=model, edition=edition
+    )
     axes = {"model": ["paper", "extended"], "seed": [0, 1]}
-    return grid(folder / "corpus", folder / "sweep", axes, settings, **keywords)
+    return grid(folder / "corpus", folder / "sweep", axes, settings)
 
 
 @for_each_version
@@ -78,13 +92,39 @@ def test_a_sweep_is_resumed_without_running_a_job_again(stored, tmp_path, monkey
     assert files(copy) == files(stored)
 
 
+def assert_same_results(folder, before):
+    for name in ("template.yaml", "template.md", "sentences.jsonl", "model/parameters.safetensors"):
+        without_later_fields = re.sub(rb'"probability": [^,]+, ', b"", (folder / name).read_bytes())
+        assert without_later_fields == (before / name).read_bytes(), name
+
+
+@for_each_version
+def test_todays_defaults_leave_an_old_sweeps_folders_alone(stored, tmp_path):
+    copy = shutil.copytree(stored, tmp_path / "moved")
+    with pytest.warns(EatmWarning, match="add edition=1"):
+        new = sweep_again(copy, edition=2)
+    assert [outcome.status for outcome in new] == ["finished"] * 4
+    assert files(stored).items() < files(copy).items()
+    assert [(one.folder, one.status) for one in sweep_again(copy, 2)] == [
+        (one.folder, "skipped") for one in new
+    ]
+
+
+@for_each_version
+@pytest.mark.usefixtures("commands_in_process")
+def test_a_record_reruns_with_the_values_that_it_had(stored, tmp_path):
+    for job in stored.glob("sweep/*seed-1*"):
+        main(["learn", f"rerun={job}", f"input={stored / 'corpus'}", f"out={tmp_path / job.name}"])
+        assert_same_results(tmp_path / job.name, job)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
 @for_each_version
 def test_a_sweep_that_runs_anew_gives_the_same_results(stored, tmp_path):
     shutil.copytree(stored / "corpus", tmp_path / "corpus")
     for outcome in sweep_again(tmp_path):
         before = stored / "sweep" / outcome.folder.name
-        for name in ("template.yaml", "template.md", "sentences.jsonl", "model/parameters.safetensors"):
-            assert (outcome.folder / name).read_bytes() == (before / name).read_bytes(), name
+        assert_same_results(outcome.folder, before)
         metrics = json.loads((before / "metrics.json").read_text(encoding="utf-8"))
         measures = {key: value for key, value in metrics.items() if not key.endswith(("_seconds", "_mb"))}
         assert {key: outcome.metrics[key] for key in measures} == pytest.approx(measures, rel=1e-9)

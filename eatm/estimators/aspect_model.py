@@ -30,7 +30,7 @@ from eatm.model.definitions import variant_of
 from eatm.model.features import Features
 from eatm.model.fitted import FittedModel
 from eatm.model.generation import draw_documents
-from eatm.model.stored import load_model, save_model
+from eatm.model.saving import load_model, save_model
 from eatm.model.streaming import absorbed
 from eatm.settings import LATEST_EDITION, InferenceSettings, ModelSettings, Settings, require_integer
 from eatm.stopwatch import Stopwatch
@@ -279,17 +279,17 @@ class AspectModel(BaseEstimator):
             raise EatmError("The documents have no words. Give lists of sentences, each a list of words.")
         devices_for(settings)
         place_kernel_caches(settings.cache_folder)
-        variant, steered = variant_of(settings), settings.model.seed_words
+        variant, steered = (
+            variant_of(settings),
+            [{word: word for word in own} for own in settings.model.seed_words.values()],
+        )
         text = self._encoded(documents, embeddings, settings)
         features = Features.for_corpus(text, variant.position)
-        problem = posed(
-            text, Corpus.from_encoded(text, features), features, settings, list(steered.values()), stopwatch
-        )
+        problem = posed(text, Corpus.from_encoded(text, features), features, settings, steered, stopwatch)
         fitted = fit(replace(problem, draws=given["keep_samples"], program=program), stopwatch)
         for doubt in () if quietly else symptoms(fitted):
             warnings.warn(doubt, EatmWarning, stacklevel=3)
 
-        used = {name: words for name, words in zip(steered, problem.used_seed_words, strict=True) if words}
         measured = {
             "log_joint": fitted.best.log_joint,
             "elbo": fitted.best.elbo,
@@ -301,13 +301,13 @@ class AspectModel(BaseEstimator):
             "tokens": len(text.words),
         }
         self._describe(
-            replace(settings, model=replace(settings.model, seed_words=used)),
+            replace(settings, model=replace(settings.model, seed_words=problem.used_seed_words)),
             sizes
             | {name: one for name, one in measured.items() if one is not None}
             | convergence(fitted)
             | stopwatch.metrics(),
             recorded(fitted.schedule),
-            {fitted.order.index(number): name for number, name in enumerate(steered) if name in used},
+            problem.aspect_names(fitted.order),
         )
         self._adopt(fitted.model)
         self.__dict__.pop("samples_", None)

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from eatm.inference.chains import Reading
+from eatm.inference.engines import engine_named
 from eatm.inference.fitting import Fit
 from eatm.model.counts import ASPECT
 
@@ -69,10 +70,59 @@ def convergence(fit: Fit) -> dict[str, float]:
 
 _LEAST_ASPECT_WORDS = 0.1
 _MOST_SENTENCES_IN_ONE_ASPECT = 0.8
+_LEAST_AGREEMENT, _LEAST_STABILITY, _ASPECTS_NAMED = 0.75, 0.6, 5
+# On real text the words' roles mix slowly, which keeps R-hat near 2 while all chains give the same aspects.
+_HIGH_R_HAT, _CLOSE_AGREEMENT = 2.0, 0.85
+_MOST_RISE, _NOISE = 0.01, 4.0  # of the log joint for each token; chance adds _NOISE / √tokens
 
 
 def symptoms(fit: Fit) -> Iterator[str]:
     """A sentence or two on each sign, with what to try."""
+    yield from _degeneration(fit)
+    yield from _unrest(fit)
+
+
+def _unrest(fit: Fit) -> Iterator[str]:
+    engine, r_hat = engine_named(fit.schedule.name), convergence(fit).get("r_hat", 1)
+    agreement, chains = fit.agreement, "chains" if fit.best.elbo is None else "restarts"
+    if engine.lengths and _is_climbing(fit):
+        yield (
+            f"The {chains} have not settled: they were still improving when they stopped. "
+            f"Raise inference.{engine.lengths[0]}, or inference.seconds if that is set."
+        )
+    elif agreement is None:
+        if r_hat > _HIGH_R_HAT:
+            yield f"The chain has not settled (R-hat {r_hat:.1f}). Raise inference.burn_in, or chains."
+    elif agreement < (_CLOSE_AGREEMENT if r_hat > _HIGH_R_HAT else _LEAST_AGREEMENT):
+        shaky = [str(at) for at, own in enumerate(fit.model.stability or ()) if own < _LEAST_STABILITY]
+        which = f" The unstable aspects are {', '.join(shaky)}." if 0 < len(shaky) <= _ASPECTS_NAMED else ""
+        scouts = (
+            ""
+            if fit.schedule.scouts
+            else "inference.scouts=64, "
+            if "scouts" in engine.keys
+            else "inference=gibbs, "
+        )
+        yield (
+            f"The {chains} disagree: two of them put {agreement:.0%} of the sentences in the same aspect"
+            f"{f' (R-hat {r_hat:.1f})' if r_hat > _HIGH_R_HAT else ''}, "
+            f"so another seed may give other aspects.{which} "
+            f"Try {scouts}fewer model.aspects, model.seed_words, or more documents."
+        )
+
+
+def _is_climbing(fit: Fit) -> bool:
+    """Whether the log joint of the later samples lies above that of the earlier ones."""
+    joints = np.array(
+        [[one.log_joint for one in chain.trace[-max(2, chain.samples) :]] for chain in fit.chains]
+    )
+    if not (half := joints.shape[1] // 2):
+        return False
+    rise = joints[:, -half:].mean() - joints[:, :half].mean()
+    return bool(rise > _MOST_RISE + _NOISE / np.sqrt(len(fit.assignment.sources) * len(joints)))
+
+
+def _degeneration(fit: Fit) -> Iterator[str]:
     count = fit.model.aspect_count
     shares = torch.bincount(fit.assignment.aspects, minlength=count) / len(fit.assignment.aspects)
     if (share := float(fit.model.roles[ASPECT])) < _LEAST_ASPECT_WORDS:

@@ -10,7 +10,7 @@ import torch
 from eatm.inference.chains import Chain
 from eatm.inference.devices import CPU, devices_for, using_resources
 from eatm.inference.engines import engine_named
-from eatm.inference.matching import agreement, order_like, stability
+from eatm.inference.pairing import agreement, order_like, stability
 from eatm.inference.problem import Problem
 from eatm.model.corpus import Corpus, owners
 from eatm.model.counts import Assignment, Labels, Posterior

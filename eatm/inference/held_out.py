@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -51,10 +51,10 @@ def curve(
     fitted: Fit,
     held_out: Corpus | None,
     device: torch.device,
-    seconds: float,
-    perplexity: float | None,
+    metrics: Mapping[str, float],
 ) -> dict[str, list[float]]:
     """The perplexity that the first chain would have given at each snapshot, and last the fit's own."""
+    seconds, perplexity = metrics["fitting_seconds"], metrics.get("perplexity")
     if not (problem.snapshots and held_out and perplexity):
         return {}
     snapshots, corpus = (
@@ -77,7 +77,7 @@ def posed(
     corpus: Corpus,
     features: Features,
     settings: Settings,
-    seed_words: Sequence[Sequence[str]],
+    seed_words: Sequence[Mapping[str, str]],
     stopwatch: Stopwatch,
 ) -> Problem:
     """The problem with its number of aspects decided. It warns here, and not within a batch."""

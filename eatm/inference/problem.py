@@ -21,7 +21,7 @@ from eatm.text.encoded import EncodedCorpus, numbered
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A corpus with settings. `seed_words` holds the modelled words that steer aspect 0, 1, and so on.
+    """A corpus with settings. `seed_words` steer aspect 0, 1 and so on: each typed word, as it is modelled.
 
     Attributes:
         features: what `corpus` observes besides words.
@@ -34,7 +34,7 @@ class Problem:
     corpus: Corpus
     settings: Settings
     aspect_count: int
-    seed_words: Sequence[Sequence[str]] = ()
+    seed_words: Sequence[Mapping[str, str]] = ()
     features: Features = field(default_factory=Features)
     snapshots: bool = False
     draws: bool = False
@@ -60,15 +60,21 @@ class Problem:
         return schedule_of(self.settings, self.aspect_count)
 
     @cached_property
-    def used_seed_words(self) -> list[list[str]]:
+    def used_seed_words(self) -> dict[str, list[str]]:
+        """`model.seed_words`, as far as they steer anything."""
         known = set(self.encoded.vocabulary) if self.seed_words else set()
-        return [[word for word in words if word in known] for words in self.seed_words]
+        used = ([typed for typed, word in forms.items() if word in known] for forms in self.seed_words)
+        return {name: own for name, own in zip(self.settings.model.seed_words, used, strict=False) if own}
+
+    def aspect_names(self, order: Sequence[int]) -> dict[int, str]:
+        """Of the steered aspects, by their place in `order`."""
+        names = enumerate(self.settings.model.seed_words)
+        return {order.index(aspect): name for aspect, name in names if name in self.used_seed_words}
 
     def warn_of_unused_seed_words(self) -> None:
-        for name, words, used in zip(
-            self.settings.model.seed_words, self.seed_words, self.used_seed_words, strict=False
-        ):
-            if absent := [word for word in words if word not in used]:
+        for name, forms in zip(self.settings.model.seed_words, self.seed_words, strict=True):
+            used = self.used_seed_words.get(name, ())
+            if absent := [typed for typed in forms if typed not in used]:
                 loss = "" if used else f" So no aspect is named {name}."
                 message = f"These seed words are not among the modelled words: {', '.join(absent)}.{loss}"
                 warnings.warn(message, EatmWarning, stacklevel=2)
@@ -92,7 +98,7 @@ class Problem:
         return {
             (numbers[word], aspect): int(frequencies[numbers[word]])
             for aspect, words in enumerate(self.seed_words)
-            for word in words
+            for word in words.values()
             if word in numbers
         }
 

@@ -17,7 +17,7 @@ from eatm.inference.centres import Sampler
 from eatm.inference.clock import Clock
 from eatm.inference.consensus import consensus
 from eatm.inference.devices import using_resources
-from eatm.inference.matching import matched, overlaps
+from eatm.inference.pairing import matched, overlaps
 from eatm.inference.problem import Problem
 from eatm.inference.schedules import FEWEST_SCOUTS, SCOUT_SWEEPS
 from eatm.model.corpus import Corpus, segment_sums

@@ -126,11 +126,6 @@ class Material:
         documents = enumerate(one.document for one in self.parsed.documents)
         return {at: one for at, one in documents if isinstance(one.fields.get("aspects"), list | tuple)}
 
-    def seed_words(self, settings: Settings) -> dict[str, dict[str, str]]:
-        """For each named aspect, the modelled form of each word that was typed."""
-        named = settings.model.seed_words.items()
-        return {name: self.encoder.forms(words, self.documents(self.training)) for name, words in named}
-
     def with_held_out(self, model: FittedModel, fitted: Labels) -> Labels:
         """The labels of all `modelled` documents, given those of the training ones."""
         if not self.held_out:

@@ -7,7 +7,7 @@ from pathlib import Path
 from eatm.errors import EatmError
 from eatm.model.fitted import FittedModel
 from eatm.model.material import encode
-from eatm.model.stored import explaining_damage, load_model, save_model
+from eatm.model.saving import explaining_damage, load_model, save_model
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.labelling import FixedLabels
 from eatm.settings import ParsingSettings, Settings

@@ -42,6 +42,7 @@ def render_run(run: "LearnedRun") -> str:
         run.template,
         run=run,
         shares=run.aspect_shares(),
+        notes=run.aspect_notes(),
         sentence_count=sum(len(document.aspects) for document in run.documents),
         documents=_evenly_spaced(run.documents, MAX_DOCUMENTS),
         plots=trace_plots.convergence_plots(run),

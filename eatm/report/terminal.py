@@ -38,7 +38,7 @@ def print_applied(run: AppliedRun) -> None:
 
 
 def _learned_rows(run: "LearnedRun") -> Iterator[Row]:
-    aspects, shares = run.template.aspects, run.aspect_shares()
+    aspects, notes = run.template.aspects, run.aspect_notes()
     yield _heading(
         run.title,
         counted(len(run.documents), "document"),
@@ -47,13 +47,16 @@ def _learned_rows(run: "LearnedRun") -> Iterator[Row]:
     )
     for aspect in aspects:
         yield _BLANK
-        yield _heading(aspect.name, f"{percent(shares[aspect.id])} of sentences", margin=f"[{aspect.id}]")
+        yield _heading(aspect.name, notes[aspect.id], margin=f"[{aspect.id}]")
         yield Text(), _text(", ".join(aspect.words), "italic")
         for pattern in aspect.patterns[:_PATTERNS_SHOWN]:
             spans = pattern_spans(_one_line(pattern.text))
             line = Text.assemble(*((span.text, _STYLES[span.kind]) for span in spans))
             yield _text(f"{pattern.support:,}", "dim"), line
         yield from _remainder(len(aspect.patterns) - _PATTERNS_SHOWN, "more pattern")
+    if verdict := run.verdict():
+        yield _BLANK
+        yield Text(), _text(verdict, "dim")
 
 
 def _applied_rows(run: AppliedRun) -> Iterator[Row]:

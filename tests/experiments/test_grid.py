@@ -59,12 +59,13 @@ def test_other_engines_and_failures_stand_beside_the_batch(project):
     axes = {"inference": ["gibbs", "collapsed"], "model": ["paper", "extended"], "model.aspects": [3, 900]}
     outcomes = grid("a.jsonl", "sweep", axes, SETTINGS)
     assert sorted(one.folder.name[:-9] for one in outcomes if one.status == "finished") == [
+        "inference-collapsed_model-extended_aspects-3",
         "inference-collapsed_model-paper_aspects-3",
         "inference-gibbs_model-extended_aspects-3",
         "inference-gibbs_model-paper_aspects-3",
     ]
     failed = [one for one in outcomes if one.status == "failed"]
-    assert len(failed) == 5
+    assert len(failed) == 4
     assert all(json.loads((one.folder / "job.json").read_text())["error"] == one.error for one in failed)
 
 

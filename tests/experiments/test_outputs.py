@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import shlex
 import shutil
 from collections import Counter
@@ -27,7 +28,10 @@ def files(folder):
     """Without those that tell of seconds."""
     paths = (path for path in Path(folder).rglob("*") if path.is_file())
     timed = ("job.json", "metrics.json", "report.html")
-    return {path.relative_to(folder): path.name in timed or path.read_bytes() for path in paths}
+    seconds = re.compile(rb'"seconds": \[[^]]*]')  # of the curve in traces.json
+    return {
+        path.relative_to(folder): path.name in timed or seconds.sub(b"", path.read_bytes()) for path in paths
+    }
 
 
 def measures(folder):

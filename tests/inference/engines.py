@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from eatm.inference.batch import Batch
+from eatm.inference.centres import WithCentres
 from eatm.inference.collapsed.sequential import CollapsedSampler
 from eatm.inference.gibbs.kernels import build_sampler
 
@@ -26,8 +27,10 @@ class Engine:
             pytest.importorskip("triton")
         batch = Batch(runs, aspect_count, transitions, torch.device(self.device))
         if self.kernel == "collapsed":
-            return batch, CollapsedSampler(batch, threads)
-        return batch, build_sampler(self.kernel, batch, threads)
+            sampler = CollapsedSampler(batch, threads)
+        else:
+            sampler = build_sampler(self.kernel, batch, threads)
+        return batch, WithCentres(batch, sampler) if batch.has_features else sampler
 
     def __str__(self):
         return f"{self.kernel}-{self.device}"
@@ -41,6 +44,6 @@ BLOCKED = [PLAIN, *KERNELS, *[Engine("torch", "cuda")] * GPU]
 on_kernels = pytest.mark.parametrize("engine", KERNELS, ids=str)
 on_every_model = pytest.mark.parametrize(
     ("engine", "transitions"),
-    [(COLLAPSED, False), *((e, t) for e in BLOCKED for t in (False, True))],
+    [(e, t) for e in (COLLAPSED, *BLOCKED) for t in (False, True)],
     ids=str,
 )

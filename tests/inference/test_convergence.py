@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from eatm.inference import diagnostics
+from eatm.inference import diagnostics, pairing
 
 
 def autoregressive(correlation, chains=4, draws=5000):
@@ -36,4 +36,4 @@ def test_too_few_or_constant_draws_are_not_measured():
 def test_agreement_equals_the_best_of_all_renumberings():
     first, second = np.random.default_rng(0).integers(4, size=(2, 40))
     best = max(np.mean(np.array(order)[first] == second) for order in itertools.permutations(range(4)))
-    assert diagnostics.agreement([first, second], 4) == pytest.approx(best)
+    assert pairing.agreement([first, second], 4) == pytest.approx(best)

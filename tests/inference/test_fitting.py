@@ -11,7 +11,7 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 
 from eatm import TemplateLearner, grid
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError
 from eatm.inference import checkpoints
 from eatm.inference.devices import devices_for, using_resources
 from eatm.inference.diagnostics import symptoms
@@ -21,6 +21,8 @@ from eatm.inference.problem import Problem
 from eatm.model.corpus import Corpus
 from eatm.model.counts import DOCUMENT
 from eatm.model.decoding import most_probable_assignment
+from eatm.model.definitions import variant_of
+from eatm.model.features import Features
 from eatm.settings import InferenceSettings, ModelSettings, Settings
 from eatm.stopwatch import Stopwatch
 from eatm.text.encoded import EncodedCorpus, numbered
@@ -37,7 +39,10 @@ DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)]
 def pose(tmp_path):
     def pose(aspects=4, encoded=ENCODED, seed_words=(), **keys):
         settings = Settings(**{"inference": QUICK, "device": "cpu", "cache_dir": str(tmp_path), **keys})
-        return Problem(encoded, Corpus.from_encoded(encoded), settings, aspects, seed_words)
+        features = Features(variant_of(settings).position)
+        return Problem(
+            encoded, Corpus.from_encoded(encoded, features), settings, aspects, seed_words, features
+        )
 
     return pose
 
@@ -49,7 +54,7 @@ def sample(problems, stopwatch):
 def same_chains(first, second):
     return all(
         one.trace == other.trace
-        and all(map(torch.equal, vars(one.parameters).values(), vars(other.parameters).values()))
+        and all(map(torch.equal, one.parameters.tensors.values(), other.parameters.tensors.values()))
         for one, other in zip(first, second, strict=True)
     )
 
@@ -58,6 +63,7 @@ def same_chains(first, second):
     ("model", "engine", "device"),
     [
         ("paper", {"name": "collapsed"}, "cpu"),
+        ("extended", {"name": "collapsed"}, "cpu"),
         ("paper", {}, "cpu"),
         ("extended", {}, "cpu"),
         ("extended", {"kernel": "torch"}, "cpu"),
@@ -84,8 +90,7 @@ def test_aspects_are_numbered_in_reading_order(pose):
 
 
 def test_seed_words_steer_their_aspects(pose):
-    with pytest.warns(EatmWarning, match="absent"):
-        fitted = fit(pose(seed_words=[["w36", "w37", "absent"], ["w12", "w13"]]), Stopwatch())
+    fitted = fit(pose(seed_words=[["w36", "w37", "absent"], ["w12", "w13"]]), Stopwatch())
     assert [int(fitted.model.top_words(fitted.order.index(seeded))[5][1:]) // 12 for seeded in (0, 1)] == [
         3,
         1,
@@ -126,20 +131,22 @@ def test_completion_is_a_distribution_over_the_hidden_word(pose):
 
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("model", ["paper", "extended"])
-def test_problems_in_a_batch_give_what_they_give_alone(pose, device, model):
+@pytest.mark.parametrize("edition", [1, 2])
+def test_problems_in_a_batch_give_what_they_give_alone(pose, device, model, edition):
     """Their estimates, assignments and perplexities are computed together, and must not mingle."""
     problems = [
         replace(
             first, settings=replace(first.settings, model=ModelSettings(name=model, beta=beta), seed=seed)
         )
         for encoded in (ENCODED, ENCODED.select(np.arange(120) < 50))
-        for first in [pose(5, encoded, chains=2, device=device)]
+        for first in [pose(5, encoded, chains=2, device=device, model=model, edition=edition)]
         for seed, beta in enumerate((0.01, 0.1, 0.03))
     ]
     documents, size, _ = planted(1, documents=30)
     new = EncodedCorpus.from_lists([*documents, [], [[]]], [f"w{number}" for number in range(size)])
     held = {
-        one.corpus: Corpus.from_encoded(new.renumbered(numbered(one.encoded.vocabulary))) for one in problems
+        one.corpus: Corpus.from_encoded(new.renumbered(numbered(one.encoded.vocabulary)), one.features)
+        for one in problems
     }
     place = devices_for(problems[0].settings)[0]
     together = fit_together(problems, place, Stopwatch())
@@ -149,9 +156,8 @@ def test_problems_in_a_batch_give_what_they_give_alone(pose, device, model):
         assert same_chains(fitted.chains, alone.chains)
         assert torch.equal(fitted.model.words, alone.model.words)
         on_cpu = alone.best.parameters.to(torch.device("cpu")).reordered(torch.tensor(alone.order))
-        assert torch.equal(
-            fitted.assignment.sources, most_probable_assignment(problem.corpus, on_cpu).sources
-        )
+        labels = alone.assignment if edition > 1 else most_probable_assignment(problem.corpus, on_cpu)
+        assert torch.equal(fitted.assignment.sources, labels.sources)
         expected = math.exp(-alone.model.completion_scores(new).numpy().mean())
         assert perplexity == (expected if device == "cpu" else pytest.approx(expected, rel=1e-9))
         assert fitted.model.roles.untyped_storage().nbytes() == fitted.model.roles.nbytes
@@ -171,7 +177,7 @@ def test_an_interrupted_fit_resumes_with_the_unbroken_result(
     def save_then_stop(checkpoint, tally):
         checkpoint.file.earlier_seconds = 1000.0
         save(checkpoint, tally)
-        if len(tally.traces[0]) == stretches:
+        if len(tally.traces[0]) >= stretches:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

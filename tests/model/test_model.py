@@ -82,7 +82,8 @@ def random_batch(transitions):
 
 
 def estimate_of(batch, index):
-    return Parameters(*batch.parts(index, *vars(Estimator(batch).posterior_means()).values()))
+    estimator = Estimator(batch)
+    return estimator.of_run(index, estimator.posterior_means())
 
 
 @pytest.mark.parametrize("transitions", [False, True])

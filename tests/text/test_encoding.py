@@ -32,9 +32,13 @@ def test_the_papers_words_are_lower_cased_without_stop_words_or_punctuation(corp
 
 
 def test_masking_keeps_only_the_common_part_of_a_name(corpus):
-    encoder = Encoder.for_corpus(corpus.documents, corpus.preprocessing.stop_words, masking=True)
+    encoder = Encoder.for_corpus(corpus.documents, corpus.preprocessing.stop_words, masking=True, lemmas=True)
     assert spelled(encoder.encode(corpus.documents), 0) == "<name> receive prize <date>"
-    assert encoder.forms(["Received", "made up"], corpus.documents) == ["receive", "make", "up"]
+    assert encoder.forms(["Received", "made up"], corpus.documents) == {
+        "received": "receive",
+        "made": "make",
+        "up": "up",
+    }
 
 
 def test_a_selection_survives_saving(corpus, tmp_path):

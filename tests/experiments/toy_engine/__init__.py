@@ -4,7 +4,6 @@ from eatm.inference.batch import Batch
 from eatm.inference.chains import Chain, Reading
 from eatm.inference.engines import Engine
 from eatm.inference.estimates import Estimator
-from eatm.model.parameters import Parameters
 
 
 class RandomStart(Engine):
@@ -23,5 +22,5 @@ class RandomStart(Engine):
         reading = Reading(
             problem.settings.inference.passes, *(one / run.corpus.token_count for one in amounts)
         )
-        parameters = Parameters(*batch.parts(0, *vars(estimator.posterior_means()).values()))
+        parameters = estimator.of_run(0, estimator.posterior_means())
         return Chain(parameters, run.priors, (reading,), 1, "toy")
