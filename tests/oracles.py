@@ -109,3 +109,36 @@ def log_probability_given(parameters, corpus, documents, z, y):
             for word, (role, pair) in zip(sentence, tokens, strict=False):
                 total += math.log(roles[role] * [words[word][-1], pairs[pair], words[word][aspect]][role])
     return total
+
+
+class Planted:
+    """Parameters drawn from the model's priors, and documents drawn from them word by word."""
+
+    def __init__(self, seed, aspect_share, stickiness=0.5, aspects=4, size=300):
+        self.random = random = np.random.default_rng(seed)
+        self.vocabulary = [f"w{number}" for number in range(size)]
+        self.aspect_words = random.dirichlet(np.full(size, 0.05), aspects)
+        self.background_words = random.dirichlet(np.full(size, 0.1))
+        self.roles = [(1 - aspect_share) / 2, (1 - aspect_share) / 2, aspect_share]
+        self.transitions = stickiness * np.eye(aspects) + (1 - stickiness) / aspects
+
+    def draw(self, count, sentences=6, words=8):
+        """The documents, each sentence's aspect and each word's role."""
+        random, size, documents, z, y = self.random, len(self.vocabulary), [], [], []
+        for _ in range(count):
+            own_words, aspect = random.dirichlet(np.full(size, 0.02)), random.integers(len(self.transitions))
+            documents.append([])
+            for _ in range(sentences):
+                z.append(aspect := random.choice(len(self.transitions), p=self.transitions[aspect]))
+                y += (roles := random.choice(3, words, p=self.roles).tolist())
+                sources = self.background_words, own_words, self.aspect_words[aspect]
+                documents[-1].append(
+                    [self.vocabulary[random.choice(size, p=sources[role])] for role in roles]
+                )
+        return documents, np.array(z), np.array(y)
+
+
+def matched_accuracy(truth, found):
+    """Under the best of all renumberings."""
+    count = max(truth.max(), found.max()) + 1
+    return max(np.mean(np.array(order)[found] == truth) for order in itertools.permutations(range(count)))

@@ -14,6 +14,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
 from eatm.errors import EatmError, EatmWarning
+from eatm.estimators.recall import RECALL_FILE, Recall
 from eatm.estimators.word_lists import Documents, Embeddings, WordLists, encoded, split, word_lists
 from eatm.inference.devices import devices_for, devices_named, using_resources
 from eatm.inference.diagnostics import convergence, symptoms
@@ -163,7 +164,6 @@ class AspectModel(BaseEstimator):
         if (corpus := self._encoded(new, embeddings)).words.size:
             with using_resources(1, device := self._device()):
                 self._adopt(absorbed(self._fitted(), corpus, device))
-            self.__dict__.pop("samples_", None)
         self._held = (lists, vectors) if held else None
         return self
 
@@ -228,14 +228,19 @@ class AspectModel(BaseEstimator):
                 f"{folder} holds a run of eatm learn, whose model would be lost. Give another folder."
             )
         found = {"metrics": self.metrics_, "schedule": self.schedule_, "aspect_names": self.aspect_names_}
-        with staging(folder) as stage:
+        with staging(folder, obsolete=[RECALL_FILE]) as stage:
             save_model(model, self._settings, stage / _MODEL_FOLDER, {"estimator": found})
+            if self._recall:
+                self._recall.save(stage)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str], **overrides: Any) -> Self:
         """Open what `save` or `eatm learn` wrote. Keywords set this machine's own, such as `device`."""
-        model, settings, manifest = load_model(Path(folder).expanduser() / _MODEL_FOLDER)
-        return cls._of(model, settings, **manifest.get("estimator", {})).set_params(**overrides)
+        folder = Path(folder).expanduser()
+        model, settings, manifest = load_model(folder / _MODEL_FOLDER)
+        estimator = cls._of(model, settings, **manifest.get("estimator", {}))
+        estimator._recall = Recall.load(folder) if "estimator" in manifest else None
+        return estimator.set_params(**overrides)
 
     @classmethod
     def _of(cls, model: FittedModel, settings: Settings, **found: Any) -> Self:
@@ -310,7 +315,7 @@ class AspectModel(BaseEstimator):
             problem.aspect_names(fitted.order),
         )
         self._adopt(fitted.model)
-        self.__dict__.pop("samples_", None)
+        self._recall: Recall | None = Recall.of(text, fitted.posterior)
         if fitted.best.draws:
             chains = aligned_draws(fitted)
             draws = [[_attributes(fitted.model.with_parameters(one)) for one in own] for own in chains]
@@ -328,7 +333,8 @@ class AspectModel(BaseEstimator):
         self.aspect_names_ = {int(aspect): name for aspect, name in (aspect_names or {}).items()}
 
     def _adopt(self, model: FittedModel) -> None:
-        self._model, self.vocabulary_ = model, list(model.vocabulary)
+        self._model, self._recall, self.vocabulary_ = model, None, list(model.vocabulary)
+        self.__dict__.pop("samples_", None)
         self.stability_ = np.array(model.stability) if model.stability else None
         self.__dict__.update((f"{name}_", value) for name, value in _attributes(model).items())
 
@@ -354,7 +360,10 @@ class AspectModel(BaseEstimator):
     ) -> tuple[EncodedCorpus, Posterior]:
         corpus = self._encoded(word_lists(documents), embeddings)
         with using_resources(1, device := self._device()):
-            return corpus, self._fitted().posterior(corpus, device)
+            posterior = self._fitted().posterior(corpus, device)
+        if self._recall:
+            self._recall.restore(corpus, posterior)
+        return corpus, posterior
 
 
 def _normalised(probabilities: torch.Tensor) -> np.ndarray:

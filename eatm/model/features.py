@@ -12,7 +12,8 @@ from torch import Tensor
 from eatm.errors import EatmError
 from eatm.text.encoded import EncodedCorpus
 
-_EMBEDDING_LENGTH = 7.0  # in standard deviations
+# In standard deviations. Were a document much longer, aspects would form by position alone.
+_DOCUMENT_LENGTH, _EMBEDDING_LENGTH = 4.8, 7.0
 _NEIGHBOURS_SHARE = 0.3
 # A short document's mean is mostly its sentences' aspects, so it counts as if it had so many more at zero.
 _IMAGINED_SENTENCES = 3
@@ -39,11 +40,10 @@ class Features:
         documents = np.repeat(np.arange(len(lengths)), lengths)
         columns = []
         if self.position:
-            # With unit variance, position tells aspects apart but gains nothing by making up its own.
             depths = (np.arange(len(documents)) - encoded.document_offsets[documents] + 0.5) / lengths[
                 documents
             ]
-            columns.append((depths[:, None] - 0.5) * 12**0.5)
+            columns.append((depths[:, None] - 0.5) * _DOCUMENT_LENGTH)
         if self.mean is not None:
             columns.append(_EMBEDDING_LENGTH * _in_context(self._centred(encoded), documents, lengths))
         return (

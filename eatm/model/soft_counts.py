@@ -4,7 +4,7 @@ An update is a zero-order collapsed variational step (Asuncion et al., 2009) for
 costs tokens × A in time and memory. Call it on one thread, which adds floats in one order.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -15,6 +15,8 @@ from eatm.model.likelihood import with_features
 from eatm.model.parameters import Parameters, word_priors
 from eatm.model.priors import Priors
 from eatm.model.sequence import aspect_marginals
+
+_MOST_MOVED = 0.99  # so that no probability is zero
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,22 @@ def role_probabilities(sources: Tensor) -> Tensor:
     return torch.stack([sources[:, -2], sources[:, -1], sources[:, :-2].sum(1)], 1)
 
 
+def with_shared_words_in_background(parameters: Parameters) -> Parameters:
+    """The same p(w | z), with all that every aspect has of a word moved to the background.
+
+    The likelihood is flat along this way, so chains and updates hardly travel it, though sparse priors
+    favour its end.
+    """
+    if parameters.aspect_count < 2:
+        return parameters
+    weights = parameters.words * _column_roles(parameters.roles, parameters.aspect_count)
+    shared = _MOST_MOVED * weights[:, :-1].amin(1, keepdim=True)
+    weights = torch.cat([weights[:, :-1] - shared, weights[:, -1:] + shared], 1)
+    totals = weights.sum(0)
+    roles = torch.stack([totals[-1], parameters.roles[DOCUMENT], totals[0]])
+    return replace(parameters, roles=roles, words=weights / totals)
+
+
 def soft_estimate(
     corpus: Corpus, start: Parameters, priors: Priors, updates: int, earlier: SoftCounts | None = None
 ) -> SoftEstimate:
@@ -97,6 +115,7 @@ def soft_estimate(
     by_word, word_tokens = grouping(corpus.words, corpus.vocabulary_size)
     by_pair, pair_tokens = grouping(corpus.pairs, corpus.pair_count)
     token_documents = corpus.pair_documents[corpus.pairs]
+    start = with_shared_words_in_background(start) if updates else start
     parameters, weights = start, source_weights(corpus, start, start.pairs[corpus.pairs])
     for remaining in range(updates, -1, -1):
         word_scores = segment_sums(_mixtures(weights).log_(), corpus.sentence_offsets).double()

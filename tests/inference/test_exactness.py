@@ -172,3 +172,43 @@ def test_both_notice_a_draw_of_z_that_ignores_theta(monkeypatch):
     monkeypatch.setattr(plain, "draw_aspects", broken)
     assert agreement_with_enumeration(PLAIN, False, SMOOTH) < SIGNIFICANCE
     assert agreement_by_geweke(PLAIN, False) < SIGNIFICANCE
+
+
+FEATURES = np.array([[1.5, 0.25], [-1.0, 0.5], [1.25, -2.0]])  # of TINY's sentences
+
+
+def agreement_with_features(engine, transitions, observed=FEATURES):
+    """With the centres integrated out, an aspect's features are jointly Normal."""
+
+    def log_density(z):
+        members = [FEATURES[np.array(z) == aspect] for aspect in set(z)]
+        return sum(
+            stats.multivariate_normal(cov=np.eye(len(x)) + 1).logpdf(x.T[:, None]).sum() for x in members
+        )
+
+    states = all_assignments(TINY, 2)
+    densities = {z: log_density(z) for z in {z for z, _ in states}}
+    logs = [
+        log_joint_by_urns(TINY, z, y, Urns(SMOOTH, 2, TINY_VOCABULARY, transitions)) + densities[z]
+        for z, y in states
+    ]
+    posterior = np.exp(logs) / np.exp(logs).sum()
+    chains, sweeps = affordable(engine)
+    corpus = replace(corpus_of(TINY, TINY_VOCABULARY), features=torch.tensor(observed))
+    runs = [Run(corpus, SMOOTH, seed=3, chain=chain) for chain in range(chains)]
+    ends = advance(
+        engine, runs, random.Random(0).choices(states, posterior, k=chains), 2, transitions, range(sweeps)
+    )
+    return 2 * min(
+        chi_square(view, ends, states, posterior) for view in (lambda one: one[0], lambda one: one)
+    )
+
+
+@on_every_model
+def test_the_posterior_with_features_is_kept(engine, transitions):
+    assert agreement_with_features(engine, transitions) > SIGNIFICANCE
+
+
+@pytest.mark.parametrize("engine", [NUMBA, COLLAPSED], ids=str)
+def test_enumeration_notices_features_of_another_weight(engine):
+    assert agreement_with_features(engine, True, FEATURES / 2) < SIGNIFICANCE
