@@ -32,9 +32,10 @@ def main() -> None:
         ("outputs=all", None, {}),
         ("outputs=model", None, {"outputs": "model"}),
     ):
+        own = settings if revision else settings | {"edition": 1}  # the release's own jobs
         with serving(revision) as call:
-            call("grid", inputs, {}, settings, keywords)  # which fills the caches
-            jobs, seconds, sweeping = call("grid", inputs, axes, settings, keywords)
+            call("grid", inputs, {}, own, keywords)  # which fills the caches
+            jobs, seconds, sweeping = call("grid", inputs, axes, own, keywords)
         costs.append((seconds - sweeping) / jobs)
         print(
             f"{name}: {jobs} jobs in {seconds:.1f} s; each {sweeping / jobs:.3f} s of sweeps and "

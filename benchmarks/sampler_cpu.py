@@ -22,7 +22,6 @@ from revisions import RELEASE, serving
 from eatm.inference.batch import EVEN_ROLES, MOSTLY_ASPECT_ROLES, Batch, Run
 from eatm.inference.collapsed.sequential import CollapsedSampler
 from eatm.inference.gibbs.cpu.blocked import NumbaSampler
-from eatm.inference.sampling import warming_sweeps
 from eatm.model.corpus import Corpus
 from eatm.model.evidence import log_joint
 from eatm.settings import InferenceSettings, ParsingSettings
@@ -93,7 +92,7 @@ def race(corpus: Corpus, seed: int) -> None:
     sampler.sweep(range(200))
     budget, goal = time.perf_counter() - start, joint(batch)
 
-    start, warming, joints = time.perf_counter(), warming_sweeps(InferenceSettings()), []
+    start, warming, joints = time.perf_counter(), InferenceSettings.burn_in // 3, []
     batch, sampler = start_chain(corpus, "numba", seed=seed)
     sampler.sweep(range(warming), warming=True)
     spent = time.perf_counter() - start

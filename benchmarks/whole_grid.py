@@ -47,6 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prepared", type=Path)
     parser.add_argument("--device", default="auto")
+    parser.add_argument("--edition", type=int, default=1, help="2 adds the soft updates")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch, folders = Path(name), sorted(one.parent for one in arguments.prepared.glob("*/encoded.json"))
@@ -55,7 +56,7 @@ def main() -> None:
             for folder in folders
         ]
         settings = eatm.Settings(model="paper", inference={"burn_in": 100}, chains=1, holdout=0.1)
-        settings = replace(settings, device=arguments.device, cache_dir=name)
+        settings = replace(settings, device=arguments.device, cache_dir=name, edition=arguments.edition)
         # Each has its own number of aspects, and so runs alone.
         alone = eatm.grid(
             inputs[0], scratch / "alone", AXES | {"model.beta": 0.01, "seed": 0}, settings, outputs="model"

@@ -72,7 +72,7 @@ _LEAST_ASPECT_WORDS = 0.1
 _MOST_SENTENCES_IN_ONE_ASPECT = 0.8
 _LEAST_AGREEMENT, _LEAST_STABILITY, _ASPECTS_NAMED = 0.75, 0.6, 5
 # On real text the words' roles mix slowly, which keeps R-hat near 2 while all chains give the same aspects.
-_HIGH_R_HAT, _CLOSE_AGREEMENT = 2.0, 0.85
+_HIGH_R_HAT, _CLOSE_AGREEMENT, _FAR_R_HAT = 2.0, 0.85, 3.0
 _MOST_RISE, _NOISE = 0.01, 4.0  # of the log joint for each token; chance adds _NOISE / √tokens
 
 
@@ -108,6 +108,11 @@ def _unrest(fit: Fit) -> Iterator[str]:
             f"{f' (R-hat {r_hat:.1f})' if r_hat > _HIGH_R_HAT else ''}, "
             f"so another seed may give other aspects.{which} "
             f"Try {scouts}fewer model.aspects, model.seed_words, or more documents."
+        )
+    elif r_hat > _FAR_R_HAT:
+        yield (
+            f"The chains agree on the aspects, but have not settled on the words' roles (R-hat {r_hat:.1f}). "
+            "If you rely on those, raise inference.burn_in."
         )
 
 

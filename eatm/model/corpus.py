@@ -27,6 +27,15 @@ def segment_sums(values: Tensor, offsets: Tensor) -> Tensor:
     return torch.nn.functional.pad(values.cumsum(0), (1, 0))[offsets].diff()
 
 
+def segment_chunks(offsets: Tensor, items: int) -> Iterator[tuple[slice, Tensor]]:
+    """Whole segments, about so many `items` at a time: their items, and their offsets within those."""
+    first = 0
+    for size in torch.unique_consecutive(offsets[:-1] // items, return_counts=True)[1].tolist():
+        own = offsets[first : first + size + 1]
+        yield slice(int(own[0]), int(own[-1])), own - own[0]
+        first += size
+
+
 def grouping(keys: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """An order [items] that makes each key's items a segment, and the offsets [count + 1] of those.
 
@@ -154,10 +163,4 @@ class Corpus:
         return [starts[lengths > position] + position for position in range(max(lengths.tolist(), default=0))]
 
     def sentence_chunks(self, tokens: int) -> Iterator[tuple[slice, Tensor]]:
-        """Whole sentences, about `tokens` at a time: their tokens, and their offsets within those."""
-        starts = self.sentence_offsets[:-1]
-        first = 0
-        for size in torch.unique_consecutive(starts // tokens, return_counts=True)[1].tolist():
-            offsets = self.sentence_offsets[first : first + size + 1]
-            yield slice(int(offsets[0]), int(offsets[-1])), offsets - offsets[0]
-            first += size
+        return segment_chunks(self.sentence_offsets, tokens)

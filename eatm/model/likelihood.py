@@ -13,7 +13,7 @@ from eatm.model.parameters import Parameters
 
 Combination = Callable[[Tensor, Tensor], Tensor]
 
-_CELLS_AT_ONCE = {"cpu": 2**20, "cuda": 2**27}
+CELLS_AT_ONCE = {"cpu": 2**20, "cuda": 2**27}
 
 
 def role_weights(corpus: Corpus, parameters: Parameters, aspects: Tensor) -> Tensor:
@@ -42,7 +42,7 @@ def sentence_scores(corpus: Corpus, parameters: Parameters, combine: Combination
     """[sentences, …, A] log p(a sentence's words and features | z = a)."""
     cells = parameters.aspects[..., 0, :]  # that a token has
     scores = [parameters.words.new_zeros(0, *cells.shape)]
-    chunk_tokens = max(1, _CELLS_AT_ONCE[cells.device.type] // cells.numel())
+    chunk_tokens = max(1, CELLS_AT_ONCE[cells.device.type] // cells.numel())
     for tokens, offsets in corpus.sentence_chunks(chunk_tokens):
         probabilities = word_probabilities(parameters, corpus.words[tokens], corpus.pairs[tokens], combine)
         scores.append(segment_sums(probabilities.log(), offsets))
@@ -70,6 +70,6 @@ def stacks(corpora: Sequence[Corpus | None], aspect_count: int) -> Iterator[tupl
         cells = (
             corpus.token_count + corpus.vocabulary_size + corpus.document_count * aspect_count
         ) * aspect_count
-        size = max(1, _CELLS_AT_ONCE[corpus.words.device.type] // cells)
+        size = max(1, CELLS_AT_ONCE[corpus.words.device.type] // cells)
         for first in range(0, len(own), size):
             yield corpus, own[first : first + size]

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from eatm.model.corpus import Corpus, grouping, segment_sums
+from eatm.model.corpus import Corpus, grouping, segment_chunks, segment_sums
 from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT, Posterior
-from eatm.model.likelihood import with_features
+from eatm.model.likelihood import CELLS_AT_ONCE, with_features
 from eatm.model.parameters import Parameters, word_priors
 from eatm.model.priors import Priors
 from eatm.model.sequence import aspect_marginals
@@ -81,10 +81,19 @@ def _mixtures(weights: Tensor) -> Tensor:
 
 def expected_sources(corpus: Corpus, weights: Tensor, marginals: Tensor) -> Tensor:
     """[tokens, A + 2] each source's probability, in place of its `weights`, given p(z) [sentences, A]."""
-    shares = marginals.to(weights.dtype).index_select(0, corpus.token_sentences).div_(_mixtures(weights))
-    weights[:, :-2] *= shares
-    weights[:, -2:] *= shares.sum(1, keepdim=True)
+    marginals = marginals.to(weights.dtype)
+    for rows, sentences in zip(
+        *(one.split(_rows_at_once(weights)) for one in (weights, corpus.token_sentences)), strict=True
+    ):
+        shares = marginals.index_select(0, sentences).div_(_mixtures(rows))
+        rows[:, :-2] *= shares
+        rows[:, -2:] *= shares.sum(1, keepdim=True)
     return weights
+
+
+def _rows_at_once(table: Tensor) -> int:
+    """So that a table [tokens, A + 2] is the only one of its size."""
+    return max(1, CELLS_AT_ONCE[table.device.type] // table.shape[1])
 
 
 def role_probabilities(sources: Tensor) -> Tensor:
@@ -117,14 +126,21 @@ def soft_estimate(
     token_documents = corpus.pair_documents[corpus.pairs]
     start = with_shared_words_in_background(start) if updates else start
     parameters, weights = start, source_weights(corpus, start, start.pairs[corpus.pairs])
+    of_sentences, of_words = (
+        list(segment_chunks(one, _rows_at_once(weights))) for one in (corpus.sentence_offsets, word_tokens)
+    )
     for remaining in range(updates, -1, -1):
-        word_scores = segment_sums(_mixtures(weights).log_(), corpus.sentence_offsets).double()
+        word_scores = torch.cat(
+            [segment_sums(_mixtures(weights[rows]).log_(), bounds) for rows, bounds in of_sentences]
+        ).double()
         aspect_counts = torch.zeros_like(parameters.aspects, dtype=torch.float64)
         scores = with_features(corpus, parameters.centres, word_scores)
         marginals = aspect_marginals(corpus, parameters.aspects.double().log(), scores, aspect_counts)
         own = expected_sources(corpus, weights, marginals)
 
-        words = segment_sums(own.index_select(0, by_word), word_tokens)
+        words = torch.cat(
+            [segment_sums(own.index_select(0, by_word[rows]), bounds) for rows, bounds in of_words]
+        )
         totals = words.sum(0, dtype=torch.float64)
         roles = role_probabilities(totals[None])[0]
         features = None if corpus.features is None else marginals.T @ corpus.features
@@ -141,16 +157,16 @@ def soft_estimate(
 def _judged_by_others(
     corpus: Corpus, counts: SoftCounts, pairs: Tensor, document_totals: Tensor, own: Tensor, priors: Priors
 ) -> Tensor:
-    """[tokens, A + 2] `source_weights`, with each token's `own` share left out of the counts."""
+    """[tokens, A + 2] `source_weights`, in place of each token's `own` share, which is left out."""
     betas = word_priors(priors, counts.words)
     roles = (counts.roles + priors.roles).float()
     roles /= roles.sum()
     totals = counts.words.sum(0) + corpus.vocabulary_size * betas
     scales = torch.nn.functional.pad(_column_roles(roles, len(betas) - 1) / totals, (0, 1))
-    others = torch.nn.functional.pad(counts.words, (0, 1)).index_select(0, corpus.words).sub_(own)
-    weights = others.clamp_(min=0).add_(torch.nn.functional.pad(betas, (0, 1))).mul_(scales)
     in_document = (pairs[corpus.pairs] - own[:, -1]).clamp_(min=0) + priors.document_words
-    weights[:, -1] = (
-        roles[DOCUMENT] * in_document / (document_totals - own[:, -1]).clamp_(min=priors.document_words)
-    )
-    return weights
+    in_document /= (document_totals - own[:, -1]).clamp_(min=priors.document_words)
+    table, betas = (torch.nn.functional.pad(one, (0, 1)) for one in (counts.words, betas))
+    for rows, words in zip(*(one.split(_rows_at_once(own)) for one in (own, corpus.words)), strict=True):
+        torch.mul(table.index_select(0, words).sub_(rows).clamp_(min=0).add_(betas), scales, out=rows)
+    own[:, -1] = roles[DOCUMENT] * in_document
+    return own

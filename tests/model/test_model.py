@@ -128,5 +128,5 @@ def test_scores_do_not_depend_on_the_chunks(monkeypatch):
     corpus = batch.corpora[0]
     estimate = estimate_of(batch, 0)
     whole = sentence_scores(corpus, estimate)
-    monkeypatch.setattr("eatm.model.likelihood._CELLS_AT_ONCE", {"cpu": 20})
+    monkeypatch.setattr("eatm.model.likelihood.CELLS_AT_ONCE", {"cpu": 20})
     torch.testing.assert_close(sentence_scores(corpus, estimate), whole)

@@ -13,7 +13,7 @@ from scipy import stats
 from eatm.inference.batch import Batch, Run
 from eatm.inference.estimates import Estimator
 from eatm.model.features import feature_evidence
-from eatm.model.likelihood import word_probabilities
+from eatm.model.likelihood import CELLS_AT_ONCE, word_probabilities
 from eatm.model.priors import Priors
 from eatm.model.soft_counts import soft_estimate, with_shared_words_in_background
 from tests.oracles import corpus_of, random_documents
@@ -60,7 +60,9 @@ def expectations(weight, prior, centres, features):
 
 
 @pytest.mark.parametrize("transitions", [False, True])
-def test_an_update_judges_each_token_by_the_others(transitions):
+@pytest.mark.parametrize("cells", [20, 2**20])
+def test_an_update_judges_each_token_by_the_others(transitions, cells, monkeypatch):
+    monkeypatch.setitem(CELLS_AT_ONCE, "cpu", cells)
     corpus, given = start(transitions)
     theta, pi, phi, psi, centres = (
         one.double().numpy() for one in with_shared_words_in_background(given).tensors.values()
