@@ -64,15 +64,17 @@ def sample(
     kernel: Kernel,
     device: torch.device,
     stopwatch: Stopwatch,
-    first_roles: Sequence[int] = EVEN_ROLES,
+    first_roles: Callable[[Problem], Sequence[int]] = lambda _: EVEN_ROLES,
 ) -> list[list[Chain]]:
     """Each problem's chains, sampled as one batch. Their estimates stay on the device."""
     first, schedule = problems[0], problems[0].schedule
     with stopwatch("fitting"):
         clock = Clock(first, device)
-        runs = [run for problem in problems for run in problem.runs(first_roles)]
+        runs = [run for problem in problems for run in problem.runs(first_roles(problem))]
         batch = Batch(runs, first.aspect_count, first.variant.transitions, device)
-        checkpoint = Checkpoint(first.settings.cache_folder, batch, (kernel.name, schedule, first_roles))
+        checkpoint = Checkpoint(
+            first.settings.cache_folder, batch, (kernel.name, schedule, [run.first_roles for run in runs])
+        )
         # What a file cannot hold: the clock of a budget, and every sample.
         is_saved = not (schedule.seconds or first.draws)
         tally = checkpoint.restore() if is_saved else None

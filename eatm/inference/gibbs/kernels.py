@@ -15,6 +15,7 @@ from eatm.settings import FIRST_EDITION
 from eatm.stopwatch import Stopwatch
 
 _LONGEST_CAUSE = 200
+_SPARSE_PRIOR = 0.05
 
 
 def sample_blocked(
@@ -22,9 +23,15 @@ def sample_blocked(
 ) -> list[list[Chain]]:
     with stopwatch("compiling"):
         kernel = working_kernel(problems[0], device)
-    settings = problems[0].settings
-    is_even = settings.edition == FIRST_EDITION and settings.model.name != "paper"
-    return sample(problems, kernel, device, stopwatch, EVEN_ROLES if is_even else MOSTLY_ASPECT_ROLES)
+    return sample(problems, kernel, device, stopwatch, _first_roles)
+
+
+def _first_roles(problem: Problem) -> Sequence[int]:
+    if problem.settings.edition == FIRST_EDITION:
+        is_sparse = problem.settings.model.name == "paper"
+    else:
+        is_sparse = problem.variant.priors.aspect_words < _SPARSE_PRIOR
+    return MOSTLY_ASPECT_ROLES if is_sparse else EVEN_ROLES
 
 
 def working_kernel(problem: Problem, device: torch.device) -> Kernel:
