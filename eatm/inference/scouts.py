@@ -34,7 +34,7 @@ def scouted_aspects(count: int) -> int:
 
 def scout(
     problems: Sequence[Problem],
-    first_roles: Sequence[int],
+    first_roles: Callable[[Problem], Sequence[int]],
     build: Callable[[Batch], Sampler],
     device: torch.device,
     clock: Clock,
@@ -60,7 +60,7 @@ def scout(
                 int(one.settings.seed),
                 number,
                 one.steering,
-                first_roles,
+                first_roles(one),
             )
             for one in problems
             for number in numbers

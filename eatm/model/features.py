@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor
 
 from eatm.errors import EatmError
@@ -15,65 +16,78 @@ from eatm.text.encoded import EncodedCorpus
 # In standard deviations. Were a document much longer, aspects would form by position alone.
 _DOCUMENT_LENGTH, _EMBEDDING_LENGTH = 4.8, 7.0
 _NEIGHBOURS_SHARE = 0.3
+_DIRECTIONS = 48  # more cost time, and find no better aspects
 # A short document's mean is mostly its sentences' aspects, so it counts as if it had so many more at zero.
 _IMAGINED_SENTENCES = 3
 # On this grid float64 adds features exactly, so that no sum depends on its order.
-FEATURE_GRID = 2.0**-8
+_GRID = 2.0**-8
 
 
 @dataclass(frozen=True)
 class Features:
-    """How x is made. `mean` [dimensions] is the fitted corpus's mean embedding, if these are observed."""
+    """How x is made.
+
+    Attributes:
+        mean, basis: [dimensions] the fitted corpus's mean embedding, and [dimensions, directions] the
+            directions in which its embeddings vary most. Both are None if none are observed.
+    """
 
     position: bool = False
     mean: np.ndarray | None = None
+    basis: np.ndarray | None = None
 
     @classmethod
     def for_corpus(cls, encoded: EncodedCorpus, position: bool) -> "Features":
         if encoded.embeddings is None or not len(encoded.embeddings):
             return cls(position)
-        return cls(position, _unit(encoded.embeddings.astype(np.float32)).mean(0))
+        mean = _unit(encoded.embeddings.astype(np.float32)).mean(0)
+        vectors = _in_context(encoded, mean)
+        return cls(
+            position, mean, np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIRECTIONS:].astype(np.float32)
+        )
+
+    @property
+    def width(self) -> int:
+        return self.position + (0 if self.basis is None else self.basis.shape[1])
 
     def of(self, encoded: EncodedCorpus) -> Tensor | None:
         """[sentences, F] float64, or None if nothing is observed. The position is the first column."""
-        lengths = np.diff(encoded.document_offsets)
-        documents = np.repeat(np.arange(len(lengths)), lengths)
         columns = []
         if self.position:
+            lengths, documents = _layout(encoded)
             depths = (np.arange(len(documents)) - encoded.document_offsets[documents] + 0.5) / lengths[
                 documents
             ]
             columns.append((depths[:, None] - 0.5) * _DOCUMENT_LENGTH)
-        if self.mean is not None:
-            columns.append(_EMBEDDING_LENGTH * _in_context(self._centred(encoded), documents, lengths))
-        return (
-            torch.from_numpy(np.round(np.hstack(columns, dtype=float) / FEATURE_GRID) * FEATURE_GRID)
-            if columns
-            else None
+        if self.mean is not None and self.basis is not None:
+            columns.append(_EMBEDDING_LENGTH * (_in_context(encoded, self.mean) @ self.basis))
+        return torch.from_numpy(np.round(np.hstack(columns) / _GRID) * _GRID) if columns else None
+
+
+def _layout(encoded: EncodedCorpus) -> tuple[np.ndarray, np.ndarray]:
+    """[documents] their numbers of sentences, and [sentences] their documents."""
+    lengths = np.diff(encoded.document_offsets)
+    return lengths, np.repeat(np.arange(len(lengths)), lengths)
+
+
+def _in_context(encoded: EncodedCorpus, mean: np.ndarray) -> np.ndarray:
+    """[sentences, dimensions] less what the document is about, as ψᵈ does for words, and with neighbours."""
+    if not encoded.sentence_count:
+        return np.zeros((0, len(mean)))
+    if encoded.embeddings is None or encoded.embeddings.shape[1] != len(mean):
+        raise EatmError(
+            f"This model needs an embedding of {len(mean)} numbers for each sentence. "
+            "Give those of the embedder that it was fitted with."
         )
-
-    def _centred(self, encoded: EncodedCorpus) -> np.ndarray:
-        assert self.mean is not None
-        if not encoded.sentence_count:
-            return np.zeros((0, len(self.mean)), np.float32)
-        if encoded.embeddings is None or encoded.embeddings.shape[1] != len(self.mean):
-            raise EatmError(
-                f"This model needs an embedding of {len(self.mean)} numbers for each sentence. "
-                "Give those of the embedder that it was fitted with."
-            )
-        return _unit(encoded.embeddings.astype(np.float32)) - self.mean
-
-
-def _in_context(vectors: np.ndarray, documents: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Less what the whole document is about, as ψᵈ does for words, and with a little of the neighbours."""
-    sums = np.zeros((len(lengths), vectors.shape[1]), np.float32)
-    np.add.at(sums, documents, vectors)
-    own = _unit(vectors - (sums / (lengths[:, None] + _IMAGINED_SENTENCES).astype(np.float32))[documents])
-    shares = (documents[1:] == documents[:-1])[:, None] * np.float32(_NEIGHBOURS_SHARE)
+    (lengths, documents), vectors = _layout(encoded), _unit(encoded.embeddings.astype(np.float32)) - mean
+    shares = (1 / (lengths + _IMAGINED_SENTENCES))[documents].astype(np.float32)
+    means = csr_array((shares, np.arange(len(documents)), encoded.document_offsets)) @ vectors
+    own = _unit(vectors - means[documents])
+    neighbours = (documents[1:] == documents[:-1])[:, None] * np.float32(_NEIGHBOURS_SHARE)
     mixed = own.copy()
-    mixed[1:] += shares * own[:-1]
-    mixed[:-1] += shares * own[1:]
-    return _unit(mixed)
+    mixed[1:] += neighbours * own[:-1]
+    mixed[:-1] += neighbours * own[1:]
+    return _unit(mixed).astype(np.float64)
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

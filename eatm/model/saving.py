@@ -37,8 +37,8 @@ _TOTALS = ("aspect_counts", "word_totals")
 
 def save_model(model: FittedModel, settings: Settings, folder: Path, more: Mapping[str, Any]) -> None:
     arrays = {name: tensor.numpy() for name, tensor in model.shared.tensors.items() if name != "pairs"}
-    if model.features.mean is not None:
-        arrays["mean_embedding"] = model.features.mean
+    if model.features.mean is not None and model.features.basis is not None:
+        arrays |= {"embedding_mean": model.features.mean, "embedding_basis": model.features.basis}
     write_arrays(folder / _PARAMETERS, arrays)
     stated = asdict(settings)
     content = {
@@ -60,7 +60,8 @@ def load_model(folder: Path) -> tuple[FittedModel, Settings, dict[str, Any]]:
     """The model, its settings and its whole manifest. What version 1 lacks is off."""
     manifest, arrays = read_manifest(folder / _MANIFEST, _KIND, _VERSION), read_arrays(folder / _PARAMETERS)
     with explaining_damage(folder):
-        features = Features(manifest.get("position", False), arrays.pop("mean_embedding", None))
+        embedding = arrays.pop("embedding_mean", None), arrays.pop("embedding_basis", None)
+        features = Features(manifest.get("position", False), *embedding)
         tensors: dict[str, Any] = {name: torch.tensor(array) for name, array in arrays.items()}
         tensors |= {
             name: torch.tensor(manifest[name], dtype=torch.float64) for name in _TOTALS if name in manifest
@@ -79,14 +80,9 @@ def load_model(folder: Path) -> tuple[FittedModel, Settings, dict[str, Any]]:
 
 
 def _require_coherent(model: FittedModel) -> None:
-    columns = model.features.position + (0 if model.features.mean is None else len(model.features.mean))
-    centres = (model.aspect_count, 0) if model.centres is None else model.centres.shape
-    if (*model.words.shape, *centres) != (
-        len(model.vocabulary),
-        model.aspect_count + 1,
-        model.aspect_count,
-        columns,
-    ):
+    count = model.aspect_count
+    centres = (count, 0) if model.centres is None else model.centres.shape
+    if model.words.shape != (len(model.vocabulary), count + 1) or centres != (count, model.features.width):
         raise ValueError(f"{_PARAMETERS} belongs to another model")
     totals = torch.cat([model.aspects.sum(1), model.roles.sum()[None], model.words.double().sum(0)])
     if not ((totals - 1).abs() < 0.01).all():

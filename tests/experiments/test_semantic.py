@@ -53,7 +53,7 @@ def test_a_prepared_folder_has_them_and_a_template_applies_with_them(eatm, quick
     assert not eatm("learn", "input=a.jsonl", "model=semantic", "holdout=0.2", *quick, "out=direct").error
     assert not eatm("apply", "template=direct", "input=b.jsonl", "out=facts").error
     assert json.loads(Path("facts/sentences.jsonl").read_text().splitlines()[0])["probability"] > 0.1
-    assert TemplateLearner.load("direct").aspect_model_.centres_.shape == (10, 385)
+    assert TemplateLearner.load("direct").aspect_model_.centres_.shape == (10, 49)
 
     uninstall()
     keys = ["model=semantic", "holdout=0.2", "cache_dir=empty", *quick]
