@@ -4,6 +4,7 @@ The public API is what `__all__` lists. Each name is imported on first use, sinc
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from eatm.experiments.evaluation.template_tasks import evaluate_template
     from eatm.experiments.preparing import prepare
     from eatm.experiments.sweeps import grid
+    from eatm.inference.vi.program import PyroGuide, PyroModel
     from eatm.io.wiki.fetching import fetch_category
     from eatm.patterns.template import Template
     from eatm.settings import (
@@ -51,6 +53,9 @@ __all__ = [
     "grid",
     "prepare",
 ]
+_NEED_PYRO = "PyroGuide", "PyroModel"
+if find_spec("pyro"):  # or else `from eatm import *` and `help(eatm)` would fail
+    __all__ += ["PyroGuide", "PyroModel"]
 
 _HOMES = {
     "errors": ("EatmError", "EatmWarning"),
@@ -61,6 +66,7 @@ _HOMES = {
     "experiments.evaluation.template_tasks": ("evaluate_template",),
     "experiments.sweeps": ("grid",),
     "experiments.preparing": ("prepare",),
+    "inference.vi.program": _NEED_PYRO,
     "io.wiki.fetching": ("fetch_category",),
     "patterns.template": ("Template",),
     "settings": tuple(name for name in __all__ if name.endswith("Settings")),
@@ -68,6 +74,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name in _NEED_PYRO:
+        import_module("eatm.inference.vi").require_pyro(f"eatm.{name}")
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"eatm.{home}"), name)

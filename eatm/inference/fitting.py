@@ -131,7 +131,7 @@ def _conclude(
         ordered.roles,
         ordered.words,
         problem.encoded.vocabulary,
-        problem.variant.priors,
+        chains[0].priors,
         ordered.centres,
         problem.features,
         problem.variant.temperature,

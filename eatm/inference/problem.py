@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -57,7 +57,15 @@ class Problem:
 
     @cached_property
     def schedule(self) -> InferenceSettings:
-        return schedule_of(self.settings, self.aspect_count)
+        schedule, given = schedule_of(self.settings, self.aspect_count), self.settings.inference
+        if any(self.program) and schedule.soft_updates:
+            if given.soft_updates is None and "soft_updates" not in (given.schedule or ()):
+                return replace(schedule, soft_updates=0)
+            message = (
+                "Soft updates use the built-in model, and so undo changes to it. Leave soft_updates out."
+            )
+            warnings.warn(message, EatmWarning, stacklevel=2)
+        return schedule
 
     @cached_property
     def used_seed_words(self) -> list[list[str]]:

@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from eatm.stopwatch import Stopwatch
 
 
+def require_pyro(user: str) -> None:
+    if find_spec("pyro") is None:
+        raise EatmError(
+            f'{user} needs Pyro. Run `pip install pyro-ppl`, or `pip install ".[vi]"` in a clone.'
+        )
+
+
 class VariationalInference(Engine):
     lengths = ("passes",)
     keys = (*lengths, "batch_size", "warming", "soft_updates", "seconds")
@@ -26,10 +33,7 @@ class VariationalInference(Engine):
         return ("pyro-ppl",)
 
     def require(self, settings: "Settings", device: "torch.device") -> None:
-        if find_spec("pyro") is None:
-            raise EatmError(
-                'inference=vi needs Pyro. Run `pip install pyro-ppl`, or `pip install ".[vi]"` in a clone.'
-            )
+        require_pyro("inference=vi")
 
     def fit(
         self, problems: Sequence["Problem"], device: "torch.device", stopwatch: "Stopwatch"

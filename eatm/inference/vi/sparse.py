@@ -37,18 +37,18 @@ class DocumentDirichlet(TorchDistribution):
         return self.by_document(self.counts) + self.prior * self.corpus.vocabulary_size
 
     @property
-    def _unseen(self) -> Tensor:
+    def unseen(self) -> Tensor:
         """[documents] the concentration of the words that each lacks."""
         return (self.corpus.vocabulary_size - self.corpus.pair_offsets.diff()).to(self.counts) * self.prior
 
     @property
     def mean(self) -> Tensor:
-        return self.concentration / self.totals[self.corpus.pair_documents]
+        return self.concentration / self._by_pair(self.totals)
 
     @property
     def mean_log(self) -> Tensor:
         """[pairs] E[log ψ]."""
-        return self.concentration.digamma() - self.totals.digamma()[self.corpus.pair_documents]
+        return self.concentration.digamma() - self._by_pair(self.totals.digamma())
 
     def by_document(self, values: Tensor) -> Tensor:
         return segment_sums(values, self.corpus.pair_offsets)
@@ -62,15 +62,22 @@ class DocumentDirichlet(TorchDistribution):
         if sample_shape:
             raise NotImplementedError("A DocumentDirichlet gives one draw at a time.")
         seen, unseen = (
-            Gamma(shapes, 1.0, validate_args=False).rsample() for shapes in (self.concentration, self._unseen)
+            Gamma(shapes, 1.0, validate_args=False).rsample() for shapes in (self.concentration, self.unseen)
         )
-        return seen / (self.by_document(seen) + unseen)[self.corpus.pair_documents]
+        return self.normalised(seen, unseen)
+
+    def normalised(self, seen: Tensor, unseen: Tensor) -> Tensor:
+        """[pairs] ψ, from weights for the words that documents have [pairs] and lack [documents]."""
+        return seen / self._by_pair(self.by_document(seen) + unseen)
+
+    def _by_pair(self, values: Tensor) -> Tensor:
+        return values.index_select(0, self.corpus.pair_documents)
 
     def log_prob(self, value: Tensor) -> Tensor:
         seen = self.by_document((self.concentration - 1).xlogy(value) - self.concentration.lgamma())
         left = (1 - self.by_document(value)).clamp(min=torch.finfo(value.dtype).tiny)
-        unseen = (self._unseen - 1).xlogy(left) - self._unseen.lgamma()
-        return self.totals.lgamma() + seen + unseen.where(self._unseen > 0, 0)
+        unseen = (self.unseen - 1).xlogy(left) - self.unseen.lgamma()
+        return self.totals.lgamma() + seen + unseen.where(self.unseen > 0, 0)
 
 
 @register_kl(DocumentDirichlet, DocumentDirichlet)
