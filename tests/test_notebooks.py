@@ -16,6 +16,7 @@ EXPECTED = {
     "1-tour.ipynb": "['Leiden University']",
     "2-sampler-and-vi.ipynb": "The engines agree on",
     "3-summarizer.ipynb": "She was awarded the Halvern Medal",
+    "4-changing-the-model.ipynb": "The change keeps function words out of the aspects: True",
 }
 
 

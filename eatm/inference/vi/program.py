@@ -22,6 +22,8 @@ from eatm.inference.vi.sparse import DocumentDirichlet
 # The bound evaluates the model at geometric means, which lie below the simplex.
 Dirichlet = partial(distributions.Dirichlet, validate_args=False)
 
+_FIRST_CENTRES_LENGTH = 0.1
+
 
 class PyroModel:
     """p(parameters, words) with z and y summed out, for `AspectModel(inference="vi", pyro_model=...)`.
@@ -140,8 +142,10 @@ class PyroGuide:
             LOCAL: corpus.pairs.bincount(minlength=corpus.pair_count).double() / 3,
         }
         if CENTRES in shapes:
-            counts[CENTRES] = thirds.new_zeros(shapes[CENTRES])
+            # Slightly apart, or aspects that only features tell apart would stay equal.
+            centres = random.normal(0, _FIRST_CENTRES_LENGTH / shapes[CENTRES][1] ** 0.5, shapes[CENTRES])
             counts[SQUARES] = thirds.new_full(shapes[CENTRES], corpus.sentence_count / aspects)
+            counts[CENTRES] = counts[SQUARES] * torch.from_numpy(centres).to(thirds)
         return counts
 
     def posterior(self, name: str, counts: Mapping[str, Tensor]) -> TorchDistributionMixin:

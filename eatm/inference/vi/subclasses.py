@@ -24,6 +24,7 @@ def program_of(problem: Problem, device: torch.device) -> tuple[PyroModel, type[
             )
     model, guide_class = (problem.program[0] or PyroModel)(problem, device), problem.program[1] or PyroGuide
     if any(problem.program):
+        _check_priors(model)
         guide = guide_class(model, [np.random.default_rng(0)])
         _check_model(guide)
         _check_guide(guide)
@@ -33,16 +34,36 @@ def program_of(problem: Problem, device: torch.device) -> tuple[PyroModel, type[
 def require_distributions(guide: PyroGuide, batch: Minibatch) -> None:
     """A changed likelihood can have negative expected counts."""
     for name, natural in _natural(guide, batch).items():
-        if not (natural.isfinite() & ((natural > 0) | (name == CENTRES))).all():
+        if not _is_valid(name, natural):
             raise EatmError(
                 f"The steps have left {name} without a distribution. The model's log probabilities must be "
                 "finite, and a factor must not take off more counts than the prior and the words give."
             )
 
 
+def _is_valid(name: str, natural: Tensor) -> bool:
+    return bool(natural.isfinite().all() and (name == CENTRES or (natural > 0).all()))
+
+
 def _natural(guide: PyroGuide, batch: Minibatch) -> dict[str, Tensor]:
     posteriors = summarise(guide, batch, mean).posteriors
     return {name: own for site in posteriors.items() for name, own in natural_parameters(*site).items()}
+
+
+def _check_priors(model: PyroModel) -> None:
+    for site, shape in model.shapes.items():
+        with Given({}):
+            prior = model.prior(site)
+        for name, natural in natural_parameters(site, prior).items():
+            sizes = zip(reversed(natural.shape), reversed(shape), strict=False)
+            if natural.dim() > len(shape) or any(own not in (1, size) for own, size in sizes):
+                raise EatmError(
+                    f"The prior of {site} has the shape {tuple(natural.shape)}. It must fit into {shape}."
+                )
+            if not _is_valid(name, natural):
+                raise EatmError(
+                    f"The prior of {site} is no distribution. Give it finite, positive parameters."
+                )
 
 
 def _check_model(guide: PyroGuide) -> None:
@@ -54,29 +75,23 @@ def _check_model(guide: PyroGuide) -> None:
         if missing := set(guide.counts) - set(given.latent):
             raise EatmError(f"The Pyro program has lost the site {min(missing)}. Keep it in model and guide.")
         for site in summarised.posteriors:
-            for name, natural in natural_parameters(site, given.latent[site]["fn"]).items():
-                if natural.requires_grad:
-                    raise EatmError(
-                        f"The prior of {site} depends on another site, which natural steps cannot fit. "
-                        "Give it fixed parameters."
-                    )
-                if name != CENTRES and not (natural.isfinite() & (natural > 0)).all():
-                    raise EatmError(f"The prior of {site} is no distribution. Give it positive parameters.")
+            if any(one.requires_grad for one in natural_parameters(site, given.latent[site]["fn"]).values()):
+                raise EatmError(
+                    f"The prior of {site} depends on another site, which natural steps cannot fit. "
+                    "Give it fixed parameters."
+                )
     if given.latent[LOCAL]["fn"].prior != summarised.posteriors[LOCAL].prior:
         raise EatmError(f"Model and guide have different priors for {LOCAL}. Set the model's document_prior.")
 
 
 def _check_guide(guide: PyroGuide) -> None:
     """A step moves counts as far as it wants natural parameters to move. A site may also stand still."""
-    whole = Minibatch.everything(guide.model.corpus)
-    before = _natural(guide, whole)
-    before = {name: natural.clone() for name, natural in before.items()}
-    random = np.random.default_rng(0)
+    whole, random = Minibatch.everything(guide.model.corpus), np.random.default_rng(0)
     for name, counts in guide.counts.items():
+        before = {other: natural.clone() for other, natural in _natural(guide, whole).items()}
         shifts = torch.from_numpy(random.uniform(1, 2, counts.shape)).to(counts)
         counts += shifts
-        after = _natural(guide, whole)
-        for other, natural in after.items():
+        for other, natural in _natural(guide, whole).items():
             moved = natural - before[other]
             allowed = (0 * moved, shifts.view_as(moved)) if other == name else (0 * moved,)
             if not any(torch.allclose(moved, one, atol=1e-6) for one in allowed):
@@ -84,4 +99,3 @@ def _check_guide(guide: PyroGuide) -> None:
                     f"The guide uses the counts of {name} in a way that natural steps cannot follow. "
                     f"Add them to a fixed prior of {name}, or leave them out to hold that site still."
                 )
-        before = {other: natural.clone() for other, natural in after.items()}
