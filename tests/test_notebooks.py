@@ -43,7 +43,7 @@ def test_it_keeps_to_the_public_api(path):
         elif isinstance(node, ast.Import):
             assert not any(alias.name.startswith(("eatm", "mining", "summarizer")) for alias in node.names)
         elif isinstance(node, ast.Attribute):
-            assert not node.attr.startswith("_")
+            assert not node.attr.startswith("_") or node.attr == "__call__"
 
 
 def test_it_runs_and_leaves_no_files(path, tmp_path, tmp_path_factory):

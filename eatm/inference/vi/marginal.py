@@ -20,7 +20,7 @@ def word_scores(batch: Minibatch, roles: Tensor, background: Tensor, phi: Tensor
     general = _rows((roles[:, BACKGROUND, None] * background).flatten(), words)
     general = general + _rows(roles[:, DOCUMENT], restarts) * _rows(psi, corpus.pairs.long())
     specific = (roles[:, ASPECT, None, None] * phi).mT.contiguous().flatten(0, 1)
-    return _SentenceLogs.apply(corpus, words, general, specific)  # type: ignore[no-any-return]
+    return _SentenceLogs.apply(corpus, words, general, specific)
 
 
 def centre_scores(batch: Minibatch, centres: Tensor, squares: Tensor) -> Tensor:
@@ -56,7 +56,7 @@ class _SentenceLogs(torch.autograd.Function):
         return segment_sums(mixtures.log(), corpus.sentence_offsets)
 
     @staticmethod
-    def backward(ctx: Any, slopes: Tensor) -> tuple[None, None, Tensor, Tensor]:  # type: ignore[override]
+    def backward(ctx: Any, slopes: Tensor) -> tuple[None, None, Tensor, Tensor]:
         words, sentences, mixtures = ctx.saved_tensors
         shares = slopes.index_select(0, sentences).div_(mixtures)
         return None, None, shares.sum(1), shares.new_zeros(ctx.shape).index_put_((words,), shares, True)
