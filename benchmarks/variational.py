@@ -32,7 +32,8 @@ def prepare(path: Path, model: str) -> tuple[Material, Settings]:
 
 def timed_fit(material: Material, settings: Settings, engine: str, seed: int = 0) -> tuple[Fit, float]:
     settings = replace(settings, inference=InferenceSettings(name=engine), seed=seed)
-    problem = Problem(material.encoded, material.corpus, settings, int(settings.model.aspects))
+    count = int(settings.model.aspects)
+    problem = Problem(material.encoded, material.corpus, settings, count, features=material.features)
     start = time.process_time()
     return fit(problem, Stopwatch()), time.process_time() - start
 
