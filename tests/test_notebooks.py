@@ -16,6 +16,7 @@ EXPECTED = {
     "1-tour.ipynb": "['Leiden University']",
     "2-sampler-and-vi.ipynb": "The engines agree on",
     "3-summarizer.ipynb": "She was awarded the Halvern Medal",
+    "4-changing-the-model.ipynb": "The change keeps function words out of the aspects: True",
 }
 
 
@@ -42,7 +43,7 @@ def test_it_keeps_to_the_public_api(path):
         elif isinstance(node, ast.Import):
             assert not any(alias.name.startswith(("eatm", "mining", "summarizer")) for alias in node.names)
         elif isinstance(node, ast.Attribute):
-            assert not node.attr.startswith("_")
+            assert not node.attr.startswith("_") or node.attr == "__call__"
 
 
 def test_it_runs_and_leaves_no_files(path, tmp_path, tmp_path_factory):
