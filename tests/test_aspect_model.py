@@ -94,6 +94,16 @@ def test_probabilities_are_calibrated(engine, name):
     assert words.max(1).mean() == pytest.approx(np.mean(words.argmax(1) == roles), abs=0.08)
 
 
+@pytest.mark.parametrize("engine", ["gibbs", "collapsed"])
+def test_weak_words_do_not_give_way_to_counting_sentences(engine):
+    """All documents are equally long, so transitions alone could tell each sentence's position."""
+    documents, truth, _ = Planted(3, aspect_share=0.35).draw(1000, sentences=4, words=4)
+    fitted = AspectModel(4, inference=engine, chains=2, device="cpu").fit(documents)
+    probabilities = np.concatenate(fitted.predict_proba(documents))
+    right = matched_accuracy(truth, probabilities.argmax(1))
+    assert right > 0.7 and probabilities.max(1).mean() == pytest.approx(right, abs=0.04)
+
+
 def test_a_fitted_document_does_not_vouch_for_itself():
     """Each word of the last document's sentence occurs there alone, so nothing is known of its aspect."""
     lone = [[[f"lone{number}" for number in range(8)]]]
@@ -219,3 +229,16 @@ def test_a_template_learner_holds_one(tmp_path):
     assert [one.probability for one in sentences] == pytest.approx(probabilities.max(1), abs=1e-5)
     with pytest.raises(EatmError, match="would be lost"):
         learner.aspect_model_.save(tmp_path / "run")
+
+
+def test_position_helps_where_transitions_cannot():
+    """Sentences come in the order of their aspects, which a model without transitions cannot see."""
+    documents, truth, _ = Planted(4, aspect_share=0.3, stickiness=0.0).draw(400)
+    order = truth.reshape(400, -1).argsort(1, stable=True)
+    documents = [[one[at] for at in own] for one, own in zip(documents, order, strict=True)]
+    truth = np.sort(truth.reshape(400, -1)).ravel()
+    without, placed = (
+        AspectModel(**QUICK, transitions=False, position=on).fit(documents) for on in (False, True)
+    )
+    assert accuracy(placed, documents, truth) > accuracy(without, documents, truth) + 0.04
+    assert (np.diff(placed.centres_[:, 0]) > 0).all()

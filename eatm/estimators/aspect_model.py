@@ -89,13 +89,13 @@ class AspectModel(BaseEstimator):
         role_shares_: [3] π: background, document and aspect words.
         start_, transitions_: [aspects] a document's first aspect, and [aspects, aspects] from each to the
             next. Without transitions, every row is θ.
-        centres_: [aspects, features] each aspect's mean position and embedding, standardised, or None.
+        centres_: [aspects, features] each μᵃ, or None. The position is the first feature.
         stability_: [aspects] each one's overlap with its match in the chains, or None for one chain.
         aspect_names_: the names from `seed_words`, by aspect.
         metrics_: such as `log_joint`, `r_hat` and `fitting_seconds`, of the last full fit.
         schedule_: the lengths that this fit had.
-        samples_: with `keep_samples`, arrays [chains, samples, ...] named as the attributes, without
-            their underscore. They are not saved.
+        samples_: with `keep_samples`, arrays [chains, samples, ...] named as the distributions,
+            without their underscore. They are not saved.
     """
 
     def __init__(
@@ -290,7 +290,8 @@ class AspectModel(BaseEstimator):
         )
         text = self._encoded(documents, embeddings, settings)
         features = Features.for_corpus(text, variant.position)
-        problem = posed(text, Corpus.from_encoded(text, features), features, settings, steered, stopwatch)
+        corpus = Corpus.from_encoded(text, features.for_engines)
+        problem = posed(text, corpus, features, settings, steered, stopwatch)
         fitted = fit(replace(problem, draws=given["keep_samples"], program=program), stopwatch)
         for doubt in () if quietly else symptoms(fitted):
             warnings.warn(doubt, EatmWarning, stacklevel=3)
@@ -319,7 +320,7 @@ class AspectModel(BaseEstimator):
         if fitted.best.draws:
             chains = aligned_draws(fitted)
             draws = [[_attributes(fitted.model.with_parameters(one)) for one in own] for own in chains]
-            names = [name for name, value in draws[0][0].items() if value is not None]
+            names = [name for name in draws[0][0] if name != "centres"]
             self.samples_ = {name: np.array([[one[name] for one in own] for own in draws]) for name in names}
 
     def _describe(

@@ -47,4 +47,6 @@ class Clock:
         before = self.seconds
         with using_resources(1, device):
             soft_estimate(corpus, flat, problem.variant.priors, 0)
-        return (self.seconds - before) * (1 + 0.8 * (problem.schedule.soft_updates or 1))
+        return (self.seconds - before) * (
+            1 + problem.features.position + 0.8 * (problem.schedule.soft_updates or 1)
+        )

@@ -17,7 +17,7 @@ from eatm.model.counts import Assignment, Labels, Posterior
 from eatm.model.decoding import most_probable_aspects_of_each, most_probable_roles
 from eatm.model.fitted import FittedModel
 from eatm.model.parameters import Parameters
-from eatm.model.soft_counts import SoftEstimate, soft_estimate
+from eatm.model.soft_counts import SoftEstimate, position_centres, soft_estimate
 from eatm.settings import InferenceSettings
 from eatm.stopwatch import Stopwatch
 
@@ -64,18 +64,23 @@ def fit_together(problems: Sequence[Problem], device: torch.device, stopwatch: S
     chains = engine_named(problems[0].settings.inference.name).fit(problems, device, stopwatch)
     concluding = Stopwatch()
     with using_resources(1, device), concluding("fitting"):
-        moved = {one: one[0].to(device).tempered(one[1]) for one in set(map(_labelled, problems))}
+        distinct = dict(zip(map(_labelled, problems), problems, strict=True))
+        moved = {key: problem.corpus_to_label(device) for key, problem in distinct.items()}
         corpora = [moved[_labelled(problem)] for problem in problems]
-        starts = [_start(problem, own, device) for problem, own in zip(problems, chains, strict=True)]
+        starts = [
+            placed(one, corpus, _start(one, own, device))
+            for one, corpus, own in zip(problems, corpora, chains, strict=True)
+        ]
         is_soft = problems[0].schedule.soft_updates
         joint = [None] * len(starts) if is_soft else most_probable_aspects_of_each(corpora, starts)
         fits = list(map(_conclude, problems, chains, corpora, starts, joint))
     stopwatch.add("fitting", seconds := concluding.seconds["fitting"])
-    return [replace(one, seconds_to_conclude=seconds / len(fits)) for one in _compared(fits, corpora, device)]
+    compared = _compared(problems, fits, corpora, device)
+    return [replace(one, seconds_to_conclude=seconds / len(fits)) for one in compared]
 
 
-def _labelled(problem: Problem) -> tuple[Corpus, float]:
-    return problem.corpus, problem.variant.temperature
+def _labelled(problem: Problem) -> tuple[Corpus, bool, float]:
+    return problem.corpus, problem.features.position, problem.variant.temperature
 
 
 def aligned_draws(fitted: Fit) -> list[list[Parameters]]:
@@ -98,10 +103,20 @@ def _start(problem: Problem, chains: Sequence[Chain], device: torch.device) -> P
     return reduce(add, aligned, kept).map(lambda total: total / len(chains))
 
 
+def placed(problem: Problem, corpus: Corpus, parameters: Parameters) -> Parameters:
+    """An engine's `parameters`, with centres for the positions too."""
+    padded = problem.to_label_by(parameters, corpus.words.device)
+    if problem.features.position and padded.centres is not None:
+        padded.centres[:, 0] = position_centres(corpus, padded, problem.variant.priors)
+    return padded
+
+
 def estimate(problem: Problem, corpus: Corpus, start: Parameters) -> SoftEstimate:
     """The schedule's soft updates. With none, the parameters stay those of `start`."""
     updates, steered = problem.schedule.soft_updates or 0, problem.steered_counts(start.words.device)
-    found = soft_estimate(corpus, start, problem.variant.priors, updates, steered)
+    found = soft_estimate(
+        corpus, start, problem.variant.priors, updates, steered, held=problem.features.position
+    )
     return found if updates else replace(found, parameters=start)
 
 
@@ -146,11 +161,17 @@ def _conclude(
     )
 
 
-def _compared(fits: Sequence[Fit], corpora: Sequence[Corpus], device: torch.device) -> Iterator[Fit]:
+def _compared(
+    problems: Sequence[Problem], fits: Sequence[Fit], corpora: Sequence[Corpus], device: torch.device
+) -> Iterator[Fit]:
     """Each with its chains' agreement, and its aspects' stability."""
     compared = [one.chains[:_CHAINS_COMPARED] if len(one.chains) > 1 else () for one in fits]
     repeated = [corpus for corpus, own in zip(corpora, compared, strict=True) for _ in own]
-    runs = [chain.parameters.to(device) for own in compared for chain in own]
+    runs = [
+        one.to_label_by(chain.parameters, device)
+        for one, own in zip(problems, compared, strict=True)
+        for chain in own
+    ]
     decoded = iter(most_probable_aspects_of_each(repeated, runs) if runs else ())
     for one, chains in zip(fits, compared, strict=True):
         if not chains:

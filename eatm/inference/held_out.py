@@ -10,7 +10,7 @@ import torch
 
 from eatm.errors import EatmError
 from eatm.inference.devices import using_resources
-from eatm.inference.fitting import Fit, estimate, fit
+from eatm.inference.fitting import Fit, estimate, fit, placed
 from eatm.inference.problem import Problem
 from eatm.inference.schedules import warn_of_ignored_keys
 from eatm.model.corpus import Corpus
@@ -59,10 +59,12 @@ def curve(
         return {}
     snapshots, corpus = (
         fitted.chains[0].snapshots,
-        problem.corpus.to(device).tempered(problem.variant.temperature),
+        problem.corpus_to_label(device),
     )
     with using_resources(1, device):
-        found = (estimate(problem, corpus, one.parameters.to(device)).parameters for one in snapshots)
+        found = (
+            estimate(problem, corpus, placed(problem, corpus, one.parameters)).parameters for one in snapshots
+        )
         models = list(map(fitted.model.with_parameters, found))
     scores = perplexities(models, [held_out] * len(models), device) if models else []
     return {
@@ -105,7 +107,7 @@ def choose_aspect_count(problem: Problem, stopwatch: Stopwatch) -> int:
         else {}
     )
     inference = replace(given, seconds=None, schedule=None, **lengths)
-    corpus = Corpus.from_encoded(training, problem.features)
+    corpus = Corpus.from_encoded(training, problem.features.for_engines)
     settings = replace(problem.settings, chains=1, inference=inference)
     fewest, most = max(1, len(problem.seed_words)), np.count_nonzero(np.diff(training.sentence_offsets))
     scores: dict[int, np.ndarray] = {}

@@ -14,6 +14,7 @@ from eatm.inference.schedules import schedule_of
 from eatm.model.corpus import Corpus
 from eatm.model.definitions import Variant, variant_of
 from eatm.model.features import Features
+from eatm.model.parameters import Parameters
 from eatm.model.soft_counts import SoftCounts
 from eatm.settings import InferenceSettings, Settings
 from eatm.text.encoded import EncodedCorpus, numbered
@@ -24,7 +25,7 @@ class Problem:
     """A corpus with settings. `seed_words` steer aspect 0, 1 and so on: each typed word, as it is modelled.
 
     Attributes:
-        features: what `corpus` observes besides words.
+        features: what the model observes besides words. `corpus` has those `for_engines`.
         snapshots: whether chains keep their estimates on the way, for a curve against time.
         draws: whether they keep the samples behind their estimates.
         program: the user's classes of a Pyro model and guide, in place of ours.
@@ -86,6 +87,22 @@ class Problem:
                 loss = "" if used else f" So no aspect is named {name}."
                 message = f"These seed words are not among the modelled words: {', '.join(absent)}.{loss}"
                 warnings.warn(message, EatmWarning, stacklevel=2)
+
+    def corpus_to_label(self, device: torch.device) -> Corpus:
+        """With the sentences' positions, and at the model's temperature."""
+        corpus = self.corpus
+        if (positions := Features(self.features.position).of(self.encoded)) is not None:
+            features = positions if corpus.features is None else torch.cat([positions, corpus.features], 1)
+            corpus = replace(corpus, features=features)
+        return corpus.to(device).tempered(self.variant.temperature)
+
+    def to_label_by(self, parameters: Parameters, device: torch.device) -> Parameters:
+        """An engine's `parameters`, with centres at zero for the positions that it did not see."""
+        moved = parameters.to(device)
+        if not self.features.position:
+            return moved
+        centres = moved.aspects.new_zeros(self.aspect_count, 0) if moved.centres is None else moved.centres
+        return replace(moved, centres=torch.nn.functional.pad(centres, (1, 0)))
 
     def steered_counts(self, device: torch.device) -> SoftCounts | None:
         """`steering` as counts that came earlier."""

@@ -36,7 +36,9 @@ _KEYS = [one.name for one in fields(Variant) if one.name not in ("priors", "scou
 _FIRST = Variant(Priors(0.5, 20.0, 0.1, 0.03, 0.05), transitions=True, lemmas=True, masking=True)
 _EXTENDED = {
     1: _FIRST,
-    2: replace(_FIRST, priors=Priors(0.5, 20.0, 0.1, 0.03, 0.07), position=True, scouting=True),
+    2: replace(
+        _FIRST, priors=Priors(0.5, 20.0, 0.1, 0.03, 0.06), position=True, temperature=1.15, scouting=True
+    ),
 }
 
 
@@ -45,7 +47,7 @@ def _named(name: str, edition: int) -> Variant:
         return Variant(Priors())
     if name == "extended":
         return _EXTENDED[edition]
-    return replace(_EXTENDED[edition], embedder="sentence-transformers/all-MiniLM-L6-v2", temperature=3.0)
+    return replace(_EXTENDED[edition], embedder="sentence-transformers/all-MiniLM-L6-v2", temperature=4.0)
 
 
 def variant_of(settings: Settings) -> Variant:

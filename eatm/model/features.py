@@ -1,9 +1,12 @@
 """What a sentence shows besides its words: its place in its document, and its embedding.
 
 Both are columns of one vector x ~ Normal(μᵃ, I), with a centre μᵃ ~ Normal(0, I) for each aspect.
+
+Engines never see the position, which joins when their estimates are concluded. It follows from a document's length, so
+transitions could explain it for nothing by counting sentences, and would wherever words say little.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -13,9 +16,8 @@ from torch import Tensor
 from eatm.errors import EatmError
 from eatm.text.encoded import EncodedCorpus
 
-# In standard deviations. Were a document much longer, aspects would form by position alone.
-_DOCUMENT_LENGTH, _EMBEDDING_LENGTH = 4.8, 7.0
-_NEIGHBOURS_SHARE = 0.3
+_DOCUMENT_LENGTH, _EMBEDDING_LENGTH = 7.5, 9.0  # in standard deviations
+_NEIGHBOURS_SHARE = 0.4
 _DIRECTIONS = 48  # more cost time, and find no better aspects
 # A short document's mean is mostly its sentences' aspects, so it counts as if it had so many more at zero.
 _IMAGINED_SENTENCES = 3
@@ -45,6 +47,10 @@ class Features:
         return cls(
             position, mean, np.linalg.eigh(vectors.T @ vectors)[1][:, -_DIRECTIONS:].astype(np.float32)
         )
+
+    @property
+    def for_engines(self) -> "Features":
+        return replace(self, position=False)
 
     @property
     def width(self) -> int:

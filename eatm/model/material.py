@@ -97,7 +97,7 @@ class Material:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return Corpus.from_encoded(self.encoded, self.features)
+        return Corpus.from_encoded(self.encoded, self.features.for_engines)
 
     @cached_property
     def held_out_corpus(self) -> Corpus | None:

@@ -16,6 +16,7 @@ from eatm.model.parameters import Parameters, word_priors
 from eatm.model.priors import Priors
 from eatm.model.sequence import aspect_marginals
 
+_CHANCE_MARGIN = 2
 _MOST_MOVED = 0.99  # so that no probability is zero
 
 
@@ -118,9 +119,17 @@ def with_shared_words_in_background(parameters: Parameters) -> Parameters:
 
 
 def soft_estimate(
-    corpus: Corpus, start: Parameters, priors: Priors, updates: int, earlier: SoftCounts | None = None
+    corpus: Corpus,
+    start: Parameters,
+    priors: Priors,
+    updates: int,
+    earlier: SoftCounts | None = None,
+    held: int = 0,
 ) -> SoftEstimate:
-    """The expected counts under `start`, and then so many updates. `earlier` counts stay as they are."""
+    """The expected counts under `start`, and then so many updates.
+
+    `earlier` counts stay as they are, and so do the first `held` columns of the centres.
+    """
     by_word, word_tokens = grouping(corpus.words, corpus.vocabulary_size)
     by_pair, pair_tokens = grouping(corpus.pairs, corpus.pair_count)
     token_documents = corpus.pair_documents[corpus.pairs]
@@ -149,9 +158,26 @@ def soft_estimate(
         pairs = segment_sums(own[:, -1][by_pair], pair_tokens)
         documents = segment_sums(pairs, corpus.pair_offsets) + corpus.vocabulary_size * priors.document_words
         parameters = counts.means(priors, (pairs + priors.document_words) / documents[corpus.pair_documents])
+        if held and parameters.centres is not None and start.centres is not None:
+            parameters.centres[:, :held] = start.centres[:, :held]
         if remaining:
             weights = _judged_by_others(corpus, counts, pairs, documents[token_documents], own, priors)
     return SoftEstimate(parameters, counts, Posterior(marginals.float(), role_probabilities(own)))
+
+
+def position_centres(corpus: Corpus, parameters: Parameters, priors: Priors) -> Tensor:
+    """[A] how much later each aspect's sentences stand than the transitions alone would have it.
+
+    The position is the first feature, and its centres in `parameters` are zero.
+    """
+    assert corpus.features is not None
+    found = soft_estimate(corpus, parameters, priors, 0).posterior.aspects.double()
+    implied = aspect_marginals(corpus, parameters.aspects.double().log(), torch.zeros_like(found))
+    observed, expected = (corpus.features[:, 0] @ one / (one.sum(0) + 1) for one in (found, implied))
+    centres = observed - expected
+    # Shrunk as by James and Stein, so that where order says nothing, chance does not either.
+    chance = _CHANCE_MARGIN * len(centres) * corpus.features[:, 0].square().mean()
+    return (centres * (1 - chance / (found.sum(0) @ centres.square()).clamp(min=1e-9)).clamp(min=0)).float()
 
 
 def _judged_by_others(

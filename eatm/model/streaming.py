@@ -24,7 +24,14 @@ def absorbed(model: FittedModel, documents: EncodedCorpus, device: torch.device)
     earlier = _counts(model, len(vocabulary), device)
     shared = earlier.means(model.priors, torch.empty(0, device=device))
     start = fit_documents(corpus, shared, model.priors.document_words)[0].map(torch.Tensor.float)
-    found = soft_estimate(corpus, replace(start, words=shared.words), model.priors, _UPDATES, earlier)
+    found = soft_estimate(
+        corpus,
+        replace(start, words=shared.words),
+        model.priors,
+        _UPDATES,
+        earlier,
+        held=model.features.position,
+    )
     means = found.parameters.map(torch.Tensor.cpu)
     return replace(
         model.with_parameters(means),

@@ -41,9 +41,7 @@ def pose(tmp_path):
         settings = Settings(**{"inference": QUICK, "device": "cpu", "cache_dir": str(tmp_path), **keys})
         features = Features(variant_of(settings).position)
         seed_words = [{word: word for word in own} for own in seed_words]
-        return Problem(
-            encoded, Corpus.from_encoded(encoded, features), settings, aspects, seed_words, features
-        )
+        return Problem(encoded, Corpus.from_encoded(encoded), settings, aspects, seed_words, features)
 
     return pose
 
