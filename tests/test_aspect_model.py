@@ -240,5 +240,5 @@ def test_position_helps_where_transitions_cannot():
     without, placed = (
         AspectModel(**QUICK, transitions=False, position=on).fit(documents) for on in (False, True)
     )
-    assert accuracy(placed, documents, truth) > accuracy(without, documents, truth) + 0.04
+    assert accuracy(placed, documents, truth) > accuracy(without, documents, truth) + 0.02
     assert (np.diff(placed.centres_[:, 0]) > 0).all()

@@ -2,7 +2,7 @@
 
 Both are columns of one vector x ~ Normal(μᵃ, I), with a centre μᵃ ~ Normal(0, I) for each aspect.
 
-Engines never see the position, which joins when their estimates are concluded. It follows from a document's length, so
+Engines never see the position, which joins after their work. It follows from a document's length, so
 transitions could explain it for nothing by counting sentences, and would wherever words say little.
 """
 

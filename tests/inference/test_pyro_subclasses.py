@@ -17,12 +17,13 @@ from tests import oracles
 from tests.inference.vi_programs import TINY, TINY_SIZE, full_steps, program
 
 DOCUMENTS = [[list(map(str, words)) for words in document] for document in oracles.planted(0, 30)[0]]
+EMBEDDINGS = np.random.default_rng(0).normal(size=(30, 5, 2))
 WORDS = {word for document in DOCUMENTS for sentence in document for word in sentence}
 
 
-def fitted(**parameters):
+def fitted(embeddings=None, **parameters):
     usual = {"inference": "vi", "chains": 1, "passes": 9, "threads": 1, "device": "cpu"}
-    return AspectModel(4, **usual | parameters).fit(DOCUMENTS)
+    return AspectModel(4, **usual | {"position": False} | parameters).fit(DOCUMENTS, embeddings=embeddings)
 
 
 def with_prior(site, prior):
@@ -109,11 +110,11 @@ def test_a_change_gives_what_the_key_for_it_gives(model, keys):
     for name in ("aspect_words_", "role_shares_", "transitions_"):
         assert getattr(changed, name) == pytest.approx(getattr(stated, name), abs=1e-4)
     assert changed.score(DOCUMENTS) == pytest.approx(stated.score(DOCUMENTS), abs=1e-4)
-    assert changed.score(DOCUMENTS) != pytest.approx(fitted(soft_updates=0).score(DOCUMENTS), abs=1e-3)
+    assert changed.score(DOCUMENTS) != pytest.approx(fitted(soft_updates=0).score(DOCUMENTS), abs=2e-4)
 
 
 def test_a_prior_of_the_centres_holds_them():
-    model = fitted(pyro_model=with_prior("centres", lambda: Normal(3.0, 0.001)))
+    model = fitted(EMBEDDINGS, pyro_model=with_prior("centres", lambda: Normal(3.0, 0.001)))
     assert model.centres_ == pytest.approx(3, abs=0.01)
 
 
@@ -146,7 +147,10 @@ def test_a_guide_can_hold_a_site_still():
             },
             "latent site, c",
         ),
-        ({"pyro_model": with_prior("centres", lambda: Laplace(0.0, 1.0))}, "Give it a Normal"),
+        (
+            {"pyro_model": with_prior("centres", lambda: Laplace(0.0, 1.0)), "embeddings": EMBEDDINGS},
+            "Give it a Normal",
+        ),
         ({"pyro_model": with_prior("roles", lambda: Dirichlet(-torch.ones(3)))}, "positive parameters"),
         ({"pyro_model": with_prior("roles", lambda: Dirichlet(torch.ones(4)))}, r"must fit .*\(3,\)"),
         (

@@ -22,6 +22,8 @@ from eatm.inference.schedules import recorded
 from eatm.inference.vi import minibatches, restarts
 from eatm.inference.vi.program import PyroModel
 from eatm.inference.vi.readings import read
+from eatm.model.corpus import Corpus
+from eatm.model.features import Features
 from eatm.settings import PRIOR_RANGE, InferenceSettings, ModelSettings, Settings
 from eatm.stopwatch import Stopwatch
 from tests import oracles
@@ -171,7 +173,8 @@ def test_features_alone_can_tell_aspects_apart(device):
 
 
 def test_a_reading_counts_the_features():
-    problem = problem_of(TINY, TINY_SIZE, 1)
+    problem = problem_of(TINY, TINY_SIZE, 1, "paper")
+    problem = replace(problem, corpus=Corpus.from_encoded(problem.encoded, Features(position=True)))
     means, run = fit(problem, Stopwatch()).best.parameters, problem.runs()[0]
     with_them, without = (
         read(run, corpus, means, 1, np.random.default_rng(0)).log_joint * corpus.token_count

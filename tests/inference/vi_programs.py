@@ -33,7 +33,7 @@ def problem_of(documents, size, aspects, model=None, inference=None, seed_words=
         **{"chains": 1, "threads": 1, "device": "cpu", **settings},
     )
     features = Features(variant_of(chosen).position)
-    return Problem(encoded, Corpus.from_encoded(encoded, features), chosen, aspects, seed_words, features)
+    return Problem(encoded, Corpus.from_encoded(encoded), chosen, aspects, seed_words, features)
 
 
 def program(
