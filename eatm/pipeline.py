@@ -127,7 +127,7 @@ def _fitted_run(
         aspect_names=problem.aspect_names(fit.order),
         traces=[chain.trace for chain in fit.chains],
         burn_in=schedule.get("burn_in", 0),
-        warnings=list(symptoms(fit)),
+        warnings=list(symptoms(fit, bool(settings.inference.seconds))),
         metrics=metrics,
         batch=batch,
         ran_on={"device": str(device), "card": card_of(device), "kernel": fit.best.kernel},

@@ -176,10 +176,18 @@ class StoredTemplate:
 
 
 def require_unedited(folder: Path) -> None:
-    """Refuse a folder whose template holds someone's work."""
+    """Refuse a folder whose template holds someone's work, or whose model is an `AspectModel`'s own."""
     path = folder / TEMPLATE_FILE
     if path.exists() and is_edited(path):
         raise EatmError(f"{path} was edited. Give another out, or add overwrite=true to replace it.")
+    if (
+        not path.exists()
+        and (model := folder / MODEL_MANIFEST).is_file()
+        and b'\n "estimator": ' in model.read_bytes()
+    ):
+        raise EatmError(
+            f"{folder} holds an AspectModel. Give another out, or add overwrite=true to replace it."
+        )
 
 
 def write_run(

@@ -166,7 +166,7 @@ class InferenceSettings:
     warming: int | None = None
     soft_updates: int | None = None
     seconds: float | None = None
-    schedule: dict[str, int] | None = None
+    schedule: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require_choice("inference", self.name, ENGINES)
@@ -180,7 +180,7 @@ class InferenceSettings:
                 require_integer(f"inference.{key}", getattr(self, key), lowest)
         if self.seconds is not None:
             _require_positive("inference.seconds", self.seconds, _LONGEST_BUDGET)
-        if unknown := set(self.schedule or ()) - set(SCHEDULE_KEYS):
+        if unknown := set(self.schedule) - set(SCHEDULE_KEYS):
             raise EatmError(
                 f"inference.schedule has no {min(unknown)}. It takes: {', '.join(SCHEDULE_KEYS)}."
             )

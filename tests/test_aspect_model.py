@@ -160,6 +160,18 @@ def test_a_stream_is_learned_in_bounded_memory(monkeypatch):
     assert streamed.vocabulary_[-1] == "novel" and streamed.aspect_words_[:, -1].argmax() == aspect
 
 
+@pytest.mark.parametrize("aspects", [10, "auto"])
+def test_a_stream_may_begin_with_next_to_nothing(aspects):
+    streamed = (
+        AspectModel(**QUICK | {"aspects": aspects, "chains": 1}).partial_fit([[]]).partial_fit(DOCUMENTS[:1])
+    )
+    with pytest.raises(NotFittedError, match="more sentences"):
+        streamed.predict(NEW)
+    for document in DOCUMENTS[1:20]:
+        streamed.partial_fit([document])
+    assert set(streamed.vocabulary_) == {word for one in DOCUMENTS[:20] for words in one for word in words}
+
+
 def test_a_saved_model_predicts_and_goes_on_alike(model, tmp_path):
     model.save(tmp_path)
     loaded = AspectModel.load(tmp_path, threads=1)
@@ -195,6 +207,7 @@ def test_embeddings_tell_what_words_cannot(engine):
     assert accuracy(fitted, documents, truth, embeddings=vectors) > 0.9
     with pytest.raises(EatmError, match="embedding of 16 numbers"):
         fitted.predict(documents)
+    assert fitted.score(documents) < 0  # which must do without them
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -229,6 +242,10 @@ def test_a_template_learner_holds_one(tmp_path):
     assert [one.probability for one in sentences] == pytest.approx(probabilities.max(1), abs=1e-5)
     with pytest.raises(EatmError, match="would be lost"):
         learner.aspect_model_.save(tmp_path / "run")
+    assert AspectModel.load(tmp_path / "run").metrics_ == learner.metrics_
+    learner.aspect_model_.save(tmp_path / "alone")
+    with pytest.raises(EatmError, match="holds an AspectModel"):
+        learner.save(tmp_path / "alone")
 
 
 def test_position_helps_where_transitions_cannot():

@@ -33,14 +33,16 @@ from eatm.model.fitted import FittedModel
 from eatm.model.generation import draw_documents
 from eatm.model.saving import load_model, save_model
 from eatm.model.streaming import absorbed
+from eatm.run import METRICS_FILE, read_metrics
 from eatm.settings import LATEST_EDITION, InferenceSettings, ModelSettings, Settings, require_integer
 from eatm.stopwatch import Stopwatch
 from eatm.text.encoded import EncodedCorpus
 
 _MODEL_FOLDER = Path(MODEL_MANIFEST).parent
+_MAPPINGS = ("seed_words", "schedule")  # None as parameters, and empty as settings
 _GIVEN = "given"  # in place of an embedder's name
 # A stream's first sentences decide its aspects, so `partial_fit` holds them and fits them anew as they grow.
-_SENTENCES_HELD = 4000
+_SENTENCES_HELD, _SENTENCES_TO_CHOOSE_BY = 4000, 100
 
 
 class _NotFitted(EatmError, NotFittedError, AttributeError):
@@ -151,12 +153,17 @@ class AspectModel(BaseEstimator):
         """Learn from the next documents of a stream. Memory grows with the vocabulary alone.
 
         The first 4,000 sentences are held, and fitted anew whenever they have doubled. Other documents
-        add their soft counts, and leave the aspects' numbers as they are.
+        add their soft counts, and leave the aspects' numbers as they are. There is no model until the
+        stream has brought a sentence for each aspect.
         """
         new, is_fitted = word_lists(documents), self.__sklearn_is_fitted__()
-        if held := self._held if is_fitted else ([], []):
+        held: tuple[WordLists, list[Any]] | None = getattr(self, "_held", ([], []))
+        if held:
             lists, vectors = [*held[0], *new], [*held[1], *(() if embeddings is None else embeddings)]
             sentences = sum(map(len, lists))
+            if not (is_fitted or self._can_begin_with(lists)):
+                self._held = lists, vectors
+                return self
             if not is_fitted or sentences >= min(2 * self.metrics_["sentences"], _SENTENCES_HELD):
                 self._fit(lists, None if embeddings is None else vectors, quietly=sentences < _SENTENCES_HELD)
                 self._held = (lists, vectors) if sentences < _SENTENCES_HELD else None
@@ -185,12 +192,13 @@ class AspectModel(BaseEstimator):
         corpus, posterior = self._posterior(documents, embeddings)
         return split(split(_normalised(posterior.roles), corpus.sentence_offsets), corpus.document_offsets)
 
-    def score(self, documents: Documents, y: None = None, *, embeddings: Embeddings | None = None) -> float:
+    def score(self, documents: Documents, y: None = None) -> float:
         """The mean log probability of every second word, given the others. Perplexity is exp(−score).
 
         Words outside the vocabulary are not scored, so compare models of one vocabulary only.
+        Embeddings are not used, since they tell of the hidden words.
         """
-        corpus = self._encoded(word_lists(documents), embeddings)
+        corpus = EncodedCorpus.from_words(word_lists(documents))
         with using_resources(1, device := self._device()):
             scores = self._fitted().completion_scores(corpus, device)
         if not len(scores):
@@ -238,7 +246,8 @@ class AspectModel(BaseEstimator):
         """Open what `save` or `eatm learn` wrote. Keywords set this machine's own, such as `device`."""
         folder = Path(folder).expanduser()
         model, settings, manifest = load_model(folder / _MODEL_FOLDER)
-        estimator = cls._of(model, settings, **manifest.get("estimator", {}))
+        metrics = read_metrics(folder) if (folder / METRICS_FILE).exists() else {}
+        estimator = cls._of(model, settings, **manifest.get("estimator", {"metrics": metrics}))
         estimator._recall = Recall.load(folder) if "estimator" in manifest else None
         return estimator.set_params(**overrides)
 
@@ -250,7 +259,7 @@ class AspectModel(BaseEstimator):
             | flat["inference"]
             | {"model": settings.model.name, "inference": settings.inference.name}
         )
-        flat["seed_words"] = flat["seed_words"] or None
+        flat |= {name: flat[name] or None for name in _MAPPINGS}
         estimator = cls(**{name: flat[name] for name in cls._get_param_names() if name in flat})
         estimator._held = None
         estimator._describe(settings, **found)
@@ -260,9 +269,17 @@ class AspectModel(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
+    def _can_begin_with(self, documents: WordLists) -> bool:
+        worded, wanted = sum(bool(words) for one in documents for words in one), self._stated().model.aspects
+        return (
+            worded >= _SENTENCES_TO_CHOOSE_BY and len(documents) > 1
+            if wanted == "auto"
+            else worded >= int(wanted)
+        )
+
     def _stated(self) -> Settings:
         """The parameters, checked."""
-        given = self.get_params() | {"seed_words": self.get_params()["seed_words"] or {}}
+        given = self.get_params() | {name: getattr(self, name) or {} for name in _MAPPINGS}
 
         def section(kind: Any, **more: Any) -> Any:
             return kind(**{one.name: given[one.name] for one in fields(kind) if one.name in given} | more)
@@ -293,7 +310,7 @@ class AspectModel(BaseEstimator):
         corpus = Corpus.from_encoded(text, features.for_engines)
         problem = posed(text, corpus, features, settings, steered, stopwatch)
         fitted = fit(replace(problem, draws=given["keep_samples"], program=program), stopwatch)
-        for doubt in () if quietly else symptoms(fitted):
+        for doubt in () if quietly else symptoms(fitted, bool(settings.inference.seconds)):
             warnings.warn(doubt, EatmWarning, stacklevel=3)
 
         measured = {
@@ -341,7 +358,8 @@ class AspectModel(BaseEstimator):
 
     def _fitted(self) -> FittedModel:
         if not self.__sklearn_is_fitted__():
-            raise _NotFitted("This AspectModel has learned nothing yet. Call fit, or use AspectModel.load.")
+            remedy = "Give partial_fit more sentences" if hasattr(self, "_held") else "Call fit, or load one"
+            raise _NotFitted(f"This AspectModel has learned nothing yet. {remedy}.")
         return self._model
 
     def _device(self) -> torch.device:

@@ -12,9 +12,7 @@ from eatm.io.storage import existing_path
 Values = Mapping[str, Any]
 
 # These say where and how a job runs, and leave its results as they are.
-_INCIDENTAL = frozenset(
-    {"out", "outputs", "overwrite", "objective", "threads", "cache_dir", "offline", "schedule"}
-)
+_INCIDENTAL = frozenset({"out", "outputs", "overwrite", "objective", "threads", "cache_dir", "offline"})
 # A mapping here is one value.
 _FREE_FORM = frozenset({"seed_words", "schedule"})
 
@@ -32,10 +30,12 @@ def flattened(nested: Mapping[Any, Any]) -> dict[str, Any]:
 def decisive(values: Values) -> dict[str, Any]:
     """The values that a job's results depend on. Which of its GPUs a machine lends is not among them."""
     engine = values.get("inference.name", "")
+    # With a budget, a schedule is one of the ways in which the same job may go.
+    incidental = _INCIDENTAL | ({"schedule"} if values.get("inference.seconds") else set())
     return {
         key: value.partition(":")[0] if key == "device" and isinstance(value, str) else value
         for key, value in values.items()
-        if key.rpartition(".")[2] not in _INCIDENTAL and not is_ignored(key, engine)
+        if key.rpartition(".")[2] not in incidental and not is_ignored(key, engine)
     }
 
 
@@ -43,7 +43,9 @@ def is_ignored(key: str, engine: str) -> bool:
     """Whether the key belongs to other engines only."""
     section, _, name = key.partition(".")
     return (
-        section == "inference" and engine in ENGINES and name not in ("", "name", *engine_named(engine).keys)
+        section == "inference"
+        and engine in ENGINES
+        and name not in ("", "name", "schedule", *engine_named(engine).keys)
     )
 
 

@@ -108,7 +108,7 @@ class Record:
             "input": self.fingerprint,
             "test": self.test_fingerprint,
         }
-        stated = {key: value for key, value in settings.items() if value is not None}
+        stated = {key: value for key, value in settings.items() if value not in (None, {})}
         return json.loads(json.dumps(stated, default=plain))
 
 

@@ -76,43 +76,36 @@ _HIGH_R_HAT, _CLOSE_AGREEMENT, _FAR_R_HAT = 2.0, 0.85, 3.0
 _MOST_RISE, _NOISE = 0.01, 4.0  # of the log joint for each token; chance adds _NOISE / √tokens
 
 
-def symptoms(fit: Fit) -> Iterator[str]:
+def symptoms(fit: Fit, is_timed: bool = False) -> Iterator[str]:
     """A sentence or two on each sign, with what to try."""
     yield from _degeneration(fit)
-    yield from _unrest(fit)
+    yield from _unrest(fit, is_timed)
 
 
-def _unrest(fit: Fit) -> Iterator[str]:
+def _unrest(fit: Fit, is_timed: bool) -> Iterator[str]:
     engine, r_hat = engine_named(fit.schedule.name), convergence(fit).get("r_hat", 1)
     agreement, chains = fit.agreement, "chains" if fit.best.elbo is None else "restarts"
+    longer = f"inference.{'seconds' if is_timed else next(iter(engine.lengths), '')}"
     if engine.lengths and _is_climbing(fit):
-        yield (
-            f"The {chains} have not settled: they were still improving when they stopped. "
-            f"Raise inference.{engine.lengths[0]}, or inference.seconds if that is set."
-        )
+        yield (f"The {chains} have not settled: they were still improving when they stopped. Raise {longer}.")
     elif agreement is None:
         if r_hat > _HIGH_R_HAT:
-            yield f"The chain has not settled (R-hat {r_hat:.1f}). Raise inference.burn_in, or chains."
+            yield f"The chain has not settled (R-hat {r_hat:.1f}). Raise {longer}, or chains."
     elif agreement < (_CLOSE_AGREEMENT if r_hat > _HIGH_R_HAT else _LEAST_AGREEMENT):
         shaky = [str(at) for at, own in enumerate(fit.model.stability or ()) if own < _LEAST_STABILITY]
         which = f" The unstable aspects are {', '.join(shaky)}." if 0 < len(shaky) <= _ASPECTS_NAMED else ""
-        scouts = (
-            ""
-            if fit.schedule.scouts
-            else "inference.scouts=64, "
-            if "scouts" in engine.keys
-            else "inference=gibbs, "
-        )
+        scouts = "inference.scouts=64, " if "scouts" in engine.keys else "inference=gibbs, "
+        first = "" if fit.schedule.scouts else scouts
         yield (
             f"The {chains} disagree: two of them put {agreement:.0%} of the sentences in the same aspect"
             f"{f' (R-hat {r_hat:.1f})' if r_hat > _HIGH_R_HAT else ''}, "
             f"so another seed may give other aspects.{which} "
-            f"Try {scouts}fewer model.aspects, model.seed_words, or more documents."
+            f"Try {first}fewer model.aspects, model.seed_words, or more documents."
         )
     elif r_hat > _FAR_R_HAT:
         yield (
             f"The chains agree on the aspects, but have not settled on the words' roles (R-hat {r_hat:.1f}). "
-            "If you rely on those, raise inference.burn_in."
+            f"If you rely on those, raise {longer}."
         )
 
 

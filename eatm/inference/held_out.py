@@ -106,7 +106,7 @@ def choose_aspect_count(problem: Problem, stopwatch: Stopwatch) -> int:
         if given.seconds
         else {}
     )
-    inference = replace(given, seconds=None, schedule=None, **lengths)
+    inference = replace(given, seconds=None, schedule={}, **lengths)
     corpus = Corpus.from_encoded(training, problem.features.for_engines)
     settings = replace(problem.settings, chains=1, inference=inference)
     fewest, most = max(1, len(problem.seed_words)), np.count_nonzero(np.diff(training.sentence_offsets))

@@ -20,7 +20,7 @@ def schedule_of(settings: Settings, aspect_count: int) -> InferenceSettings:
     """If `seconds` is set in the result, its lengths are still open, and `scouts` is the most to send."""
     given, engine = settings.inference, engine_named(settings.inference.name)
     if given.schedule:
-        given = replace(given, **given.schedule, seconds=None, schedule=None)  # type: ignore[arg-type]
+        given = replace(given, **given.schedule, seconds=None, schedule={})  # type: ignore[arg-type]
     seconds = given.seconds if "seconds" in engine.keys else None
     is_first = settings.edition == FIRST_EDITION
 

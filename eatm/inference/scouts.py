@@ -43,7 +43,7 @@ def scout(
     """Each problem's first z [sentences], and how many scouts each sent. With none, a start is None."""
     first = problems[0]
     wanted, count = first.schedule.scouts or 0, first.aspect_count
-    is_paced = first.schedule.seconds and first.settings.inference.scouts is None
+    is_paced = bool(first.schedule.seconds)
     parts = {corpus: _part(corpus) for corpus in {problem.corpus for problem in problems if wanted}}
     votes: list[list[np.ndarray]] = [[] for _ in problems]
     at_once = (

@@ -53,6 +53,11 @@ class Features:
         return replace(self, position=False)
 
     @property
+    def for_scoring(self) -> "Features":
+        """An embedding would give away the words that are to be predicted."""
+        return Features(self.position)
+
+    @property
     def width(self) -> int:
         return self.position + (0 if self.basis is None else self.basis.shape[1])
 
@@ -101,10 +106,13 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def feature_scores(features: Tensor, centres: Tensor) -> Tensor:
-    """[sentences, …, A] log Normal(x | μᵃ) − log Normal(x | 0), from x [sentences, F] and μ […, A, F]."""
+    """[sentences, …, A] log Normal(x | μᵃ) − log Normal(x | 0), from x [sentences, F] and μ […, A, F].
+
+    If x lacks the last columns, they count as unobserved.
+    """
     if centres.dim() > 2:  # one product for all runs would round as their number has it
         return torch.stack([feature_scores(features, own) for own in centres], 1)
-    centres = centres.double()
+    centres = centres[:, : features.shape[1]].double()
     return features @ centres.T - centres.square().sum(-1) / 2
 
 

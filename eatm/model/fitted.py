@@ -80,7 +80,9 @@ class FittedModel:
 
     def completion_scores(self, documents: EncodedCorpus, device: torch.device = _CPU) -> Tensor:
         """[tokens] the log probability of every second known word of new documents, given the others."""
-        corpus = self._corpus(documents).to(device)
+        corpus = Corpus.from_encoded(documents.renumbered(self._numbers), self.features.for_scoring).to(
+            device
+        )
         return completion_scores(corpus, self.shared.to(device), self.priors.document_words).cpu()
 
     @cached_property

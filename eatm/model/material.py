@@ -101,9 +101,9 @@ class Material:
 
     @cached_property
     def held_out_corpus(self) -> Corpus | None:
-        """With its words numbered as in `corpus`."""
+        """To be scored, with its words numbered as in `corpus`."""
         known = self.held_out_encoded.renumbered(numbered(self.encoded.vocabulary))
-        return Corpus.from_encoded(known, self.features) if known.document_count else None
+        return Corpus.from_encoded(known, self.features.for_scoring) if known.document_count else None
 
     @cached_property
     def coherence(self) -> Coherence:

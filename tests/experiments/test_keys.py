@@ -85,7 +85,20 @@ def test_a_timed_job_runs_alone_and_reruns_to_the_bit(eatm, records, results, en
         "skipped"
     }
     assert not eatm("learn", f"rerun={folder}", "inference.seconds=0.1", "out=shorter").error
-    assert read("shorter", "job.json")["config"]["inference"]["schedule"] is None
+    assert read("shorter", "job.json")["config"]["inference"]["schedule"] == {}
+    eatm("learn", f"rerun={folder}", "holdout=0.25", f"inference={engine}", "out=retyped")
+    eatm("learn", f"rerun={folder}", "input=b.jsonl", "out=other")
+    assert (
+        parameters("retyped") == before[0]
+        and not read("other", "job.json")["config"]["inference"]["schedule"]
+    )
+
+
+def test_a_schedule_without_a_budget_makes_a_job_of_its_own(eatm, quick):
+    keys = ["grid", "input=a.jsonl", *quick, "out=sweep"]
+    for more in (["+inference.schedule={burn_in:2,samples:1}"], []):
+        assert list(eatm(*keys, *more).statuses.values()) == ["finished"]
+    assert sorted(read(folder, "metrics.json")["sweeps"] for folder in Path("sweep").glob("job_*")) == [3, 6]
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -111,8 +124,16 @@ def test_a_test_set_is_scored_as_held_out_documents_are(eatm, quick, records):
 
     assert list(eatm("learn", *keys).statuses.values()) == ["skipped"]
     Path("b.jsonl").write_text(Path("a.jsonl").read_text())
+    assert "b.jsonl has changed" in eatm("learn", f"rerun={folder}", "out=again").log
     again = eatm("learn", *keys)
     assert list(again.statuses.values()) == ["finished"] and "12 of the 12 test documents" in again.log
+
+
+def test_perplexities_on_two_test_sets_are_marked_as_unlike(eatm, quick, descriptions):
+    Path("c.jsonl").write_text("".join(descriptions[24:36]))
+    eatm("grid", "input=a.jsonl", "test=b.jsonl,c.jsonl", *quick, "outputs=model", "out=sweep")
+    table = eatm("compare", "input=sweep", "plots=false", "metrics=perplexity").out
+    assert "‡" in table and ".jsonl" not in table
 
 
 def test_only_the_seed_words_that_steered_are_stored(eatm, quick):

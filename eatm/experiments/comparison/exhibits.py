@@ -16,7 +16,7 @@ from eatm.report.table import Table
 _ARROWS = {LOWER: " ↓", HIGHER: " ↑"}
 _DOUBTS = {
     "model": "The model differs within the cell or from its neighbours",
-    "vocabulary": "The vocabulary differs within the cell or from its neighbours",
+    "vocabulary": "The vocabulary or test set differs within the cell or from its neighbours",
 }
 
 

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 from eatm.errors import EatmError, EatmWarning
@@ -46,7 +47,11 @@ def read_results(folders: Sequence[Path], metrics: Collection[str] = ()) -> list
     if metrics and set(metrics) <= {name for one in results for name in one.metrics}:
         results = [one for one in results if not one.is_evaluation or one.metrics.keys() & metrics]
     results = placeable(results)
-    return joined(_without_copies(_with_short_inputs(results)) if results[0].is_recorded else results)
+    return joined(
+        _without_copies(_with_short_paths(_with_short_paths(results, "input"), "test"))
+        if results[0].is_recorded
+        else results
+    )
 
 
 def _jobs(folder: Path) -> list[Path]:
@@ -57,15 +62,20 @@ def _jobs(folder: Path) -> list[Path]:
     )
 
 
-def _with_short_inputs(results: Sequence[Result]) -> list[Result]:
-    """An input goes by its title, or by more of its path if another file has that title too."""
-    names = {}
-    for title, namesakes in grouped(results, lambda one: title_of(one.values["input"])).items():
-        paths = {one.values["input"] for one in namesakes}
-        is_clear = len(paths) == 1 or "-" in paths or len({one.record.fingerprint for one in namesakes}) == 1
+def _with_short_paths(results: Sequence[Result], key: str) -> list[Result]:
+    """A file goes by its title, or by more of its path if another file has that title too."""
+    names, content = {}, attrgetter("record.fingerprint" if key == "input" else "record.test_fingerprint")
+    for title, namesakes in grouped(
+        (one for one in results if one.values.get(key)), lambda one: title_of(one.values[key])
+    ).items():
+        paths = {one.values[key] for one in namesakes}
+        is_clear = len(paths) == 1 or "-" in paths or len(set(map(content, namesakes))) == 1
         for path in paths:
             names[path] = title if is_clear else os.path.relpath(path, os.path.commonpath(list(paths)))
-    return [replace(one, values={**one.values, "input": names[one.values["input"]]}) for one in results]
+    return [
+        replace(one, values={**one.values, key: names[one.values[key]]}) if one.values.get(key) else one
+        for one in results
+    ]
 
 
 def _without_copies(results: Sequence[Result]) -> list[Result]:

@@ -49,12 +49,19 @@ class Result:
 
     @property
     def vocabulary(self) -> Hashable:
-        """Equal for two jobs that modelled the same words of the same text."""
-        return self.record.fingerprint, self.metrics.get("vocabulary"), self.metrics.get("tokens")
+        """Equal for two jobs that modelled the same words of the same text, and had the same test set."""
+        return (
+            self.record.fingerprint,
+            self.record.test_fingerprint,
+            self.metrics.get("vocabulary"),
+            self.metrics.get("tokens"),
+        )
 
 
 def values_of(record: Record) -> dict[str, Any]:
     values = flattened(record.config)
+    if not decisive(values).get("inference.schedule"):
+        values.pop("inference.schedule", None)
     return {
         key.removesuffix(".name"): json.dumps(value, ensure_ascii=False)
         if isinstance(value, dict | list)

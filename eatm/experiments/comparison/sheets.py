@@ -140,8 +140,9 @@ def notes(results: Sequence[Result], layout: Layout, cells: Sequence[Cell]) -> I
         )
     for flag, mark in MARKS.items():
         if any(flag in cell.flags for cell in cells):
+            what = f"{flag} or test set" if flag == "vocabulary" and "test" in layout.keys else flag
             yield (
-                f"{mark} The {flag} differs within the cell, from the baseline or from the first cell "
+                f"{mark} The {what} differs within the cell, from the baseline or from the first cell "
                 f"of its input: {_NOT_COMPARABLE[flag]} not comparable."
             )
     is_worded = any("vocabulary" in measure(name).needs for name in layout.metrics)

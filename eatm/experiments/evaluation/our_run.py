@@ -1,10 +1,12 @@
 """Our own run on a corpus, which `task=aspects` and `task=patterns` set their baselines beside."""
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+from eatm.errors import EatmWarning
 from eatm.experiments.evaluation.origin import Origin
 from eatm.io.reading import Source
 from eatm.patterns.labelled import LabelledDocument
@@ -27,6 +29,10 @@ class OurRun:
 
     @classmethod
     def learn(cls, source: Source, settings: Settings, mines: bool = True) -> "OurRun":
+        if settings.test:
+            message = "evaluate scores its input, and ignores test. For a test set, use eatm learn test=..."
+            warnings.warn(message, EatmWarning, stacklevel=1)
+            settings = replace(settings, test=None)
         origin = Origin.of_template(source, settings)
         run = learn(source, replace(settings, patterns=replace(settings.patterns, enabled=mines)))
         if origin:
