@@ -25,6 +25,7 @@ ROWS = {
     "default": Settings(),
     **{f"model.{key}={value}".lower(): Settings(model={key: value}) for key, value in MODEL.items()},
     **{f"inference.{key}={value}": Settings(inference={key: value}) for key, value in INFERENCE.items()},
+    "inference=vi": Settings(inference="vi"),
     "model=semantic": Settings(model="semantic"),
     "model=paper": Settings(model="paper"),
     "edition=1": Settings(edition=1),
