@@ -4,11 +4,13 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
-from eatm import EatmError, EatmWarning, Settings, TemplateLearner, grid
+from eatm import AspectModel, EatmError, EatmWarning, Settings, TemplateLearner, grid
 from eatm.inference.gibbs import kernels
+from tests.oracles import Planted
 from tests.pretend_gpus import pretend_gpus
 
 pytestmark = pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a real GPU")
@@ -114,3 +116,19 @@ def test_only_gpus_that_are_needed_and_have_room_are_used(two_gpus, monkeypatch)
     with pytest.warns(EatmWarning, match="cuda:1 is left out"):
         outcomes = grid("a.jsonl", "three", {"seed": range(3)}, PLAIN, outputs="model")
     assert asked == [0, 1, 2] and {ran_on(one)["device"] for one in outcomes} == {"cuda:2"}
+
+
+@pytest.mark.filterwarnings("ignore:The (chain|restart)")
+@pytest.mark.parametrize(
+    "keys",
+    [{"kernel": "torch", "scouts": 4, "burn_in": 6, "samples": 2}, {"inference": "vi", "passes": 3}],
+    ids=["gibbs", "vi"],
+)
+def test_an_aspect_model_keeps_to_its_gpu_and_gives_what_the_cpu_gives(two_gpus, keys):
+    documents, vectors = Planted(0, 0.6).draw(20)[0], np.random.default_rng(0).normal(size=(20, 6, 5))
+    found = []
+    for device in ("cuda:1", "cpu"):
+        model = AspectModel(3, device=device, chains=2, seed_words={"first": documents[0][0][:1]}, **keys)
+        model.fit(documents, embeddings=vectors).partial_fit(documents, embeddings=vectors)
+        found.append((model.score(documents), model.predict_proba(documents, embeddings=vectors)[0].tolist()))
+    assert found[0] == found[1]
