@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
+from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS, holds_aspect_model
 from eatm.io.storage import (
     damaged,
     read_arrays,
@@ -180,11 +180,7 @@ def require_unedited(folder: Path) -> None:
     path = folder / TEMPLATE_FILE
     if path.exists() and is_edited(path):
         raise EatmError(f"{path} was edited. Give another out, or add overwrite=true to replace it.")
-    if (
-        not path.exists()
-        and (model := folder / MODEL_MANIFEST).is_file()
-        and b'\n "estimator": ' in model.read_bytes()
-    ):
+    if not path.exists() and holds_aspect_model(folder):
         raise EatmError(
             f"{folder} holds an AspectModel. Give another out, or add overwrite=true to replace it."
         )

@@ -23,7 +23,7 @@ from eatm.inference.fitting import aligned_draws, fit
 from eatm.inference.held_out import posed
 from eatm.inference.kernel_caches import place_kernel_caches
 from eatm.inference.schedules import recorded
-from eatm.io.destinations import MODEL_MANIFEST
+from eatm.io.destinations import MODEL_MANIFEST, holds_aspect_model
 from eatm.io.storage import require_writable_folder, staging
 from eatm.model.corpus import Corpus
 from eatm.model.counts import Posterior
@@ -231,7 +231,7 @@ class AspectModel(BaseEstimator):
         """Write `folder`/model, as JSON and safetensors."""
         model, folder = self._fitted(), Path(folder).expanduser()
         require_writable_folder(folder)
-        if (folder / MODEL_MANIFEST).exists() and "estimator" not in load_model(folder / _MODEL_FOLDER)[2]:
+        if (folder / MODEL_MANIFEST).exists() and not holds_aspect_model(folder):
             raise EatmError(
                 f"{folder} holds a run of eatm learn, whose model would be lost. Give another folder."
             )

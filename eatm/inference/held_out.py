@@ -57,10 +57,7 @@ def curve(
     seconds, perplexity = metrics["fitting_seconds"], metrics.get("perplexity")
     if not (problem.snapshots and held_out and perplexity):
         return {}
-    snapshots, corpus = (
-        fitted.chains[0].snapshots,
-        problem.corpus_to_label(device),
-    )
+    snapshots, corpus = fitted.chains[0].snapshots, problem.corpus_to_label(device)
     with using_resources(1, device):
         found = (
             estimate(problem, corpus, placed(problem, corpus, one.parameters)).parameters for one in snapshots

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import torch
@@ -82,11 +82,9 @@ def sample(
             with progress("Scouting", schedule.scouts) as advance:
                 starts, scouts = scout(problems, first_roles, kernel.sampler, device, clock, advance)
             schedule = replace(schedule, scouts=scouts)
-            for index, start in enumerate(
-                one for one, own in zip(starts, problems, strict=True) for _ in own.runs()
-            ):
-                if start is not None:
-                    batch.start_from(index, start)
+            repeats = (problem.settings.chains for problem in problems)
+            for index, start in enumerate(chain.from_iterable(map(repeat, starts, repeats))):
+                batch.start_from(index, start)
         chains = _Chains(problems, batch, tally or Tally([[] for _ in runs]), clock)
         pace = Pace(schedule, clock, kernel.sampler(batch))
         with progress("Sampling", None if schedule.seconds else schedule.sweeps) as advance:

@@ -39,18 +39,15 @@ def scout(
     device: torch.device,
     clock: Clock,
     advance: Callable[[int], None],
-) -> tuple[list[Tensor | None], int]:
-    """Each problem's first z [sentences], and how many scouts each sent. With none, a start is None."""
+) -> tuple[list[Tensor], int]:
+    """Each problem's first z [sentences], and how many scouts each sent. Too few give no starts."""
     first = problems[0]
     wanted, count = first.schedule.scouts or 0, first.aspect_count
     is_paced = bool(first.schedule.seconds)
-    parts = {corpus: _part(corpus) for corpus in {problem.corpus for problem in problems if wanted}}
+    parts = {corpus: _part(corpus) for corpus in {problem.corpus for problem in problems}}
     votes: list[list[np.ndarray]] = [[] for _ in problems]
-    at_once = (
-        max(1, torch.get_num_threads())
-        if is_paced
-        else max(_SCOUTS_AT_ONCE, torch.get_num_threads() // len(problems))
-    )
+    threads = torch.get_num_threads()
+    at_once = threads if is_paced else max(_SCOUTS_AT_ONCE, threads // len(problems))
     while (sent := len(votes[0])) < wanted and not (is_paced and clock.spent > _SHARE_OF_BUDGET):
         numbers = range(_FIRST_CHAIN + sent, _FIRST_CHAIN + min(wanted, sent + at_once))
         runs = [
@@ -71,7 +68,7 @@ def scout(
             votes[index // len(numbers)].append(aspects)
         advance(len(numbers))
     if sent < (FEWEST_SCOUTS if is_paced else 1):
-        return [None] * len(problems), 0
+        return [], 0
     with using_resources(1):
         return [
             _start(one, parts[one.corpus], np.array(own)) for one, own in zip(problems, votes, strict=True)

@@ -1,5 +1,7 @@
 """The files that each command writes, and the folders in which it must not write them."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +32,13 @@ _WRITTEN_BY = {
     "summarize": _Files(("summaries.jsonl",)),
     "train-summarizer": _Files(("model/summarizer.json",), ("metrics.json",)),
 }
+
+
+def holds_aspect_model(folder: Path) -> bool:
+    """Whether its model is one that `AspectModel.save` wrote, and not `learn`."""
+    with suppress(OSError, ValueError, TypeError):
+        return "estimator" in json.loads((folder / MODEL_MANIFEST).read_text(encoding="utf-8"))
+    return False
 
 
 def require_harmless(command: str, folder: Path, source: object = None) -> None:

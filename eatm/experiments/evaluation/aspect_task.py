@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from threadpoolctl import threadpool_limits
 
 from eatm.errors import EatmWarning
@@ -14,6 +13,7 @@ from eatm.experiments.evaluation.clusterings import Clustering
 from eatm.experiments.evaluation.our_run import OurRun
 from eatm.experiments.evaluation.scores import Evaluation, Scores, corpus_listing
 from eatm.inference.metrics import gold_aspects
+from eatm.inference.pairing import matched
 from eatm.io.reading import Source
 from eatm.model import quality
 from eatm.patterns.labelled import LabelledDocument
@@ -74,7 +74,7 @@ def aligned(clustering: Clustering, reference: Clustering) -> Clustering:
     """Renumber the clusters so that the most sentences have the number that they have in `reference`."""
     shared = np.zeros((len(reference.words), len(clustering.words)))
     np.add.at(shared, (reference.clusters, clustering.clusters), 1)
-    _, order = linear_sum_assignment(shared, maximize=True)
+    order = matched(shared)
     return Clustering(np.argsort(order)[clustering.clusters], [clustering.words[old] for old in order])
 
 
