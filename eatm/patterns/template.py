@@ -1,28 +1,47 @@
 """A summary template: aspects, their sentence patterns, and the patterns' slots."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 SLOT_TYPES = ("date", "person", "organisation", "place", "work", "quantity", "other")
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A place to fill. The paper's slots have no name."""
+    """A place to fill. The paper's slots have no name.
+
+    Attributes:
+        values, regex: if given, it takes only these values, in any case, or what fits the expression whole.
+        rare: few documents fill it, so it has no column in facts.csv unless asked for.
+    """
 
     name: str | None
     type: str
     examples: tuple[str, ...] = ()
+    _: KW_ONLY
+    values: tuple[str, ...] = ()
+    regex: str | None = None
+    rare: bool = False
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """In `text` the entity is `ENT`, and a slot is `{name}` or `?`. `support` counts sentences."""
+    """In `text` the entity is `ENT`, and a slot is `{name}` or `?`. `support` counts sentences.
+
+    Attributes:
+        variants: other wordings, each with some or all of its slots.
+        sets: (field, constant) pairs, which are facts wherever it matches.
+        line: where it stands in the file that it was read from.
+    """
 
     id: str
     text: str
     support: int
     slots: tuple[Slot, ...] = ()
     sentences: tuple[str, ...] = ()  # a few of the supporting ones
+    _: KW_ONLY
+    variants: tuple[str, ...] = ()
+    sets: tuple[tuple[str, str], ...] = ()
+    line: int | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -42,7 +61,10 @@ class Template:
 
 @dataclass(frozen=True)
 class Fact:
-    """A filled slot: a line of facts.jsonl. `value` is the document's text at `start`."""
+    """A filled slot: a line of facts.jsonl. `value` is the document's text at `start`.
+
+    A constant has the type "constant", and its `start` is that of the words which imply it.
+    """
 
     doc: str | int
     aspect: int
@@ -51,6 +73,9 @@ class Fact:
     type: str
     value: str
     start: int
+    sentence: str = ""
+    qualifier: str | None = None  # the part of `value` that makes it inexact, such as "about"
+    confidence: float = 1.0
 
 
 def merge_namesakes(template: Template) -> tuple[Template, dict[int, int]]:
