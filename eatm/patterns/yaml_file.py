@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
@@ -10,20 +11,27 @@ from typing import Any
 
 import yaml
 
-from eatm.errors import EatmError
+from eatm.errors import EatmError, EatmWarning
 from eatm.io.storage import write_text
-from eatm.patterns.clauses import check_pattern, slot_names
+from eatm.patterns.renaming import variants_in_step
 from eatm.patterns.template import SLOT_TYPES, Aspect, Pattern, Slot, Template
-from eatm.patterns.yaml_nodes import Value, read_text, read_yaml
+from eatm.patterns.yaml_nodes import Value, items_of, line_of, read_text, read_yaml, texts_of
+from eatm.patterns.yaml_patterns import pattern_fields, read_pattern, shadowed
 from eatm.settings import MAX_ASPECTS
 
-_VERSION = 1
+_VERSION = 2
 _HEADER = f"""\
 # A summary template. Edit it, then run: eatm apply template=FOLDER input=FILE
 # Aspects:  rename, reorder or delete them, but keep their ids. To merge two, give them the same name.
 # Patterns: delete some, or type your own on one line:  - ENT serves {{cuisine}}
 # Slots:    each name is a column of facts.csv. Rename a slot in both `text` and `slots`.
 #           Types: {", ".join(SLOT_TYPES)}.
+"""
+_HEADER_OF_VERSION_2 = f"""{_HEADER}\
+#           Hold a slot to a list with  values: [cheap, moderate]  or to a shape with  regex: '[A-Z]{{3}}'
+#           A name whose slots all have `rare: true` gets a column only with rare_fields=true.
+# Variants: other wordings of a pattern, one to a line, with some or all of its slots.
+# Sets:     a constant that a pattern gives wherever it matches:  sets: {{family_friendly: yes}}
 """
 _STAMP = "# Fingerprint, by which `eatm learn` tells whether this file was edited: "
 _STAMP_LINE = re.compile(rf"^{re.escape(_STAMP)}(\w+)\n", re.MULTILINE)
@@ -33,9 +41,12 @@ _UNLIMITED_WIDTH = 1 << 30
 def write_template(template: Template, path: Path, *, edited: bool = False) -> None:
     """An `edited` template gets no fingerprint, so that `learn` will not overwrite it."""
     aspects = "".join(f"\n{_dump([_aspect_record(aspect)])}" for aspect in template.aspects)
-    body = f"format_version: {_VERSION}\naspects:{'' if aspects else ' []'}\n{aspects}"
-    stamp = "" if edited else f"{_STAMP}{_fingerprint(_HEADER + body)}\n"
-    write_text(path, _HEADER + stamp + body)
+    # The oldest version that can hold it, which earlier releases read too.
+    is_newer = any(_needs_version_2(one) for aspect in template.aspects for one in aspect.patterns)
+    version, header = (2, _HEADER_OF_VERSION_2) if is_newer else (1, _HEADER)
+    body = f"format_version: {version}\naspects:{'' if aspects else ' []'}\n{aspects}"
+    stamp = "" if edited else f"{_STAMP}{_fingerprint(header + body)}\n"
+    write_text(path, header + stamp + body)
 
 
 def is_edited(path: Path) -> bool:
@@ -57,15 +68,34 @@ def read_template(path: Path) -> Template:
         )
     _require_known_version(root)
     fields = root.fields("a template", ("format_version", "aspects"))
-    entries = _items(fields, "aspects")
+    entries = items_of(fields, "aspects")
     if not entries:
         raise root.mistake("The template has no aspects. List at least one under `aspects:`.")
     reader = _Reader()
-    return Template(reader.with_ids([reader.aspect(entry) for entry in entries]))
+    template = Template(reader.with_ids([reader.aspect(entry) for entry in entries]))
+    for pattern, message in shadowed(template):
+        warnings.warn(f"{path}, line {pattern.line}: {message}", EatmWarning, stacklevel=2)
+    return template
+
+
+def _needs_version_2(pattern: Pattern) -> bool:
+    return bool(pattern.variants or pattern.sets or any(map(_optional_keys, pattern.slots)))
+
+
+def _optional_keys(slot: Slot) -> dict[str, object]:
+    return _used({"values": tuple(slot.values), "regex": slot.regex, "rare": bool(slot.rare)})
+
+
+def _used(record: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in record.items() if value}
 
 
 def _fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+class _Row(dict[str, object]):
+    """A mapping on one line."""
 
 
 class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
@@ -84,6 +114,9 @@ class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[mi
 
     def slot(self, slot: Slot) -> yaml.Node:
         record = {"name": slot.name, "type": slot.type, "examples": tuple(slot.examples)}
+        return self.mapping_row(record | _optional_keys(slot))
+
+    def mapping_row(self, record: dict[str, object]) -> yaml.Node:
         return self.represent_mapping("tag:yaml.org,2002:map", record, flow_style=True)
 
 
@@ -91,6 +124,7 @@ _Dumper.add_multi_representer(str, lambda dumper, text: dumper.text(str(text)))
 _Dumper.add_representer(str, _Dumper.text)
 _Dumper.add_representer(tuple, _Dumper.row)
 _Dumper.add_representer(Slot, _Dumper.slot)
+_Dumper.add_representer(_Row, _Dumper.mapping_row)
 
 
 def _dump(content: object) -> str:
@@ -100,16 +134,24 @@ def _dump(content: object) -> str:
 
 
 def _aspect_record(aspect: Aspect) -> dict[str, Any]:
-    patterns = [
-        {
-            "id": pattern.id,
-            "text": pattern.text,
-            "support": int(pattern.support),
-            "slots": list(pattern.slots),
-        }
-        for pattern in aspect.patterns
-    ]
+    patterns = list(map(_pattern_record, aspect.patterns))
     return {"id": int(aspect.id), "name": aspect.name, "words": tuple(aspect.words), "patterns": patterns}
+
+
+def _pattern_record(pattern: Pattern) -> dict[str, object]:
+    constants: dict[str, tuple[str, ...]] = {}
+    for field, constant in pattern.sets:
+        constants[field] = (*constants.get(field, ()), constant)
+    sets = _Row({field: own if len(own) > 1 else own[0] for field, own in constants.items()})
+    # One that is out of step is kept as it is, for the editor to mend.
+    variants = [new or old for new, old in zip(variants_in_step(pattern), pattern.variants, strict=True)]
+    return {
+        "id": pattern.id,
+        "text": pattern.text,
+        "support": int(pattern.support),
+        "slots": list(pattern.slots),
+        **_used({"sets": sets, "variants": variants}),
+    }
 
 
 def _require_known_version(root: Value) -> None:
@@ -120,18 +162,6 @@ def _require_known_version(root: Value) -> None:
             raise value.mistake(
                 f"This is format {version}, and this eatm reads up to {_VERSION}. Upgrade eatm."
             )
-
-
-def _items(fields: dict[str, Value], key: str) -> list[Value]:
-    return fields[key].items() if key in fields else []
-
-
-def _texts(fields: dict[str, Value], key: str) -> tuple[str, ...]:
-    return tuple(item.text(f"Each of the {key}") for item in _items(fields, key))
-
-
-def _line(fields: dict[str, Value], key: str) -> str:
-    return fields[key].text(key).strip() if key in fields else ""
 
 
 class _Reader:
@@ -146,7 +176,7 @@ class _Reader:
         fields = entry.fields("an aspect", ("id", "name", "words", "patterns"))
         number, name = (
             fields["id"].number("An aspect's id") if "id" in fields else self._NO_ID,
-            _line(fields, "name"),
+            line_of(fields, "name"),
         )
         if "id" in fields:
             self._claim(
@@ -154,8 +184,8 @@ class _Reader:
             )
         elif not name:
             raise entry.mistake("This aspect has neither an id nor a name. Give it a `name:`.")
-        patterns = tuple(map(self._pattern, _items(fields, "patterns")))
-        return Aspect(number, name or f"aspect {number}", _texts(fields, "words"), patterns)
+        patterns = tuple(map(self._pattern, items_of(fields, "patterns")))
+        return Aspect(number, name or f"aspect {number}", texts_of(fields, "words"), patterns)
 
     def with_ids(self, aspects: Iterable[Aspect]) -> tuple[Aspect, ...]:
         """Number what was typed. No model has an aspect beyond MAX_ASPECTS, not even a deleted one."""
@@ -176,49 +206,7 @@ class _Reader:
         self._lines[id_] = place.line
 
     def _pattern(self, entry: Value) -> Pattern:
-        keys = ("id", "text", "support", "slots")
-        fields = {"text": entry} if entry.is_text else entry.fields("a pattern", keys)
-        if "text" not in fields:
-            raise entry.mistake("This pattern has no text. Add `text:`, or delete the pattern.")
-        if id_ := _line(fields, "id"):
+        fields = pattern_fields(entry)
+        if id_ := line_of(fields, "id"):
             self._claim(id_, fields["id"], "Change it, or leave it out of a new pattern.")
-        text = _line(fields, "text")
-        _check(fields["text"], text, [])
-        support = fields["support"].number("support") if "support" in fields else 0
-        return Pattern(id_, text, support, _slots(text, _items(fields, "slots")))
-
-
-def _slots(text: str, entries: list[Value]) -> tuple[Slot, ...]:
-    """One for each slot of the text, from left to right."""
-    names, slots = slot_names(text), list(map(_slot, entries))
-    if len(names) == len(slots):  # one of the paper's `?` may have been named in the text alone
-        slots = [replace(slot, name=slot.name or name) for slot, name in zip(slots, names, strict=True)]
-    found: dict[int, Slot] = {}
-    for entry, slot in zip(entries, slots, strict=True):
-        free = [
-            position for position, name in enumerate(names) if name == slot.name and position not in found
-        ]
-        if not free and slot.name and slot.name in names:
-            raise entry.mistake(f"The slot {slot.name!r} is listed twice. Delete one.")
-        if not free:
-            # Which of the two names is the new one cannot be told.
-            raise entry.mistake(
-                f"The slot {slot.name or '?'!r} is not in its pattern, {text!r}.\n"
-                "Give it the same name in `text` and in `slots`, or delete it from `slots`."
-            )
-        _check(entry, text, [slot])
-        found[free[0]] = slot
-    return tuple(found.get(position, Slot(name, "other")) for position, name in enumerate(names))
-
-
-def _slot(entry: Value) -> Slot:
-    fields = {"name": entry} if entry.is_text else entry.fields("a slot", ("name", "type", "examples"))
-    kind = _line(fields, "type").lower().replace("organization", "organisation") or "other"
-    return Slot(_line(fields, "name") or None, kind, _texts(fields, "examples"))
-
-
-def _check(place: Value, text: str, slots: list[Slot]) -> None:
-    try:
-        check_pattern(text, slots)
-    except EatmError as error:
-        raise place.mistake(error) from None
+        return read_pattern(fields)

@@ -202,7 +202,7 @@ def test_a_question_mark_can_be_named_in_the_text_alone(read):
         ("007]}", "007]}\n    - cuisine", 11, "listed twice"),
         ("type: other", "type: food", 10, "Choose one of: date"),
         ("support: 7", "support: -1", 8, "whole number"),
-        ("aspects:", "novelty: 1\nformat_version: 2\naspects:", 2, "Upgrade"),
+        ("aspects:", "novelty: 1\nformat_version: 3\naspects:", 2, "Upgrade"),
     ],
     ids=lambda value: str(value)[:20],
 )
