@@ -5,23 +5,23 @@ import logging
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from json.encoder import encode_basestring as _quote
 from pathlib import Path
-from typing import IO, Any
 
 from eatm.errors import EatmWarning
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source, title_of
 from eatm.io.storage import staging, write_json, write_json_lines, write_text
-from eatm.patterns.clauses import slot_names
-from eatm.patterns.template import Slot, Template
+from eatm.patterns.template import Fact, Pattern, Template
 from eatm.report.html import render_applied
 from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch
 from eatm.tables.applier import Applier
 from eatm.tables.description import Description
 from eatm.tables.fact_table import FactTable
+from eatm.tables.table_fields import all_slots, rarity_of_fields
 from eatm.tables.tally import AppliedRun, Tally
 from eatm.text.collector import collector_paused
 from eatm.text.foreign import warn_if_foreign
@@ -30,20 +30,23 @@ from eatm.text.prepared import stream_corpus
 logger = logging.getLogger(__name__)
 
 _DOCUMENTS_BETWEEN_LOGS = 2000
+_IDLE_PATTERNS_EXPLAINED = 20  # the others are only listed
+_ADVICE = "Write ENT for the entity, and see unmatched.jsonl for the text's own wording."
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def apply_template(
-    applier: Applier, source: Source, folder: Path, settings: ParsingSettings
+    applier: Applier, source: Source, folder: Path, settings: ParsingSettings, *, rare_fields: bool = False
 ) -> tuple[AppliedRun, dict[str, int | float]]:
     """Write the folder, and return the run with its metrics."""
     require_harmless("apply", folder, source)
     start, watch, template = time.perf_counter(), Stopwatch(), applier.template
     with watch("parsing"):
         preprocessing, parsed = stream_corpus(source, settings)
-    tally = Tally()
+    tally, rarity = Tally(), rarity_of_fields(template)
+    columns = [field for field, is_rare in rarity.items() if rare_fields or not is_rare]
     with staging(folder) as stage:
-        with _writer(stage, template, tally) as write:
+        with _writer(stage, columns, tally) as write:
             written = applier.describe(preprocessing, parsed, settings, write, watch)
             for count, _ in enumerate(written, 1):
                 if count % _DOCUMENTS_BETWEEN_LOGS == 0:  # a bar would collide with the parser's
@@ -61,6 +64,7 @@ def apply_template(
             unmatched=tally.unmatched.commonest(),
             slot_counts=tally.slot_counts,
             warnings=list(_doubts(template, tally)),
+            left_out=() if rare_fields else [field for field, is_rare in rarity.items() if is_rare],
         )
         for doubt in run.warnings:
             warnings.warn(doubt, EatmWarning, stacklevel=3)
@@ -76,21 +80,22 @@ def apply_template(
 
 
 @contextmanager
-def _writer(stage: Path, template: Template, tally: Tally) -> Iterator[Callable[[Description], None]]:
+def _writer(stage: Path, columns: Sequence[str], tally: Tally) -> Iterator[Callable[[Description], None]]:
     with ExitStack() as stack:
         sentence_file, fact_file, document_file = (
             stack.enter_context((stage / name).open("w", encoding="utf-8", newline="\n"))
             for name in ("sentences.jsonl", "facts.jsonl", "documents.jsonl")
         )
         spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii", dir=stage))
-        table = FactTable(list(dict.fromkeys(slot.name or slot.type for slot in _slots(template))), spool)
+        table = FactTable(columns, spool)
 
         def write(description: Description) -> None:
             document, sentences = description.document, description.sentences()
             sentence_file.writelines([sentence.json_line() for sentence in sentences])
-            _append(fact_file, map(vars, description.facts))
-            lacks = description.missing_aspects
-            _append(document_file, [{"doc": document.id, "title": document.title, "missing_aspects": lacks}])
+            doc, title = _encode(document.id), _encode(document.title)
+            fact_file.write("".join([_fact_line(doc, fact) for fact in description.facts]))
+            lacks = ", ".join(map(_quote, description.missing_aspects))
+            document_file.write(f'{{"doc": {doc}, "title": {title}, "missing_aspects": [{lacks}]}}\n')
             table.add(document.record, description.infobox)
             tally.add(description, sentences)
 
@@ -98,33 +103,42 @@ def _writer(stage: Path, template: Template, tally: Tally) -> Iterator[Callable[
         table.write(stage / "facts.csv")
 
 
-def _append(file: IO[str], records: Iterable[Mapping[str, Any]]) -> None:
-    file.write("".join(f"{_encode(record)}\n" for record in records))
+def _fact_line(doc: str, fact: Fact) -> str:
+    """`doc` is in JSON already. Encoding a dict for each fact takes twice as long."""
+    qualifier = "null" if fact.qualifier is None else _quote(fact.qualifier)
+    return (
+        f'{{"doc": {doc}, "aspect": {fact.aspect}, "pattern": {_encode(fact.pattern)}, '
+        f'"slot": {_quote(fact.slot)}, "type": {_quote(fact.type)}, "value": {_quote(fact.value)}, '
+        f'"start": {fact.start}, "sentence": {_quote(fact.sentence)}, "qualifier": {qualifier}, '
+        f'"confidence": {float(fact.confidence)}}}\n'
+    )
 
 
-def _slots(template: Template) -> Iterator[Slot]:
-    """A pattern that was built in Python may leave its slots unlisted."""
-    for aspect in template.aspects:
-        for pattern in aspect.patterns:
-            yield from pattern.slots
-            listed = [slot.name for slot in pattern.slots]
-            yield from (Slot(name, "other") for name in slot_names(pattern.text) if name not in listed)
-
-
-def _doubts(template: Template, tally: Tally) -> Iterator[str]:
-    slots = list(_slots(template))
+def _doubts(
+    template: Template, tally: Tally, why_unmatched: Callable[[Pattern], str] = lambda _: ""
+) -> Iterator[str]:
+    slots = list(all_slots(template))
     if not slots:
         yield "No pattern has a slot, so there are no facts. Type one, such as ENT serves {cuisine}."
     elif not tally.facts:
         yield "No facts were found. Check that the input describes entities of the template's category."
-    typed = (pattern for aspect in template.aspects for pattern in aspect.patterns if not pattern.support)
-    if idle := [repr(pattern.text) for pattern in typed if pattern.id not in tally.matched_patterns]:
-        yield (
-            f"These typed patterns matched nothing: {', '.join(idle)}. "
-            "Write ENT for the entity, and see unmatched.jsonl for the text's own wording."
-        )
+    typed = (pattern for aspect in template.aspects for pattern in aspect.patterns if _is_typed(pattern))
+    idle = [pattern for pattern in typed if pattern.id not in tally.matched_patterns]
+    for pattern in idle[:_IDLE_PATTERNS_EXPLAINED]:
+        place = f" on line {pattern.line}" if pattern.line else ""
+        reason = why_unmatched(pattern).rstrip(".")
+        remedy = f"{reason[0].upper()}{reason[1:]}." if reason else _ADVICE
+        yield f"The typed pattern{place} matched nothing: {pattern.text!r}. {remedy}"
+    if rest := idle[_IDLE_PATTERNS_EXPLAINED:]:
+        listed = (f"{one.text!r} (line {one.line})" if one.line else repr(one.text) for one in rest)
+        yield f"These typed patterns also matched nothing: {', '.join(listed)}."
     if not all(slot.name for slot in slots):
         yield (
             "Slots written as ? have no names, so their facts are filed under their types. "
             "Name them in template.yaml, or learn without preset=paper."
         )
+
+
+def _is_typed(pattern: Pattern) -> bool:
+    """Wholly or in part: only an editor gives a pattern constants or holds its slots."""
+    return bool(not pattern.support or pattern.sets or any(one.values or one.regex for one in pattern.slots))

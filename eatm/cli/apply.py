@@ -17,6 +17,7 @@ class Config(ParsingSettings):
     template: str = MISSING
     input: str = MISSING
     out: str = "facts/${name_of:${input}}"
+    rare_fields: bool = False
     # Left empty, it is the pipeline that the template was learned with.
     parser: ParserSettings = field(default_factory=lambda: ParserSettings(model=""))
 
@@ -34,6 +35,7 @@ def run(config: Config) -> None:
     from eatm.report.terminal import print_applied
     from eatm.tables.applier import Applier
 
-    applied, _ = apply_template(Applier(stored.template, stored.labeller), config.input, out, config)
+    applier = Applier(stored.template, stored.labeller)
+    applied, _ = apply_template(applier, config.input, out, config, rare_fields=config.rare_fields)
     print_applied(applied)
     logger.info("Wrote %s", out)

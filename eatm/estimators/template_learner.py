@@ -63,9 +63,15 @@ class TemplateLearner:
         applier = self._require_applier()
         return applier.describe(*stream_corpus(documents, self.settings), self.settings, packed, Stopwatch())
 
-    def apply(self, documents: Source, folder: str | os.PathLike[str]) -> Mapping[str, Metric]:
-        """Write what `eatm apply` writes, and return what its metrics.json holds."""
-        return apply_template(self._require_applier(), documents, Path(folder).expanduser(), self.settings)[1]
+    def apply(
+        self, documents: Source, folder: str | os.PathLike[str], *, rare_fields: bool = False
+    ) -> Mapping[str, Metric]:
+        """Write what `eatm apply` writes, and return what its metrics.json holds.
+
+        A field whose slots are all rare has a column in facts.csv only with `rare_fields`.
+        """
+        applier, out = self._require_applier(), Path(folder).expanduser()
+        return apply_template(applier, documents, out, self.settings, rare_fields=rare_fields)[1]
 
     @property
     def template_(self) -> Template:

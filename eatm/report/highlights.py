@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from eatm.patterns.labelled import LabelledSentence
 from eatm.patterns.template import Fact
+from eatm.report.display import percent
 
 _PLACEHOLDER = re.compile(r"(\bENT\b|\{[^{}]*\}|(?<!\S)\?(?!\S))")
+_WORD = re.compile(r"\w+(?:[-'’]\w+)*|\S")
 
 
 class Span(NamedTuple):
@@ -29,7 +31,18 @@ class FactSpan(NamedTuple):
 
     @property
     def tooltip(self) -> str:
-        return "; ".join([f"{fact.slot} ({fact.type}, pattern {fact.pattern})" for fact in self.facts])
+        return "; ".join(map(_described, self.facts))
+
+
+def confidence_note(fact: Fact) -> str:
+    """Nothing for a fact without an estimate."""
+    return f"confidence {percent(fact.confidence)}" if fact.confidence < 1 else ""
+
+
+def _described(fact: Fact) -> str:
+    name = f"{fact.slot}: {fact.value}" if fact.type == "constant" else fact.slot
+    note = confidence_note(fact)
+    return f"{name} ({fact.type}, pattern {fact.pattern}{note and ', '}{note})"
 
 
 def pattern_spans(text: str) -> Iterator[Span]:
@@ -60,9 +73,18 @@ def fact_spans(text: str, facts: Iterable[Fact]) -> Iterator[FactSpan]:
     """Each stretch of `text` with the facts that cover it, which may overlap or run past its end."""
     opening, edges = defaultdict(list), {0, len(text)}
     for fact in facts:
-        opening[fact.start].append(fact)
-        edges |= {fact.start, fact.start + len(fact.value)}
-    covering: list[Fact] = []
-    for start, end in pairwise(sorted(edge for edge in edges if edge <= len(text))):
-        covering = [fact for fact in covering + opening[start] if fact.start + len(fact.value) > start]
-        yield FactSpan(text[start:end], covering)
+        past = _end(text, fact)
+        opening[fact.start].append((fact, past))
+        edges.update((fact.start, past))
+    covering: list[tuple[Fact, int]] = []
+    for start, end in pairwise(sorted([edge for edge in edges if edge <= len(text)])):
+        covering = [one for one in (*covering, *opening.get(start, ())) if one[1] > start]
+        yield FactSpan(text[start:end], [fact for fact, _ in covering])
+
+
+def _end(text: str, fact: Fact) -> int:
+    """A constant is not in the text, so it covers the first of the words that imply it."""
+    if fact.type != "constant":
+        return fact.start + len(fact.value)
+    word = _WORD.match(text, fact.start)
+    return word.end() if word else fact.start

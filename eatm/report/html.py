@@ -3,8 +3,8 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,9 +13,11 @@ from markupsafe import Markup, escape
 
 from eatm.io.document import Document
 from eatm.patterns.labelled import LabelledSentence
-from eatm.patterns.template import Fact, Template
+from eatm.patterns.renaming import variants_in_step
+from eatm.patterns.template import Fact, Pattern, Template
 from eatm.report import highlights, trace_plots
 from eatm.report.display import counted, percent, printable
+from eatm.tables.table_fields import rarity_of_fields
 from eatm.tables.tally import MAX_INFOBOXES, AppliedRun
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ MAX_NOTEBOOK_PATTERNS = 25  # of an aspect
 
 _COLOURS = 10  # classes in template.css
 _SPACING = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
+_SPECIAL = re.compile("[&<>\"']")
 
 Item = TypeVar("Item")
 
@@ -54,12 +57,17 @@ def render_run(run: "LearnedRun") -> str:
 
 def render_applied(run: AppliedRun) -> str:
     """report.html for `apply`."""
+    rare = {field for field, is_rare in rarity_of_fields(run.template).items() if is_rare}
+    shares = run.slot_shares()
     return _render(
         "applied.html",
         run.template,
         run=run,
         infoboxes=run.infoboxes[:MAX_INFOBOXES],
         max_characters=MAX_CHARACTERS,
+        rare=rare,
+        common_shares={field: share for field, share in shares.items() if field not in rare},
+        rare_shares={field: share for field, share in shares.items() if field in rare and share},
     )
 
 
@@ -100,10 +108,11 @@ def _environment() -> Environment:
         figure=_figure,
         heading=_heading,
         digest=_digest,
-        by_slot=_by_slot,
+        infobox_rows=_infobox_rows,
+        variants=_variants,
         pattern_spans=highlights.pattern_spans,
         by_role=_by_role,
-        fact_spans=highlights.fact_spans,
+        marked=_marked,
     )
     return environment
 
@@ -123,6 +132,49 @@ def _by_role(sentence: LabelledSentence) -> Markup:
     return Markup(
         "".join([f'<span class="{role}-word">{piece}</span>' if role else piece for piece, role in spans])
     )
+
+
+def _marked(text: str, facts: Iterable[Fact], colours: Mapping[int, str]) -> Markup:
+    """The text with its facts marked. Like `_by_role`, this and `_infobox_rows` are here for their speed."""
+    is_plain = text.isprintable() and not _SPECIAL.search(text)
+    pieces = []
+    for span in highlights.fact_spans(text, facts):
+        piece = span.text if is_plain else _escaped(span.text)
+        if span.facts:
+            colour, tooltip = colours.get(span.facts[0].aspect, ""), _escaped_name(span.tooltip)
+            piece = f'<mark class="{colour}" data-at="{span.starts}" title="{tooltip}">{piece}</mark>'
+        pieces.append(piece)
+    return Markup("".join(pieces))
+
+
+def _infobox_rows(facts: Iterable[Fact], colours: Mapping[int, str], rare: Container[str]) -> Markup:
+    """Rare fields come last."""
+    rows = []
+    for slot, own in sorted(_by_slot(facts).items(), key=lambda row: row[0] in rare):
+        aspect, mark = own[0].aspect, " rare" if slot in rare else ""
+        rows.append(
+            f'      <dt class="{colours.get(aspect, "")}{mark}" data-id="{aspect}">'
+            f"{_escaped_name(slot)}</dt> <dd>{''.join(map(_infobox_value, own))}</dd>\n"
+        )
+    return Markup("".join(rows))
+
+
+def _infobox_value(fact: Fact) -> str:
+    kind = ' class="constant"' if fact.type == "constant" else ""
+    note = highlights.confidence_note(fact)
+    tooltip = note and f' title="{_escaped_name(note)}"'
+    return f'<bdi{kind} data-at="{fact.start}"{tooltip}>{_escaped(fact.value)}</bdi> '
+
+
+def _escaped(text: str) -> str:
+    return text if text.isprintable() and not _SPECIAL.search(text) else str(escape(_as_text(text)))
+
+
+_escaped_name = lru_cache(maxsize=4096)(_escaped)
+
+
+def _variants(pattern: Pattern) -> list[str]:
+    return list(filter(None, variants_in_step(pattern)))
 
 
 def _asset(name: str) -> Markup:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.template import Aspect, Pattern, Template
+from eatm.report.display import counted
 
 _PATTERNS_SHOWN, _VALUES_SHOWN = 5, 3
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -37,10 +38,18 @@ def _notes(aspect: Aspect, covering: int, documents: int) -> Iterator[str]:
 
 
 def _pattern_lines(pattern: Pattern) -> Iterator[str]:
-    yield f"- **{_text(pattern.text)}**"
+    others = f" (and {counted(len(pattern.variants), 'other wording')})" if pattern.variants else ""
+    yield f"- **{_text(pattern.text)}**{others}"
     for slot in pattern.slots:
-        if slot.examples:
-            yield f"  - {_text(slot.name or slot.type)}: {_text('; '.join(slot.examples[:_VALUES_SHOWN]))}"
+        shown = (
+            f"one of {'; '.join(slot.values)}" if slot.values else "; ".join(slot.examples[:_VALUES_SHOWN])
+        )
+        if slot.regex:
+            shown += f" (fits {slot.regex})"
+        if shown or slot.examples:
+            yield f"  - {_text(slot.name or slot.type)}: {_text(shown)}"
+    for field, constant in pattern.sets:
+        yield f"  - This sets {_text(field)} to “{_text(constant)}”."
     if pattern.sentences:
         yield f"  - For example: “{_text(min(pattern.sentences, key=len))}”"
 

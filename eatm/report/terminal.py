@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from eatm.patterns.template import Pattern
 from eatm.report.display import counted, percent, printable
 from eatm.report.highlights import pattern_spans
 from eatm.tables.tally import AppliedRun
@@ -52,11 +53,24 @@ def _learned_rows(run: "LearnedRun") -> Iterator[Row]:
         for pattern in aspect.patterns[:_PATTERNS_SHOWN]:
             spans = pattern_spans(_one_line(pattern.text))
             line = Text.assemble(*((span.text, _STYLES[span.kind]) for span in spans))
+            if remarks := ", ".join(_pattern_notes(pattern)):
+                line = Text.assemble(line, "  ", _text(remarks, "dim"))
             yield _text(f"{pattern.support:,}", "dim"), line
         yield from _remainder(len(aspect.patterns) - _PATTERNS_SHOWN, "more pattern")
     if verdict := run.verdict():
         yield _BLANK
         yield Text(), _text(verdict, "dim")
+
+
+def _pattern_notes(pattern: Pattern) -> Iterator[str]:
+    for slot in pattern.slots:
+        if slot.values:
+            yield f"{slot.name or '?'} is one of {' | '.join(slot.values)}"
+        if slot.regex:
+            yield f"{slot.name or '?'} fits {slot.regex}"
+    yield from (f"sets {field}: {constant}" for field, constant in pattern.sets)
+    if pattern.variants:
+        yield f"+{counted(len(pattern.variants), 'variant')}"
 
 
 def _applied_rows(run: AppliedRun) -> Iterator[Row]:
@@ -66,12 +80,18 @@ def _applied_rows(run: AppliedRun) -> Iterator[Row]:
         counted(run.facts, "fact"),
         f"{percent(run.matched_share)} of {counted(run.sentences, 'sentence')} matched",
     )
-    if filled := {name: share for name, share in run.slot_shares().items() if share}:
+    if filled := {
+        name: share for name, share in run.slot_shares().items() if share and name not in run.left_out
+    }:
         yield _BLANK
         yield _heading("Slots", "share of the documents that fill each")
         for name, share in islice(filled.items(), _SLOTS_SHOWN):
             yield _text(percent(share), "dim"), _text(name, _STYLES["slot"])
         yield from _remainder(len(filled) - _SLOTS_SHOWN, "more slot")
+    if run.left_out:
+        yield _BLANK
+        left_out = counted(len(run.left_out), "rare field")
+        yield Text(), _text(f"facts.csv leaves out {left_out}: see facts.jsonl, or add rare_fields=true.")
     if run.unmatched:
         yield _BLANK
         yield _heading("Unmatched sentences", "commonest first")

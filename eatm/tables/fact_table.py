@@ -15,6 +15,7 @@ _LONGEST_CELL, _MOST_COLUMNS, _MOST_ROWS = 32_767, 16_384, 1_048_576
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_encode_row = json.JSONEncoder(default=str).encode
 
 
 class FactTable:
@@ -33,7 +34,7 @@ class FactTable:
                     self._columns[column] = None
                 else:
                     self._dropped_columns = True
-        self._spool.write(json.dumps([record, infobox], default=str) + "\n")
+        self._spool.write(_encode_row([record, infobox]) + "\n")
         self._rows += 1
 
     def write(self, path: Path) -> None:
@@ -42,9 +43,13 @@ class FactTable:
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             rows = csv.writer(file)
             rows.writerow(map(self._cell, [*self._columns, *_headings(self._slots, self._columns)]))
+            places = {slot: place for place, slot in enumerate(self._slots)}
             for record, infobox in map(json.loads, self._spool):
-                found = ("; ".join(infobox.get(slot, ())) for slot in self._slots)
-                rows.writerow(map(self._cell, [*map(record.get, self._columns), *found]))
+                found = [""] * len(self._slots)  # as most of them stay
+                for slot, values in infobox.items():
+                    if slot in places:
+                        found[places[slot]] = self._cell("; ".join(values))
+                rows.writerow([*map(self._cell, map(record.get, self._columns)), *found])
         for beyond, message in (
             (self._cut_cells, f"Excel's {_LONGEST_CELL:,} characters a cell: {self._cut_cells:,} cut short"),
             (self._dropped_columns, f"Excel's {_MOST_COLUMNS:,} columns: the input's last are left out"),

@@ -8,6 +8,7 @@ from itertools import groupby
 from eatm.io.document import Document
 from eatm.patterns.template import Fact, Template
 from eatm.tables.description import DescribedSentence, Description
+from eatm.tables.table_fields import all_slots
 
 _SHAPES_KEPT, _UNMATCHED_LISTED, _LONGEST_EXAMPLE = 5000, 50, 500
 MAX_INFOBOXES = 5000  # a page shows no more, so a run need not keep more
@@ -100,6 +101,7 @@ class AppliedRun:
         infoboxes: those of the first documents, up to `MAX_INFOBOXES`.
         unmatched: the commonest sentences that matched no pattern, with their counts, commonest first.
         slot_counts: for each slot name, the number of documents in which it was filled.
+        left_out: the rare fields that have no column in facts.csv.
     """
 
     title: str
@@ -112,6 +114,7 @@ class AppliedRun:
     unmatched: Sequence[tuple[str, int]]
     slot_counts: Mapping[str, int]
     warnings: Sequence[str] = ()
+    left_out: Sequence[str] = ()
 
     @property
     def matched_share(self) -> float:
@@ -119,8 +122,7 @@ class AppliedRun:
 
     def slot_shares(self) -> dict[str, float]:
         """The share of the documents that fill each slot, highest first. Unfilled slots are listed too."""
-        patterns = (pattern for aspect in self.template.aspects for pattern in aspect.patterns)
-        names = (slot.name for pattern in patterns for slot in pattern.slots if slot.name)
+        names = (slot.name for slot in all_slots(self.template) if slot.name)
         counts = dict.fromkeys(names, 0) | dict(self.slot_counts)
         ranked = sorted(counts, key=counts.__getitem__, reverse=True)
         return {name: counts[name] / (self.documents or 1) for name in ranked}

@@ -64,13 +64,13 @@ class List {
     this.button.textContent = `Show ${counted(next, `more ${this.noun}`)}${rest > next ? ` of ${rest.toLocaleString("en")}` : ""}`;
   }
 
-  // Opens a pattern that matches only by its values or examples, and closes it again afterwards.
+  // Opens a pattern that matches only by its values, examples or variants, and closes it again afterwards.
   reveal(item) {
-    const details = item.querySelector("details");
-    if (!details) return;
-    const inside = !this.isInTitle(item);
-    if (inside && !details.open) details.open = details.revealed = true;
-    else if (!inside && details.revealed) details.open = details.revealed = false;
+    for (const details of item.querySelectorAll("details")) {
+      const inside = !this.isInTitle(item) && this.sought.some((word) => textOf(details).includes(word));
+      if (inside && !details.open) details.open = details.revealed = true;
+      else if (!inside && details.revealed) details.open = details.revealed = false;
+    }
   }
 }
 
