@@ -14,6 +14,7 @@ from eatm.patterns.yaml_nodes import Fields, Value, items_of, line_of, texts_of
 _PATTERN_KEYS = ("id", "text", "support", "slots", "sets", "variants")
 _SLOT_KEYS = ("name", "type", "examples", "values", "regex", "rare")
 _NAMED_SLOT = re.compile(r"\{[^{}]*\}")
+_NO_BREAK_SPACE = re.compile(r"\xa0(?![^{}]*\})")  # as pasted from a page, but not within a slot's name
 _POSIX_CLASS = re.compile(r"\[:(?:alpha|alnum|digit|lower|upper|space|punct):\]")
 # The endings of a name that stand for a type, where the slot has none.
 _TYPE_IN_NAME = re.compile(
@@ -30,8 +31,7 @@ def pattern_fields(entry: Value) -> Fields:
 
 
 def read_pattern(fields: Fields) -> Pattern:
-    text, variants = line_of(fields, "text"), items_of(fields, "variants")
-    _check(fields["text"], text, [])
+    text, variants = _clause(fields["text"], "text"), items_of(fields, "variants")
     pattern = Pattern(
         line_of(fields, "id"),
         text,
@@ -72,9 +72,14 @@ def _takes(slot: Slot) -> tuple[object, ...]:
     return slot.type, implied and implied.lastindex, frozenset(slot.examples), values, slot.regex
 
 
+def _clause(place: Value, what: str) -> str:
+    text = _NO_BREAK_SPACE.sub(" ", place.text(what).strip())
+    _check(place, text, [])
+    return text
+
+
 def _variant(entry: Value) -> str:
-    text = entry.text("A variant").strip()
-    _check(entry, text, [])
+    text = _clause(entry, "A variant")
     if None in slot_names(text):
         raise entry.mistake(f"The variant {text!r} has a slot ?. Write one of its pattern's, as {{name}}.")
     return text
