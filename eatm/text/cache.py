@@ -10,12 +10,15 @@ from pathlib import Path
 
 from eatm.errors import EatmError
 from eatm.io.document import Document
+from eatm.text.cleaning import has_markup
 from eatm.text.parse import is_intact
 
 logger = logging.getLogger(__name__)
 
 # Raise this whenever cleaning or annotation would parse a text differently.
 _ANNOTATION_VERSION = 1
+# Raise this instead if only texts with markup would: the parses of all others then stay in use.
+_MARKUP_VERSION = 1
 _SECONDS_TO_WAIT_FOR_WRITERS = 600
 
 
@@ -25,7 +28,10 @@ class ParseCache:
 
     @staticmethod
     def key(document: Document) -> bytes:
-        return hashlib.sha256(json.dumps([document.text, document.sentences]).encode()).digest()
+        content: list[object] = [document.text, document.sentences]
+        if has_markup(document.text):
+            content.append(_MARKUP_VERSION)
+        return hashlib.sha256(json.dumps(content).encode()).digest()
 
     def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         """The entries that are present and undamaged."""

@@ -1,8 +1,11 @@
 """Text as a parser reads it best, with the way back to the user's own characters."""
 
+import html
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
+from html.entities import html5
 
 _STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 _MARKS = "\u0300-\u036f"
@@ -14,6 +17,28 @@ _REPAIRS = re.compile(
     rf"|(?P<accented>.[{_MARKS}]+)"
     rf"|(?P<full_stop>(?:(?<=[^\W_A-Z]{{2}})|(?<=[)\]\"{_MARKS}]))\.(?=[A-Z][a-z]))"
 )
+# Only HTML's own names make a tag, and attributes have values, so that "a<b and c>d" and "<Enter>" stay.
+_INLINE_TAGS = (
+    "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
+    "strong|sub|sup|time|tt|u|var|wbr"
+)
+_BLOCK_TAGS = (
+    "article|aside|blockquote|body|caption|center|dd|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header|"
+    "hr|html|li|main|nav|ol|p|pre|section|table|tbody|tfoot|thead|title|tr|ul"
+)
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?"""
+_BREAK = r"<br\s*/?>"
+_BLOCK = rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>"
+_DIRECTION_MARKS = "\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+_MARKUP = re.compile(
+    rf"(?P<dividing>{_BLOCK}|</?(?:br|td|th){_ATTRIBUTES}>)"
+    r"|(?P<reference>&(?:amp;)?(?P<name>(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});))"
+    rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>|<!--[^<>]*-->|[{_DIRECTION_MARKS}]",
+    re.IGNORECASE,
+)
+_MAY_BE_MARKUP = re.compile(f"[<&{_DIRECTION_MARKS}]")
+_DIRECTION_MARK = re.compile(f"[{_DIRECTION_MARKS}]")
+_BLOCK_EDGE = re.compile(rf"{_BLOCK}|{_BREAK}\s*{_BREAK}", re.IGNORECASE)
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 
 
@@ -26,14 +51,33 @@ class CleanText:
     ends: list[int]
 
 
+def has_markup(text: str) -> bool:
+    """Whether it has HTML tags, character references or direction marks."""
+    return bool(_MAY_BE_MARKUP.search(text) and _MARKUP.search(text))
+
+
 def paragraph_spans(text: str) -> list[tuple[int, int]]:
-    """Split at blank lines only: a single line break may be a hard wrap."""
-    return [match.span() for match in _PARAGRAPH.finditer(text)]
+    """Split at blank lines and HTML's blocks only: a single line break may be a hard wrap."""
+    blanked = _BLOCK_EDGE.sub(lambda edge: "\n" * len(edge[0]), text)
+    return [match.span() for match in _PARAGRAPH.finditer(blanked)]
 
 
 def clean(original: str, start: int, end: int) -> CleanText:
-    """Mend spacing, quotes and accents in `original[start:end]`, and drop citation marks."""
-    text = original[start:end].translate(_STRAIGHT_QUOTES)
+    """Mend spacing, quotes and accents in `original[start:end]`, and drop markup and citation marks."""
+    text = original[start:end]
+    if not has_markup(text):
+        return _replace(text.translate(_STRAIGHT_QUOTES), start, _REPAIRS, _repair)
+    # Two passes, since what a reference stands for, or what a tag kept apart, may need repair in its turn.
+    plain = _replace(text, start, _MARKUP, _without_markup)
+    mended = _replace(plain.text.translate(_STRAIGHT_QUOTES), 0, _REPAIRS, _repair)
+    starts = [plain.starts[index] for index in mended.starts]
+    return CleanText(mended.text, starts, [plain.ends[index - 1] for index in mended.ends])
+
+
+def _replace(
+    text: str, start: int, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]
+) -> CleanText:
+    """`text` begins at `start` of the original."""
     pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
@@ -44,15 +88,25 @@ def clean(original: str, start: int, end: int) -> CleanText:
         ends.extend(range(start + first + 1, start + last + 1))
 
     position = 0
-    for match in _REPAIRS.finditer(text):
+    for match in pattern.finditer(text):
         copy(position, match.start())
-        replacement = _repair(match)
+        replacement = replace(match)
         pieces.append(replacement)
         starts.extend([start + match.start()] * len(replacement))
         ends.extend([start + match.end()] * len(replacement))
         position = match.end()
     copy(position, len(text))
     return CleanText("".join(pieces), starts, ends)
+
+
+def _without_markup(match: re.Match[str]) -> str:
+    if match.lastgroup != "reference":
+        return " " if match.lastgroup == "dividing" else ""
+    # Exports often escape twice. An unknown name stays: `unescape` would read "&notes;" as "¬es;".
+    name = match["name"]
+    if name[0] != "#" and name not in html5:
+        return match[0].replace("&amp;", "&")
+    return _DIRECTION_MARK.sub("", html.unescape(f"&{name}"))
 
 
 def _repair(match: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""A cheap check that the text is in the parser's language, by its share of function words."""
+"""Cheap checks that the parser can read the text: that it is in its language, and not in capitals."""
 
 import re
 import warnings
@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from eatm.english.stop_words import STOP_WORDS
 from eatm.errors import EatmWarning
 from eatm.io.document import Document
+from eatm.text.cleaning import clean, has_markup
 
 _DOCUMENTS_SAMPLED = 300
 _CHARACTERS_SAMPLED = 2000
@@ -16,6 +17,9 @@ _FOREIGN_SHARE_TOLERATED = 0.2
 # Names aside, half the words of English prose are function words. Few languages share a fifth of theirs.
 _LEAST_ENGLISH_SHARE = 0.2
 _PLAINLY_ENGLISH_SHARE = 0.3
+_CAPITALS_SHARE = 0.9
+_CAPITALS_TOLERATED = 0.05  # of the documents
+_FEWEST_WORDS_IN_CAPITALS = 4  # fewer may be a name or a code
 # Their function words are not set apart by spaces.
 _UNSPACED_LANGUAGES = ("ja", "ko", "th", "zh")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -23,8 +27,20 @@ _WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 
 
 def warn_if_foreign(documents: Sequence[Document], language: str, stop_words: frozenset[str]) -> None:
-    """Warn if over a fifth of a sample is plainly not in `language`, whose `stop_words` are given."""
-    passages = list(_passages(documents, stop_words | STOP_WORDS))
+    """Warn if a sample is in capitals, or plainly not in `language`, whose `stop_words` are given."""
+    sample = [(one, _words(one)) for one in documents[:: len(documents) // _DOCUMENTS_SAMPLED + 1]]
+    capitals = [document for document, words in sample if _is_in_capitals(words)]
+    if len(capitals) > _CAPITALS_TOLERATED * len(sample):
+        warnings.warn(
+            f"About {len(capitals) / len(sample):.0%} of the documents are written in capitals, starting "
+            f"with document {capitals[0].id!r}. The parser misreads such text, so patterns and facts will be "
+            "missing or wrong.\nGive the text in ordinary upper and lower case.",
+            EatmWarning,
+            stacklevel=2,
+        )
+    # Names cannot be told from other words in capitals, and would make the text look foreign.
+    cased = [(document, words) for document, words in sample if not _is_in_capitals(words)]
+    passages = list(_passages(cased, stop_words | STOP_WORDS))
     foreign = [(first, words) for first, words in passages if _is_foreign(words, language, stop_words)]
     share = sum(len(words) for _, words in foreign) / max(1, sum(len(words) for _, words in passages))
     if share > _FOREIGN_SHARE_TOLERATED:
@@ -37,12 +53,22 @@ def warn_if_foreign(documents: Sequence[Document], language: str, stop_words: fr
         )
 
 
-def _passages(documents: Sequence[Document], known: frozenset[str]) -> Iterator[tuple[Document, list[str]]]:
+def _words(document: Document) -> list[str]:
+    text = document.text[:_CHARACTERS_SAMPLED]
+    return _WORD.findall(clean(text, 0, len(text)).text if has_markup(text) else text)
+
+
+def _is_in_capitals(words: Sequence[str]) -> bool:
+    return sum(map(str.isupper, words)) >= max(_FEWEST_WORDS_IN_CAPITALS, _CAPITALS_SHARE * len(words))
+
+
+def _passages(
+    sample: Sequence[tuple[Document, list[str]]], known: frozenset[str]
+) -> Iterator[tuple[Document, list[str]]]:
     """Words in runs long enough to judge, with the document where each starts. Names are left out."""
     run: list[str] = []
     first, needed = None, _FEWEST_WORDS
-    for document in documents[:: len(documents) // _DOCUMENTS_SAMPLED + 1]:
-        words = _WORD.findall(document.text[:_CHARACTERS_SAMPLED])
+    for document, words in sample:
         run += [word.lower() for word in words if not word.istitle() or word.lower() in known]
         if run:
             first = first or document

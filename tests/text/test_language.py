@@ -61,3 +61,26 @@ def test_a_large_foreign_part_is_found_wherever_it_stands():
 def test_native_text_strays_names_and_scraps_pass(texts, language, recwarn):
     check(texts, language)
     assert not recwarn
+
+
+@pytest.mark.parametrize("text", [TEXTS["en"], "Ada Varn, Bo Lind, Cy Moor, Di Nash, Ed Orr and Flo Pike. "])
+def test_text_in_capitals_gets_one_warning(text):
+    with pytest.warns(
+        EatmWarning, match="50% of the documents are written in capitals.*document 9"
+    ) as caught:
+        check([TEXTS["en"]] * 9 + [f"<p>{text.upper()}</p>"] * 9, "en")
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["HMS VARN (NATO code KV) is a ship of the RN, and was in the film of that name."],
+        ["BBC ONE"],
+        [TEXTS["en"]] * 50 + [TEXTS["en"].upper()],
+        ['<div class="entry body"><span style="font-weight: bold">It is in the town.</span></div>'] * 9,
+    ],
+)
+def test_acronyms_a_stray_in_capitals_and_markup_pass(texts, recwarn):
+    check(texts, "en")
+    assert not recwarn
