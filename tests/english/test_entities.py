@@ -1,8 +1,10 @@
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.glossary import GLOSSARY
 
 from eatm.english.entities import locate_entity
 from eatm.errors import EatmError
@@ -75,6 +77,8 @@ CLAUSES = {
     "a life told by pronouns": ("Odo Brell", "<He> was born in Oslo. <His> father was a baker."),
     "accents": ("Zelnow", "<Żelnów> is a town in Poland. A road leads to <Żelnów>."),
 }
+# More of the same, as "title|text" under a heading for each kind of case.
+LINES = Path(__file__).with_name("mentions.txt").read_text(encoding="utf-8").splitlines()
 UNTITLED = ["person", "a group", "parts and measures", "empty it", "acronym and an implied kind"]
 PAPER = {
     "title first": ("Odo Brell", "The prize went to <Odo Brell>."),
@@ -111,6 +115,12 @@ def test_mentions(case, parser):
     assert marked(title, expected, "clauses", parser) == expected
 
 
+@pytest.mark.parametrize("line", [line for line in LINES if "|" in line])
+def test_aliases_other_subjects_and_informal_text(line, parser):
+    title, expected = line.split("|")
+    assert marked(title, expected, "clauses", parser) == expected
+
+
 @pytest.mark.parametrize("case", UNTITLED)
 def test_mentions_without_a_title(case, parser):
     _, expected = CLAUSES[case]
@@ -134,6 +144,17 @@ def test_a_first_sentence_cut_at_its_brackets_still_defines_the_entity(parser):
 def test_the_papers_heuristic(case, parser):
     title, expected = PAPER[case]
     assert marked(title, expected, "paper", parser) == expected
+
+
+SUBJECT_LABELS = [label for label, meaning in GLOSSARY.items() if re.match("nominal subj|subject$", meaning)]
+
+
+@pytest.mark.parametrize("label", [*SUBJECT_LABELS, "nsubj:pass", "nsubj:cop"])
+def test_the_papers_heuristic_knows_each_schemes_subject(label):
+    assert "sb" in SUBJECT_LABELS
+    tree = [("Heute", 1, "mo"), ("wächst", 1, "ROOT"), ("die", 3, "nk"), ("Stadt", 1, label)]
+    tokens = tuple(Token(word, 0, 1, word, "", "", head, relation, "") for word, head, relation in tree)
+    assert locate_entity(Document(""), [Sentence(0, 1, tokens)], "paper") == [((2, 4),)]
 
 
 WORDS = [

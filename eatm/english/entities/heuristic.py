@@ -11,7 +11,7 @@ _FREQUENT_SUBJECTS = 3
 
 def paper_mentions(title: str, sentences: Sequence[Syntax]) -> list[tuple[Mention, ...]]:
     """In each sentence: the title, or else one of the three commonest subjects, or else its subject."""
-    subjects = [_subject_phrase(sentence) for sentence in sentences]
+    subjects = [None if one.subject is None else one.base_phrase(one.subject) for one in sentences]
     counts = Counter(
         sentence.spelling(subject) for sentence, subject in zip(sentences, subjects, strict=True) if subject
     )
@@ -21,8 +21,3 @@ def paper_mentions(title: str, sentences: Sequence[Syntax]) -> list[tuple[Mentio
         found = next((span for phrase in phrases for span in sentence.find([phrase])), subject)
         mentions.append((found,) if found else ())
     return mentions
-
-
-def _subject_phrase(sentence: Syntax) -> Mention | None:
-    head = sentence.subject
-    return None if head is None else sentence.base_phrase(head)

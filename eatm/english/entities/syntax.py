@@ -8,8 +8,16 @@ from itertools import accumulate
 
 from eatm.text.parse import Mention, Token
 
-SUBJECTS = frozenset({"nsubj", "nsubjpass", "nsubj:pass"})
+# The nominal subject in the schemes of spaCy's pipelines: ClearNLP, Universal Dependencies and TIGER.
+SUBJECTS = frozenset({"nsubj", "nsubjpass", "nsubj:pass", "nsubj:cop", "nsubj:outer", "nsubj:caus", "sb"})
 MODIFIERS = frozenset({"compound", "amod", "nmod"})
+# Nouns that name a person by a tie to someone or something else, with the pronoun that they settle.
+TIES = {
+    **dict.fromkeys(("brother", "son", "husband", "grandson", "nephew", "father", "uncle"), "he"),
+    **dict.fromkeys(("sister", "daughter", "wife", "granddaughter", "niece", "mother", "aunt"), "she"),
+    **dict.fromkeys(("founder", "owner", "manager", "director", "leader", "chief", "chef", "captain"), ""),
+    **dict.fromkeys(("author", "architect", "designer", "creator", "inventor", "president", "mentor"), ""),
+}
 _COPULAS = frozenset({"is", "was", "are", "were"})
 _ACCENTS = range(0x300, 0x370)
 _UNWRITTEN = dict.fromkeys([*_ACCENTS, *map(ord, " \t\n\u00a0")])
@@ -28,15 +36,6 @@ def spelling(text: str) -> str:
     return unicodedata.normalize("NFD", text).translate(_SPELLING).lower()
 
 
-def _places(column: Sequence[object], value: object) -> list[int]:
-    """The list's own searches are several times faster than a loop over it."""
-    found = []
-    index = -1
-    for _ in range(column.count(value)):
-        found.append(index := column.index(value, index + 1))
-    return found
-
-
 class Syntax:
     """A sentence's tokens, with their spellings. `subject` is the head of the main clause's subject."""
 
@@ -44,26 +43,29 @@ class Syntax:
         self.tokens = tokens
         written = [token.word for token in tokens]
         self._heads = [token.head for token in tokens]
-        self._relations = [token.dep for token in tokens]
         line = " ".join(written)
-        is_plain = line.isascii() and line.count(" ") == len(tokens) - 1
-        self.words = line.lower().split(" ") if is_plain else list(map(spelling, written))
+        self.words = line.lower().split(" ") if line.isascii() else []
+        if len(self.words) != len(tokens):  # accents, or a space within a token
+            self.words = list(map(spelling, written))
+        self.has_capitals = not line.islower()
         self._vocabulary = set(self.words)
         self._run_together = "".join(self.words)
         self.root = 0
         while tokens and self._heads[self.root] != self.root:
             self.root = self._heads[self.root]
-        self.subjects = [index for index, relation in enumerate(self._relations) if relation in SUBJECTS]
         self.subject = None
-        for index in reversed(self.subjects):
-            if self._heads[index] == self.root:
+        for index, token in enumerate(tokens):
+            if token.head == self.root and token.dep in SUBJECTS:
                 self.subject = index
+                break
 
     def places(self, words: Set[str]) -> list[int]:
         """Where any of `words` stands."""
         found = []
         for word in self._vocabulary & words:
-            found += _places(self.words, word)
+            index = -1
+            for _ in range(self.words.count(word)):  # the list's own searches are faster than a loop over it
+                found.append(index := self.words.index(word, index + 1))
         found.sort()
         return found
 
@@ -75,11 +77,12 @@ class Syntax:
         return "".join(self.words[slice(*span)])
 
     def dependents(self, head: int, relations: Collection[str]) -> list[int]:
-        for relation in relations:
-            if relation in self._relations:
-                children = _places(self._heads, head)
-                return [child for child in children if child != head and self._relations[child] in relations]
-        return []
+        found, index = [], -1
+        for _ in range(self._heads.count(head)):
+            index = self._heads.index(head, index + 1)
+            if index != head and self.tokens[index].dep in relations:
+                found.append(index)
+        return found
 
     @cached_property
     def copula(self) -> int | None:
@@ -92,14 +95,11 @@ class Syntax:
 
     def is_name_word(self, index: int) -> bool:
         """Whether a token has a capital that the start of the sentence does not explain."""
-        if not 0 <= index < len(self.tokens):
-            return False
-        token = self.tokens[index]
-        return token.word[:1].isupper() and (index > 0 or token.pos == "PROPN")
+        is_capital = 0 <= index < len(self.tokens) and self.tokens[index].word[:1].isupper()
+        return is_capital and (index > 0 or self.tokens[index].pos == "PROPN")
 
     def with_article(self, span: Mention) -> Mention:
-        first, end = span
-        return first - (self.word(first - 1) == "the"), end
+        return span[0] - (self.word(span[0] - 1) == "the"), span[1]
 
     def base_phrase(self, head: int) -> Mention:
         """A noun with all that modifies it from the left."""
@@ -123,8 +123,8 @@ class Syntax:
     def find(self, names: Iterable[str]) -> list[Mention]:
         """Runs of tokens spelled as one of `names`: from left to right, the longest first."""
         spans = []
-        for name in filter(None, names):
-            if (offset := self._run_together.find(name)) < 0:
+        for name in names:
+            if not name or (offset := self._run_together.find(name)) < 0:
                 continue
             starts = list(accumulate(map(len, self.words), initial=0))
             while offset >= 0:
@@ -133,3 +133,10 @@ class Syntax:
                     spans.append((first, end))
                 offset = self._run_together.find(name, offset + 1)
         return sorted(spans, key=longest_first) if len(spans) > 1 else spans
+
+
+def continuation(sentences: Sequence[Syntax]) -> Syntax | None:
+    """The rest of a first sentence that a splitter cut short, as at "Varnby (IATA:" or "Yahoo!"."""
+    words = sentences[0].words
+    is_cut = words[-1] == "!" or words.count("(") > words.count(")")
+    return sentences[1] if is_cut and len(sentences) > 1 else None
