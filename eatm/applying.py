@@ -63,7 +63,7 @@ def apply_template(
             facts=tally.facts,
             unmatched=tally.unmatched.commonest(),
             slot_counts=tally.slot_counts,
-            warnings=list(_doubts(template, tally)),
+            warnings=list(_doubts(template, tally, applier.why_unmatched)),
             left_out=() if rare_fields else [field for field, is_rare in rarity.items() if is_rare],
         )
         for doubt in run.warnings:

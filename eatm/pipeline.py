@@ -18,7 +18,7 @@ from eatm.io.reading import Source, title_of
 from eatm.io.storage import existing_path
 from eatm.model.definitions import variant_of
 from eatm.model.material import Material
-from eatm.patterns.building import Groundwork, build_template, find_wordings
+from eatm.patterns.building import build_template
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.labelling import FixedLabels
@@ -42,9 +42,8 @@ def learn(
     parsed = read(source, settings, stopwatch)
     material = encode(parsed, settings, stopwatch)
     fitted = (earlier_fit and earlier_fit(material)) or fit(material, settings, stopwatch)
-    groundwork = survey(material, settings, stopwatch)
-    documents = label(material, fitted, groundwork, stopwatch)
-    return mine(title_of(source), material, fitted, documents, groundwork, stopwatch)
+    documents = label(material, fitted, survey(material, settings, stopwatch), stopwatch)
+    return mine(title_of(source), material, fitted, documents, stopwatch)
 
 
 def learn_model(source: Source, settings: Settings) -> FittedRun:
@@ -136,24 +135,21 @@ def _fitted_run(
     )
 
 
-def survey(material: Material, settings: Settings, stopwatch: Stopwatch) -> Groundwork:
-    """Find the subject entity, and the clauses that recur. Neither depends on the fit."""
+def survey(material: Material, settings: Settings, stopwatch: Stopwatch) -> FixedLabels:
+    """Find the subject entity. That does not depend on the fit, so a sweep's jobs share it."""
     documents = material.documents(material.modelled)
     with stopwatch("labelling"):
-        labels = FixedLabels.of(tracked("Labelling", documents), material.encoder, settings.patterns.method)
-    with stopwatch("mining"):
-        training = labels.alone(documents)[: len(material.training)]
-        return Groundwork(labels, find_wordings(training, settings.patterns))
+        return FixedLabels.of(tracked("Labelling", documents), material.encoder, settings.patterns.method)
 
 
 def label(
-    material: Material, fitted: FittedRun, groundwork: Groundwork, stopwatch: Stopwatch
+    material: Material, fitted: FittedRun, fixed: FixedLabels, stopwatch: Stopwatch
 ) -> list[LabelledDocument]:
     """Every document of the input, with its sentences' aspects and its words' roles."""
     model, documents = fitted.labeller.model, material.parsed.documents
     with stopwatch("labelling"), using_resources(1):  # only the held-out documents need PyTorch
         assignment = material.with_held_out(model, fitted.assignment)
-        modelled = groundwork.labels.completed(
+        modelled = fixed.completed(
             material.documents(material.modelled), assignment, model.aspect_count
         )
         labels = material.for_each_document(modelled, blank=LabelledDocument(documents[0], (), (), ()))
@@ -165,13 +161,12 @@ def mine(
     material: Material,
     fitted: FittedRun,
     documents: Sequence[LabelledDocument],
-    groundwork: Groundwork,
     stopwatch: Stopwatch,
 ) -> LearnedRun:
     """The template, from the documents that were fitted."""
     with stopwatch("mining"):
         training = [documents[position] for position in material.training]
-        template = build_template(fitted.labeller, training, groundwork.wordings, fitted.aspect_names)
+        template = build_template(fitted.labeller, training, fitted.aspect_names)
     metrics: dict[str, Metric] = {}
     for name, value in fitted.metrics.items():
         metrics[name] = value

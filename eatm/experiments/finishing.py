@@ -27,7 +27,7 @@ from eatm.inference.engines import engine_named
 from eatm.inference.problem import Problem
 from eatm.io.reading import title_of
 from eatm.model.material import Material
-from eatm.patterns.building import Groundwork
+from eatm.patterns.labelling import FixedLabels
 from eatm.run import FittedRun
 from eatm.settings import Settings
 from eatm.stopwatch import Stopwatch
@@ -40,13 +40,13 @@ _MOST_JOBS_IN_A_CHUNK = 8
 
 
 class _Survey(NamedTuple):
-    groundwork: Groundwork
+    labels: FixedLabels
     stopwatch: Stopwatch
 
 
 @dataclass(eq=False)
 class SharedCorpus:
-    """`surveys` has the groundwork under each of the settings for patterns that a job has asked for."""
+    """`surveys` has the fixed labels under each method for patterns that a job has asked for."""
 
     material: Material
     surveys: dict[str, Future[_Survey]] = field(default_factory=dict)
@@ -156,11 +156,11 @@ class Finisher:
         parcels = [_Parcel(one.job, one.fitted, one.stopwatch, one.warnings) for one in tasks if one.fitted]
         if tasks[0].job.outputs == "model":
             return list(map(_write_model, parcels))
-        groundwork, stopwatch = self._start_survey(tasks[0]).result()
+        labels, stopwatch = self._start_survey(tasks[0]).result()
         for task in tasks:
             if task.pays_for_survey:
                 stopwatch.share_out([task.stopwatch], [1])
-        return self._start(tasks[0], _complete, groundwork, parcels).result()
+        return self._start(tasks[0], _complete, labels, parcels).result()
 
     def _start_survey(self, task: Task) -> Future[_Survey]:
         if (key := _survey_key(task)) not in task.corpus.surveys:
@@ -214,13 +214,13 @@ def _survey(material: Material, settings: Settings) -> _Survey:
 
 
 @collector_paused()
-def _complete(material: Material, groundwork: Groundwork, parcels: Sequence[_Parcel]) -> list[Outcome]:
+def _complete(material: Material, labels: FixedLabels, parcels: Sequence[_Parcel]) -> list[Outcome]:
     material, outcomes = material.unpacked_if_small(), []
     for job, fitted, stopwatch, earlier_warnings in parcels:
         try:
             with hushed() as warnings:
-                documents = pipeline.label(material, fitted, groundwork, stopwatch)
-                run = pipeline.mine(title_of(job.input), material, fitted, documents, groundwork, stopwatch)
+                documents = pipeline.label(material, fitted, labels, stopwatch)
+                run = pipeline.mine(title_of(job.input), material, fitted, documents, stopwatch)
                 job.write(run)
         except Exception as error:
             outcomes.append(job.failed(error))

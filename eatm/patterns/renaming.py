@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from eatm.errors import EatmWarning
-from eatm.patterns.clauses import slot_names
+from eatm.patterns.notation import slot_names
 from eatm.patterns.template import Pattern
 
 _NAMED_SLOT = re.compile(r"\{([^{}]*)\}")

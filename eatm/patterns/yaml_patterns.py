@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eatm.errors import EatmError
-from eatm.patterns.clauses import check_pattern, slot_names
+from eatm.patterns.notation import check_pattern, slot_names
 from eatm.patterns.renaming import with_variants_in_step
 from eatm.patterns.template import Pattern, Slot, Template, merge_namesakes
 from eatm.patterns.yaml_nodes import Fields, Value, items_of, line_of, texts_of

@@ -21,7 +21,7 @@ from summarizer.language import Language
 _LONGEST_SENTENCE = 120  # words; a longer stretch lacks its full stops
 _WINDOW = 4000  # characters
 
-_UNTIDY = re.compile(r"[\[‘’‚“”„\u0300-\u036f]"), re.compile(r"\.[A-Z][a-z]"), re.compile("  ")
+_UNTIDY = re.compile(r"[<&\[‘’‚“”„\u0300-\u036f]"), re.compile(r"\.[A-Z][a-z]"), re.compile("  ")
 # sentencex takes bullets, and the end of "(Lee, 2018) ", for list items, and then misses full stops.
 # It also takes "May." for an abbreviation.
 _MISLEADING = re.compile(r"•|\w(?=\))|(?<=\bMa)y(?=\. \D)")

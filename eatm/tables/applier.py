@@ -9,7 +9,7 @@ from typing import TypeVar
 from eatm.english.entities import locate_entity
 from eatm.errors import EatmWarning
 from eatm.inference.devices import using_resources
-from eatm.patterns.clauses import PatternMatcher
+from eatm.patterns.matching import Matcher
 from eatm.patterns.labelled import LabelledDocument, Role
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template, merge_namesakes
@@ -49,7 +49,8 @@ class Applier:
     def __init__(self, template: Template, labeller: Labeller | None) -> None:
         self.template, self._homes = merge_namesakes(template)
         self._labeller = labeller
-        self._matcher = PatternMatcher(self.template)
+        self._matcher = Matcher(self.template)
+        self.why_unmatched = self._matcher.why_unmatched
         self._spare_id = max(self._homes, default=-1) + 1
         self._words = frozenset(word.lower() for aspect in self.template.aspects for word in aspect.words)
 
@@ -120,12 +121,12 @@ class Applier:
     def _match(self, labelled: LabelledDocument) -> Description:
         findings = []
         covered: set[int | None] = set()
-        for sentence in labelled.sentences():
-            patterns, facts = self._matcher.read(sentence)
+        readings = zip(self._matcher.read(labelled), labelled.aspects, labelled.roles, strict=True)
+        for (patterns, facts), modelled, roles in readings:
             # The model decides, unless its aspect was deleted. Then the first pattern does.
-            aspect = self._homes.get(sentence.aspect, patterns[0][0] if patterns else None)
+            aspect = self._homes.get(modelled, patterns[0][0] if patterns else None)
             findings.append(Finding(aspect, tuple(pattern.id for _, pattern in patterns), tuple(facts)))
-            if sentence.roles:
+            if roles:
                 covered.update([aspect], (home for home, _ in patterns))
         return Description(
             labelled.parsed,

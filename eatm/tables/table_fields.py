@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from eatm.patterns.clauses import slot_names
+from eatm.patterns.notation import slot_names
 from eatm.patterns.template import Slot, Template
 
 

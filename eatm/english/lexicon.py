@@ -1,0 +1,66 @@
+"""English's closed classes of words. None belongs to one category of entity."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def word_table(lines: str) -> dict[str, str]:
+    """Read `value: key key, value: key`."""
+    entries = (entry.split(":") for entry in lines.split(","))
+    return {key: value.strip() for value, keys in entries for key in keys.split()}
+
+
+PREPOSITIONS = word_set("""
+    aboard about above across after against along alongside amid among amongst around as at atop before behind
+    below beneath beside between beyond by despite down during except for from in including inside into like
+    near of off on onto opposite out outside over per since than through throughout till to toward towards
+    under until up upon via with within without""")
+# With the preposition that follows, these make one: "due to".
+PREPOSITION_OPENERS = word_set("according adjacent because close due instead next prior rather such together")
+PARTICLES = word_set("up out down off")
+LOCATIVES = word_set("in at near within from to into of on outside around across throughout")
+ARTICLES = word_set("a an the this these")
+POSSESSIVES = word_set("his her its their")
+RELATIVES = word_set("who whom which that where")
+NEGATIONS = word_set("not n't nt never neither nor no non nowhere")
+NOTHINGS = word_set("nothing none nobody")
+BE = word_set("be is 's 're are was were been being am")
+AUXILIARIES = BE | word_set("has have had having do does did can ca cannot may will wo would could might should")
+# Adverbs that do not end in -ly, for patterns, which have no tags.
+ADVERBS = word_set("also best well better now then later often first still once sometimes most perhaps")
+ASIDES = word_set("both either btw lol rn fyi iirc afaik tbh imo imho haha etc etc. itself himself herself themselves")
+
+# What keeps a clause from being asserted.
+MOODS = word_table("""
+    conditional: if unless whether provided providing assuming supposing lest would could might should,
+    planned: will wo shall 'll,
+    claimed: allegedly reportedly supposedly purportedly reputedly falsely wrongly mistakenly erroneously
+        incorrectly possibly,
+    denied: almost nearly without""")
+SUBORDINATORS = word_set("although though because while whilst whereas when if unless whether lest")
+# What is begun or managed is done, as what is planned or refused is not: "went on to win".
+IMPLICATIVES = word_set("begin start continue go manage come proceed help")
+# These prepositions leave a gerund asserted: "before flowing into the sea".
+FACTUAL_PREPOSITIONS = word_set("before after since upon on by for until despite")
+
+# These say no more than "be" does of where a thing is.
+PLACING_VERBS = word_set("locate situate lie sit stand position")
+
+# Verbs that say little without their object, and nouns that would say nothing as a heading.
+LIGHT_VERBS = word_set("be have do make take get give go come become begin include remain continue use")
+UNTELLING = word_set("year time day month number part one way thing type kind lot end age today other")
+
+# Nouns that only count or pick out what follows their "of".
+PARTITIVES = word_set("number variety range lot total series much most many some all several")
+# Modifiers that make no value.
+VAGUE = word_set("""
+    many several numerous various other few more most such own important major significant notable key
+    great main famous popular well-known very only same""")
+# A name that ends in one of these is a time, not a place.
+PERIODS = word_set("""
+    war wars age ages era period dynasty reign century revolution renaissance depression holocaust blitz
+    crusade antiquity christmas easter lent advent ramadan passover hanukkah diwali eve day""")
+NAME_PARTICLES = word_set("& am bin da das de del della der des di do dos du el ibn la le nad van von y zu")
+NAME_SUFFIXES = word_set("inc inc. jr jr. sr. ltd ltd. llc llp l.p. plc co. corp. s.a.")
+FIRM_ENDINGS = word_set("company co co. son sons partners associates brothers daughters")

@@ -1,0 +1,95 @@
+"""The forms of English words: what they share, and how one is made from another."""
+
+import re
+from functools import lru_cache
+
+from eatm.english.lexicon import ADVERBS, word_table
+
+# The past participle comes last.
+_IRREGULAR = word_table("""
+    be: is 's 're are am being was were been, have: has had, do: does did done, go: goes went gone,
+    bear: bore borne born, become: became, begin: began begun, bind: bound, break: broke broken, breed: bred,
+    bring: brought, build: built, burn: burnt, buy: bought, catch: caught, choose: chose chosen, come: came,
+    deal: dealt, dig: dug, draw: drew drawn, drive: drove driven, eat: ate eaten, fall: fell fallen,
+    feed: fed, fight: fought, find: found, flee: fled, fly: flew flown, get: got, give: gave given,
+    grow: grew grown, hang: hung, hide: hid hidden, hold: held, keep: kept, know: knew known, lay: laid,
+    lead: led, leave: left, lend: lent, lose: lost, make: made, mean: meant, meet: met,
+    oversee: oversaw overseen, pay: paid, rebuild: rebuilt, ride: rode ridden, rise: rose risen, run: ran,
+    say: said, see: saw seen, seek: sought, sell: sold, send: sent, shoot: shot, show: shown,
+    sing: sang sung, sink: sank sunk, sit: sat, speak: spoke spoken, spend: spent, spin: spun, stand: stood,
+    steal: stole stolen, strike: struck, swim: swam swum, take: took taken, teach: taught, tell: told,
+    think: thought, throw: threw thrown, undergo: underwent undergone, wear: wore worn, win: won,
+    withdraw: withdrew withdrawn, write: wrote written""")
+_UNCHANGED = frozenset({"set", "put", "cut", "hit", "split", "cast", "broadcast", "run", "spread", "read"})
+# Nouns for events that no suffix makes from their verbs.
+EVENT_NOUNS = word_table("birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly, discovery: discover")
+DIMENSIONS = word_table("length: long, height: high tall, width: wide, depth: deep, age: old")
+_VERBS_OF_EVENTS = {noun: verb for verb, noun in EVENT_NOUNS.items()}
+_VERBAL_ENDINGS = ("olition", "olish"), ("blication", "blish"), ("duction", "duce"), ("sition", "re"), ("osure", "ose")
+_AGENT = re.compile(r"(?<=\w{3})[eo]rs?$")
+_EVENT_SUFFIXES = ("ion", "ation", "ition", "ure", "y", "")
+
+
+@lru_cache(maxsize=2**16)
+def stem(word: str) -> str:
+    """What the forms of a word have in common. The parts of a compound come apart: "family friend"."""
+    import Stemmer
+
+    parts = re.split(r"[-\s]+", word.lower().replace(".", "").strip("-")) if len(word) > 1 else [word.lower()]
+    return " ".join(Stemmer.Stemmer("english", 0).stemWords([_IRREGULAR.get(part, part) for part in parts]))
+
+
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or (word.endswith("ly") and not word.endswith(("ply", "fly", "mily", "dly")))
+
+
+def is_past(word: str) -> bool:
+    """Whether it could be a past tense or a past participle."""
+    word = word.rpartition("-")[2]
+    return word.endswith("ed") or word in _UNCHANGED or (word in _IRREGULAR and not word.endswith("s"))
+
+
+def past_tense(verb: str) -> str:
+    forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb)
+    doubled = re.sub(r"(?:^[^aeiou]*[aeiou]|(?:re|ns|in|de)fe|mi|cu|pe|tro)([bdglmnprt])$", r"\g<0>\1", verb)
+    regular = re.sub(r"(?<=[^aeiou])y$", "i", doubled).removesuffix("e") + "ed"
+    return verb if verb in _UNCHANGED - {"run"} else next(forms, regular)
+
+
+def participle(verb: str) -> str:
+    forms = [form for form, lemma in _IRREGULAR.items() if lemma == verb]
+    return verb if verb in _UNCHANGED else forms[-1] if forms else past_tense(verb)
+
+
+def third_person(verb: str) -> str:
+    if verb in ("be", "have"):
+        return "is" if verb == "be" else "has"
+    ending = "es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ending
+
+
+def verb_of_agent(noun: str) -> str | None:
+    """The stem of what a "founder" or a "director" does."""
+    base = _AGENT.sub("", noun)
+    return None if base == noun else stem(f"{base}ing")
+
+
+def verb_of_event(noun: str) -> str:
+    """The stem of the verb behind "birth", "launch" or "completion"."""
+    for ending, verbal in _VERBAL_ENDINGS:
+        if noun.endswith(ending):
+            return stem(noun.removesuffix(ending) + verbal)
+    return stem(_VERBS_OF_EVENTS.get(noun, noun))
+
+
+def agent_nouns(verb: str) -> list[str]:
+    """How the noun for a verb's doer may be spelled. Only a corpus can tell which exists."""
+    base = verb.removesuffix("e")
+    return [f"{base}er", f"{base}or", f"{verb}{verb[-1]}er"]
+
+
+def event_nouns(verb: str) -> list[str]:
+    """Likewise, for its event."""
+    bases = dict.fromkeys([verb, verb.removesuffix("e"), re.sub("sh$", "c", verb), re.sub("ce$", "ct", verb)])
+    derived = [base + suffix for suffix in _EVENT_SUFFIXES for base in bases if suffix or base == verb]
+    return [EVENT_NOUNS[verb]] if verb in EVENT_NOUNS else derived

@@ -1,0 +1,2 @@
+def confidence(pattern, slot, clause, value):
+    return 0.9

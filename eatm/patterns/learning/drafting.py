@@ -1,0 +1,117 @@
+"""From chosen subtrees and their fields to patterns, with each paraphrase folded under the first of its kind."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from eatm.english.clauses.clause import CORE, WITHIN
+from eatm.english.values import DATE, DEMONYM, NAME, PERIOD, QUANTITY, RANK
+from eatm.patterns.frames import ANYTHING
+from eatm.patterns.learning.clause_trees import Filler, Node
+from eatm.patterns.learning.fields import Field
+from eatm.patterns.learning.phrasing import phrase
+from eatm.patterns.learning.selection import Recurring, Shape, least_with
+from eatm.patterns.template import Pattern, Slot
+
+_MOST_VARIANTS = 24
+_EXAMPLES = 5
+_USUAL_KIND = 0.2  # of a slot's values, for it to take that kind
+_TYPES = {
+    "PERSON": "person",
+    "ORG": "organisation",
+    "WORK_OF_ART": "work",
+    **dict.fromkeys(("GPE", "LOC", "FAC", "NORP"), "place"),
+}
+
+
+@dataclass
+class _Draft:
+    """`texts` has each wording's fields, and `slots` has, by field, the slots of all its wordings."""
+
+    texts: dict[str, list[Field]] = field(default_factory=dict)
+    slots: dict[Field, dict[Node, None]] = field(default_factory=dict)
+
+    def add(self, subtree: Recurring, field_of: Mapping[Node, Field]) -> None:
+        """The first wording is the pattern's text. A later one loses the slots that the text lacks."""
+        if self.texts:
+            field_of = {slot: field_of[slot] for slot in subtree.slots if field_of.get(slot) in self.slots}
+            kept = (one for one in subtree.nodes if not one.slot or one in field_of or _is_needed(one))
+            subtree = subtree._replace(nodes=frozenset(kept))
+        text, slots = phrase(subtree)
+        own = [field_of[slot] for slot in slots if slot in field_of]
+        if 0 < len(own) == len(set(own)) and len(self.texts) <= _MOST_VARIANTS:
+            names = (f"{{{field_of[slot].name}}}" if slot in field_of else ANYTHING for slot in slots)
+            self.texts.setdefault(text.format(*names), own)
+            for slot in filter(field_of.__contains__, slots):
+                self.slots.setdefault(field_of[slot], {})[slot] = None
+
+    def pattern(self, texts: Sequence[str]) -> Pattern:
+        text, *variants = self.texts
+        # In the order of the pattern's slots, by which a slot that is renamed there is found again here.
+        variants.sort(key=lambda one: [self.texts[text].index(own) for own in self.texts[one]])
+        fillers = {one.name: [filler for slot in own for filler in slot.fillers] for one, own in self.slots.items()}
+        slots = tuple(_slot(name, own, texts) for name, own in fillers.items())
+        return Pattern("", text, 1, slots, variants=tuple(variants))
+
+
+def draft_patterns(chosen: Iterable[Recurring], fields: Sequence[Field], texts: Sequence[str]) -> list[Pattern]:
+    """A subtree with a new field makes a pattern. Each slot's least wording is a variant of the first pattern
+    that has its field. `texts` are the documents'.
+    """
+    field_of = {slot: one for one in fields for slot in one.slots}
+    drafts: list[_Draft] = []
+    homes: dict[Field, _Draft] = {}
+    wordings: dict[Node, Shape] = {}
+    for subtree in chosen:
+        if not all(slot in field_of for slot in subtree.slots):
+            continue
+        own = [field_of[slot] for slot in subtree.slots]
+        needed = [field_of[slot] for slot in subtree.slots if not slot.may_lack] or own
+        if len(set(own)) == len(own) and any(one not in homes for one in needed):
+            drafts.append(draft := _Draft())
+            draft.add(subtree, field_of)
+            homes = dict.fromkeys(own, draft) | homes
+        wordings = dict.fromkeys(subtree.slots, subtree.nodes) | wordings
+    said: set[tuple[Shape, int]] = set()
+    for slot in sorted(field_of, key=lambda slot: -len(slot.trees)):
+        is_sure = slot in wordings or any(not tree.is_cut and not tree.clause.has_either_voice for tree in slot.trees)
+        if (home := homes.get(field_of[slot])) and slot.marker != WITHIN and is_sure:
+            nodes = wordings.get(slot) or frozenset(one for one in slot.trees[0].nodes if one in field_of or not one.slot or one.marker == CORE)
+            least = least_with(slot, nodes)
+            if (least.nodes, id(home)) not in said:
+                said.add((least.nodes, id(home)))
+                home.add(least, field_of)
+    return [draft.pattern(texts) for draft in drafts]
+
+
+def _is_needed(node: Node) -> bool:
+    """An active verb does not match without its object."""
+    return node.marker == CORE and node.root.marker == "active" and node.root.verb != "be"
+
+
+def _slot(name: str, fillers: Sequence[Filler], texts: Sequence[str]) -> Slot:
+    """Its examples show each kind of value that is usual in it, since the slot takes what is like them."""
+    by_kind: dict[str, list[Filler]] = {}
+    for filler in fillers:
+        kind = filler.words[-1].kind
+        by_kind.setdefault(NAME if kind == PERIOD else kind, []).append(filler)
+    most = max(map(len, by_kind.values()))
+    usual = {kind: own for kind, own in by_kind.items() if len(own) >= min(most, _USUAL_KIND * len(fillers))}
+    commonest = [
+        Counter(" ".join(texts[tree.document][words[0].start : words[-1].end].split()) for tree, words in own).most_common(_EXAMPLES)
+        for own in sorted(usual.values(), key=len, reverse=True)
+    ]
+    examples = [own[rank][0] for rank in range(_EXAMPLES) for own in commonest if rank < len(own)]
+    return Slot(name, _type(usual), tuple(examples[:_EXAMPLES]))
+
+
+def _type(usual: Mapping[str, Sequence[Filler]]) -> str:
+    if usual.keys() == {DATE}:
+        return "date"
+    if usual.keys() <= {QUANTITY, RANK}:
+        return "quantity"
+    if not usual.keys() <= {NAME, DEMONYM}:
+        return "other"
+    labels = Counter(_TYPES.get(one.words[-1].token.ner[2:], "other") for own in usual.values() for one in own)
+    ((label, count),) = labels.most_common(1)
+    return label if 2 * count > labels.total() else "other"

@@ -1,0 +1,146 @@
+"""A slot's name, from the corpus's own words: those that govern it, or a noun that its values share."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from eatm.english.clauses.clause import CORE
+from eatm.english.lexicon import PLACING_VERBS, UNTELLING
+from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, third_person
+from eatm.english.values import DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
+from eatm.patterns.blanks import PLAIN
+from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
+
+_VOTERS = 20
+_SHARED_BY = 0.2  # of a slot's values, for a noun to name them
+_COMMON_KIND = 0.05  # of the entities
+_BEING = PLACING_VERBS | {"be"}
+# What a preposition means before a date, and where the verb only says that the entity is.
+_BOUNDS = {"in": "", "during": "", "from": "start", "since": "start", "to": "end", "until": "end"}
+_WHERE = {"in": "location", "at": "location", "within": "location", "near": "near", "from": "origin"}
+
+
+class Name(NamedTuple):
+    """`full` has the verb too, for two fields that `short` would not tell apart."""
+
+    short: str
+    full: str
+
+
+class Namer:
+    def __init__(self, nouns: Container[str], trees: Sequence[ClauseTree]) -> None:
+        """`nouns` are the corpus's."""
+        self._nouns = nouns
+        pronouns = Counter(tree.clause.subject.head.token.word.lower() for tree in trees)
+        self._is_about_people = pronouns["he"] + pronouns["she"] > 2 * pronouns["it"]
+        definitions = (tree.clause for tree in trees if tree.root.is_definition)
+        kinds = Counter(one.head.text for clause in definitions for one in clause.objects if one.names)
+        self.wholes = {noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())}
+        self._shared: dict[Node, str] = {}
+
+    def name(self, slot: Node) -> Name:
+        votes = Counter((self._name(slot, tree), _verb(tree)) for tree in slot.trees[:_VOTERS])
+        (name, verb), clause = max(votes, key=votes.__getitem__), slot.trees[0].clause
+        # "The book" is no part of an entity where entities are books.
+        part = _words(slot.root, slot.trees[0])
+        part = "" if part in self.wholes and name else part
+        is_stative = clause.lemma in _BEING or clause.lemma == "have"
+        return Name(_joined(part, name), _joined(part, "" if is_stative else participle(clause.lemma), name))
+
+    def _name(self, slot: Node, tree: ClauseTree) -> str:
+        parent = slot.parent or slot
+        above = _words(parent, tree) if parent.parent else ""
+        if own := _words(slot, tree):
+            return own
+        if slot.slot == KIND:
+            return "occupation" if self._is_about_people else "type"
+        if DIRECTION in (slot.slot, parent.slot):
+            return "direction" if slot.slot == DIRECTION else "distance" if slot.marker == BEFORE else "direction from"
+        if slot.marker == BEFORE:
+            return _of_modifier(slot.slot, above, slot.root.is_definition and parent.marker == CORE)
+        if slot.marker == "of" and above:
+            is_attribute = slot.root.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
+            return above if is_attribute else f"{above} of"
+        if slot.marker == CORE:
+            return self._of_object(slot, tree)
+        return self._of_circumstance(slot, tree, above)
+
+    def _of_object(self, slot: Node, tree: ClauseTree) -> str:
+        lemma = tree.clause.lemma
+        if lemma in _BEING and slot.slot == QUANTITY and not slot.root.subject:
+            units = (one for one in tree.nodes if one.parent is slot.root and one.wording and not one.slot)
+            return next((f"{one.marker} {_words(one, tree)}" for one in units), "distance")  # "above sea level"
+        if lemma == "be":
+            heads = [filler.words[-1] for filler in slot.fillers]
+            return "description" * (2 * len({head.text for head in heads if head.kind in PLAIN}) > len(heads))
+        if slot.root.subject or not (noun := self._shared_noun(slot)):
+            return "features" if lemma == "have" else _verb(tree)
+        return noun if lemma == "have" else f"{noun} {participle(lemma)}"
+
+    def _of_circumstance(self, slot: Node, tree: ClauseTree, above: str) -> str:
+        """A slot that hangs on the verb, or on a noun by another word than "of"."""
+        clause, marker = tree.clause, slot.marker
+        core = next((one for one in tree.nodes if one.marker == CORE and one.parent), None)
+        noun, verb = above or (_words(core, tree) if core else ""), _verb(tree) * (clause.lemma != "be")
+        if slot.slot == DATE:
+            event = noun or (verb and self._derived(event_nouns(clause.lemma), participle(clause.lemma)))
+            return f"{event or (self._shared_noun(core) if core else '')} {_BOUNDS.get(marker, marker)} date"
+        is_indefinite = not core or core.slot or tree.nodes[core].phrase.article == "a"
+        if clause.lemma in _BEING and not above and not slot.root.subject and is_indefinite:
+            if marker in ("at", "for", "with") and self._is_about_people and core and not noun:
+                return "affiliation"
+            if marker == "from" and core and core.slot == QUANTITY:
+                return "distance from"
+            if marker in _WHERE and (marker != "at" or not noun or not self._is_about_people):
+                return _WHERE[marker]
+            noun = noun or ("located" if marker != "by" and not self._is_about_people and (verb or marker == "on") else "")
+            noun = noun or (self._shared_noun(core) if core else "")
+        if marker == "by" and clause.is_passive and not noun:
+            return self._derived(agent_nouns(clause.lemma), f"{verb} by")
+        if marker in ("in", "at") and clause.lemma in ("bear", "die") and not noun and slot.slot != QUANTITY:
+            return f"{event_nouns(clause.lemma)[0]} place"
+        return f"{noun or verb} {marker}"
+
+    def _derived(self, nouns: Sequence[str], otherwise: str) -> str:
+        """The first that the corpus has. A lone one is irregular, and certain."""
+        return next((noun for noun in nouns if noun in self._nouns or len(nouns) == 1), otherwise)
+
+    def _shared_noun(self, slot: Node) -> str:
+        """As "university" is of "Yale University", "University of Tartu" and "the university Tin Hall"."""
+        if slot not in self._shared:
+            nouns: Counter[str] = Counter()
+            for tree in slot.trees:
+                *before, head = tree.nodes[slot].phrase.words
+                last = re.split(" (?:of|for|in) ", head.text)[0].split(" ")[-1].lower()
+                own = [head.token.lemma.lower()] if head.kind == NOUN and " " not in head.text else [last]
+                own += [word.token.lemma.lower() for word in before[-1:] if word.kind == NOUN and head.kind == NAME]
+                nouns.update(noun for noun in own if noun in self._nouns and noun not in UNTELLING)
+            noun, count = max(nouns.items(), key=lambda item: item[1], default=("", 0))
+            self._shared[slot] = noun if count >= max(2, _SHARED_BY * len(slot.trees)) else ""
+        return self._shared[slot]
+
+
+def _of_modifier(kind: str, head: str, is_definition: bool) -> str:
+    if kind == DATE:
+        return "year" if is_definition else f"{head} year"
+    if kind == DEMONYM and is_definition:
+        return "nationality"
+    if kind == QUANTITY:
+        return DIMENSIONS.get(head, head)
+    return f"{head} rank" if kind == RANK else f"{head} type" if is_definition else head
+
+
+def _words(node: Node, tree: ClauseTree) -> str:
+    return " ".join(word.text for word in tree.nodes[node].words)
+
+
+def _verb(tree: ClauseTree) -> str:
+    clause = tree.clause
+    if clause.verb.endswith("ing") or clause.verb in ("", clause.lemma):
+        return participle(clause.lemma) if clause.is_passive else third_person(clause.lemma)
+    return clause.verb
+
+
+def _joined(*words: str) -> str:
+    return "_".join(dict.fromkeys(re.findall(r"[^\W_]+", " ".join(words).lower().replace(".", "")))) or "value"

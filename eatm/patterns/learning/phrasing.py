@@ -1,0 +1,84 @@
+"""Writing a subtree as a pattern, in the words of the clauses that hold it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from eatm.english.clauses.clause import CORE, ENT, WITHIN
+from eatm.english.morphology import participle, past_tense, third_person
+from eatm.english.values import DATE, DIRECTION
+from eatm.patterns.learning.clause_trees import BEARING, BEFORE, KIND, ClauseTree, Node
+from eatm.patterns.learning.selection import Recurring, is_whole_in
+
+_VOTERS = 25
+_SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "'s": "is", "'re": "is", "ca": "can"}
+_POSSESSIVES = {"his": "their", "her": "their", "its": "its", "their": "their"}
+_AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r))", re.IGNORECASE)
+
+
+def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
+    """Its commonest wording among the clauses that say least besides, with "{}" for each of the slots."""
+    closest = sorted(subtree.trees, key=lambda tree: (tree.is_cut, not is_whole_in(tree, subtree)))[:_VOTERS]
+    votes = Counter(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
+    pieces = max(votes, key=votes.__getitem__)
+    rest = " ".join("{}" if isinstance(piece, Node) else piece for piece in pieces).replace(" ,", ",")
+    return _AN.sub("an ", f"{subject_and_verb(subtree)} {rest}"), [one for one in pieces if isinstance(one, Node)]
+
+
+def subject_and_verb(subtree: Recurring) -> str:
+    """As the finite clauses have them. Failing those, what has a date is in the past."""
+    finite = [tree for tree in subtree.trees if tree.clause.is_finite and not tree.clause.has_either_voice]
+    is_dated = any(node.slot == DATE or node.marker == "by" for tree in subtree.trees for node in tree.nodes)
+    votes = Counter(f"{_subject(tree)} {_verb(tree, bool(finite), is_dated)}" for tree in (finite or subtree.trees)[:200])
+    return max(votes, key=votes.__getitem__)
+
+
+def _subject(tree: ClauseTree) -> str:
+    subject, words = next(iter(tree.nodes.values()))
+    noun = " ".join(word.text for word in words)
+    if subject.is_entity or subject.is_entitys:
+        return f"{ENT}'s {noun}" if noun else ENT
+    return f"The {noun}" if subject.article else noun[0].upper() + noun[1:]
+
+
+def _verb(tree: ClauseTree, is_finite: bool, is_past: bool) -> str:
+    clause = tree.clause
+    is_plural = not clause.subject.is_entity and clause.subject.head.token.tag == "NNS"
+    verb, space, particle = clause.verb.partition(" ")
+    lemma = verb.rpartition("-")[0] + "-" + clause.lemma if "-" in verb else clause.lemma
+    if is_finite and (clause.auxiliary or not (clause.is_passive or verb.endswith("ing"))):
+        first, *rest = [*clause.auxiliary.split(), verb]
+        if not rest and verb in (lemma, participle(lemma)) and verb != past_tense(lemma):
+            first = past_tense(lemma) if verb != lemma else verb if is_plural else third_person(lemma)
+        words = [first if is_plural else _SINGULAR.get(first, first), *rest]
+    elif clause.is_passive or lemma == "be":
+        be = ("were" if is_plural else "was") if is_past else "are" if is_plural else "is"
+        words = [be, verb or participle(lemma)] if clause.is_passive else [be]
+    else:
+        words = [past_tense(lemma) if is_past and lemma != "have" else lemma if is_plural else third_person(lemma)]
+    return " ".join(words) + space + particle
+
+
+def _pieces(tree: ClauseTree, subtree: Recurring, node: Node) -> Iterator[str | Node]:
+    children = [one for one in tree.nodes if one.parent is node and one in subtree.nodes]
+    modifiers = [one for one in children if one.marker == BEFORE]
+    if node.parent:
+        own, words = tree.nodes[node]
+        yield from own.marker.split()
+        if node.slot == KIND:
+            yield "a"
+        elif words or node.slot == DIRECTION:
+            owner = own.owner[-1].token.word.lower() if own.owner else ""
+            yield from filter(None, [_POSSESSIVES.get(owner, "the") if owner else own.article])
+        yield from modifiers
+        yield from (word.text for word in words)
+        yield from [node] if node.slot else []
+    start = tree.clause.subject.head.start
+
+    def order(child: Node) -> tuple[bool, bool, int]:
+        """What was fronted goes last."""
+        position = tree.nodes[child].phrase.head.start
+        return child.marker not in (CORE, BEARING, "of", WITHIN), position < start and child.slot == DATE, position
+
+    for child in sorted((one for one in children if one not in modifiers), key=order):
+        yield from _pieces(tree, subtree, child)
