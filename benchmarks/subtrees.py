@@ -1,4 +1,4 @@
-"""The time of the paper's pattern steps on real categories, and of the miner on awkward trees.
+"""The time of the paper's pattern steps on real categories, and of the miner on real and awkward trees.
 
 python benchmarks/subtrees.py DATA_FOLDER
 """
@@ -6,11 +6,17 @@ python benchmarks/subtrees.py DATA_FOLDER
 import argparse
 import random
 import time
+import timeit
 import warnings
+from functools import partial
 from pathlib import Path
 
 from eatm import Settings, TemplateLearner
+from eatm.patterns.subtrees import labelled_tree
+from eatm.pipeline import learn
 from mining import Tree, mine
+
+REAL_TREES = 974
 
 
 def random_tree(size: int, labels: int) -> Tree:
@@ -38,6 +44,27 @@ def time_awkward_trees() -> None:
         print(f"| {name} | {result.steps:,} | {result.complete} | {time.process_time() - started:.2f} |")
 
 
+def time_real_trees(data: Path) -> None:
+    run = learn(data / "categories" / "physicist.jsonl.gz", Settings.paper(threads=1))
+    sentences = [one for document in run.documents for one in document.sentences()]
+    usable = [one for one in sentences if one.mentions and "aspect" in one.roles]
+    whole = [labelled_tree(one).tree for one in usable[:REAL_TREES]]
+    labels = {label for tree in whole for label in tree.labels}
+    needed = [{label for label in labels if label.role == role} for role in ("entity", "aspect")]
+    cases = {
+        "word, role and relation": (whole, []),
+        "the same, with ENT and an aspect word": (whole, needed),
+        "word": ([Tree([label.word for label in one.labels], one.parents) for one in whole], []),
+        "relation": ([Tree([label.relation for label in one.labels], one.parents) for one in whole], []),
+    }
+    print("| labels | min_support | maximal subtrees | seconds |\n|---|---|---|---|")
+    for name, (trees, containing) in cases.items():
+        for min_support in (2, 5):
+            call = partial(mine, trees, min_support, "maximal", containing=containing)
+            seconds = min(timeit.repeat(call, "gc.enable()", time.process_time, repeat=5, number=1))
+            print(f"| {name} | {min_support} | {len(call().subtrees):,} | {seconds:.3f} |")
+
+
 def time_categories(data: Path, names: list[str]) -> None:
     print("| category | sentences | patterns | finished | seconds |\n|---|---|---|---|---|")
     for name in names:
@@ -57,6 +84,8 @@ def main() -> None:
     arguments.add_argument("--categories", nargs="+", default=["physicist", "village", "film", "footballer"])
     options = arguments.parse_args()
     time_awkward_trees()
+    print()
+    time_real_trees(options.data)
     print()
     time_categories(options.data, options.categories)
 

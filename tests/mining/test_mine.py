@@ -163,7 +163,8 @@ def test_match_follows_a_deep_chain():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_spent_budget_is_reported_and_leaves_only_right_subtrees(kind):
+def test_a_spent_budget_is_reported_and_leaves_only_right_subtrees(kind, monkeypatch):
+    monkeypatch.setattr("mining.search._ROWS_PER_BATCH", 16)  # or so few patterns would all grow in step
     trees = [random_tree(12, 2, seed) for seed in range(6)]
     whole = mine(trees, 2, kind)
     assert mine(trees, 2, kind, budget=whole.steps) == whole
@@ -174,11 +175,19 @@ def test_a_spent_budget_is_reported_and_leaves_only_right_subtrees(kind):
     assert part == mine(trees, 2, kind, budget=whole.steps // 2)
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_size_of_batches_changes_neither_the_subtrees_nor_their_order(kind, monkeypatch):
+    trees = [random_tree(12, 2, seed % 5) for seed in range(6)]
+    whole = mine(trees, 2, kind, containing=[{1}])
+    monkeypatch.setattr("mining.search._ROWS_PER_BATCH", 1)
+    assert mine(trees, 2, kind, containing=[{1}]).subtrees == whole.subtrees
+
+
 def test_the_budget_ends_an_exponential_search():
     generator = random.Random(0)
     result = mine([star(generator.choices("abc", k=500)) for _ in range(2)], 2, "maximal", budget=100_000)
     assert not result.complete
-    assert result.steps < 110_000
+    assert result.steps <= 100_000
 
 
 def test_the_commonest_and_then_the_largest_come_first():
@@ -188,11 +197,18 @@ def test_the_commonest_and_then_the_largest_come_first():
 
 @pytest.mark.parametrize(
     ("parents", "message"),
-    [([-1], "2 labels"), ([-1, 2], "outside"), ([-1, -2], "outside"), ([-1, -1], "roots"), ([1, 0], "cycle")],
+    [
+        ([-1], "2 labels"),
+        ([-1, 2], "outside"),
+        ([-1, -2], "outside"),
+        ([-1, -1], "roots"),
+        ([1, 0], "cycle"),
+        ([-1, 1], "cycle"),
+    ],
 )
 def test_a_malformed_tree_is_refused(parents, message):
     with pytest.raises(ValueError, match=message):
-        mine([Tree("ab", parents)], 1)
+        mine([chain("abc"), Tree("ab", parents), chain("a")], 1)
 
 
 def test_bad_arguments_are_refused():
