@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from eatm.model.corpus import Corpus, grouping, owners, segment_sums
-from eatm.model.counts import DOCUMENT, Posterior
-from eatm.model.likelihood import sentence_scores, word_probabilities
+from eatm.model.counts import ASPECT, BACKGROUND, DOCUMENT, Posterior
+from eatm.model.likelihood import with_features, word_probabilities
 from eatm.model.parameters import Parameters
 from eatm.model.sequence import aspect_marginals
 from eatm.model.soft_counts import expected_sources, role_probabilities, source_weights
@@ -43,16 +43,22 @@ def _fit(corpus: Corpus, shared: Parameters, prior: Tensor | float) -> tuple[Par
     unknown = shared.words.new_full((1, *shared.words.shape[1:]), _UNKNOWN_WORD_PROBABILITY)
     shared = replace(shared, words=torch.cat([shared.words, unknown]))
     document_share, prior_total = shared.roles[..., DOCUMENT], prior * corpus.vocabulary_size
-    by_token = replace(corpus, pairs=torch.arange(corpus.token_count, device=corpus.pairs.device))
+    # The terms of `word_probabilities` that no update changes.
+    background = shared.roles[..., BACKGROUND] * shared.words[..., -1][corpus.words]
+    by_aspect = shared.roles[..., ASPECT, None] * shared.words[..., :-1][corpus.words]
     by_pair, pair_tokens = grouping(corpus.pairs, corpus.pair_count)
     own = document_share.expand(corpus.token_count, *document_share.shape)  # each token's p(y = document)
     for _ in range(_UPDATES):
         counts = segment_sums(own[by_pair], pair_tokens)
         totals = segment_sums(counts, corpus.pair_offsets)[corpus.pair_documents] + prior_total
         others = replace(shared, pairs=(counts[corpus.pairs] - own + prior) / (totals[corpus.pairs] - own))
-        marginals = aspect_marginals(by_token, shared.aspects.log(), sentence_scores(by_token, others))
-        probabilities = word_probabilities(others, corpus.words, by_token.pairs)
-        own = document_share * others.pairs * (marginals[by_token.token_sentences] / probabilities).sum(-1)
+        probabilities = (background + document_share * others.pairs)[..., None] + by_aspect
+        scores = with_features(
+            corpus, shared.centres, segment_sums(probabilities.log(), corpus.sentence_offsets)
+        )
+        marginals = aspect_marginals(corpus, shared.aspects.log(), scores)
+        ratios = marginals.index_select(0, corpus.token_sentences).div_(probabilities)
+        own = document_share * others.pairs * ratios.sum(-1)
     return replace(shared, pairs=(counts + prior) / totals), others, marginals
 
 

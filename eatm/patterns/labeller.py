@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import torch
+
 from eatm.errors import EatmError
 from eatm.model.fitted import FittedModel
 from eatm.model.material import encode
@@ -24,7 +26,9 @@ class Labeller:
 
     def label(self, documents: Sequence[ParsedDocument]) -> list[LabelledDocument]:
         """Aspects and roles for new documents, without refitting."""
-        labels = self.model.assign(encode(documents, self.encoder, self.settings, quietly=True))
+        encoded = encode(documents, self.encoder, self.settings, quietly=True)
+        with torch.inference_mode():  # which makes the many small steps cheaper
+            labels = self.model.assign(encoded)
         fixed = FixedLabels.of(documents, self.encoder, self.settings.patterns.method)
         return fixed.completed(documents, labels, self.model.aspect_count)
 

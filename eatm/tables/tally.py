@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import compress
+from operator import ne
 
 from eatm.io.document import Document
 from eatm.patterns.template import Fact, Template
@@ -26,11 +27,11 @@ class UnmatchedSentences:
         self._examples: dict[int, str] = {}
 
     def add(self, sentence: DescribedSentence) -> None:
-        words = (
+        words = [
             "" if role == "entity" or token.pos in ("PROPN", "NUM") else token.word.lower()
             for token, role in zip(sentence.sentence.tokens, sentence.roles, strict=True)
-        )
-        shape = hash(tuple(word for word, _ in groupby(words)))
+        ]
+        shape = hash(tuple(compress(words, map(ne, words, [None, *words]))))  # a repeated word counts once
         if shape not in self._counts:
             if len(self._counts) >= 2 * self._capacity:
                 self._counts = Counter(dict(self._counts.most_common(self._capacity)))

@@ -1,8 +1,10 @@
 """A corpus as word numbers: all that a sampler needs."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -53,11 +55,11 @@ class EncodedCorpus:
     @classmethod
     def from_words(cls, documents: Iterable[Iterable[Iterable[str]]]) -> "EncodedCorpus":
         """Number the words by falling frequency, which keeps the busy rows of a table together."""
-        numbers: dict[str, int] = {}
+        numbers: dict[str, int] = defaultdict(count().__next__)
         words, sentence_ends, document_ends = array("i"), [0], [0]
         for document in documents:
             for sentence in document:
-                words.extend([numbers.setdefault(word, len(numbers)) for word in sentence])
+                words.extend(map(numbers.__getitem__, sentence))
                 sentence_ends.append(len(words))
             document_ends.append(len(sentence_ends) - 1)
         first_seen = np.array(words, dtype=np.int32)

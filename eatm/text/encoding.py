@@ -1,5 +1,6 @@
 """Which of a sentence's tokens the model sees, and as which words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ _ALWAYS_MASKED = frozenset({"PERSON", "PER", "GPE", "LOC"})
 # Other capitalised words, such as University or Prize, stay if so many documents have them.
 _COMMON_SHARE, _COMMON_DOCUMENTS = 0.03, 3
 _DOCUMENTS_SURVEYED = 2000
+_has_letter_or_digit = re.compile(r"[^\W_]").search
 
 
 def is_masked(word: str) -> bool:
@@ -66,16 +68,17 @@ class Encoder:
 
     def _word(self, token: Token) -> str | None:
         word = token.word.lower()
-        if word in self.stop_words or not (word.isalnum() or any(map(str.isalnum, word))):
+        if word in self.stop_words or not (word.isalnum() or _has_letter_or_digit(word)):
             return None
-        if not self.masking:
-            return token.lemma.lower() if self.lemmas else word
-        lemma, kind, is_name = token.lemma.lower(), token.ner[2:], token.pos == "PROPN"
-        if token.pos == "NUM" or (is_name and kind == "DATE"):
-            return _CONTINUATION if token.ner.startswith("I") else _DATE if kind == "DATE" else _NUMBER
-        if kind == "NORP" or (is_name and (kind in _ALWAYS_MASKED or lemma not in self.common_words)):
-            return _CONTINUATION if token.dep in ("compound", "flat") else _NAME
-        return lemma if self.lemmas else word
+        if self.masking and (token.ner or token.pos in ("PROPN", "NUM")):
+            kind, is_name = token.ner[2:], token.pos == "PROPN"
+            if token.pos == "NUM" or (is_name and kind == "DATE"):
+                return _CONTINUATION if token.ner.startswith("I") else _DATE if kind == "DATE" else _NUMBER
+            if kind == "NORP" or (
+                is_name and (kind in _ALWAYS_MASKED or token.lemma.lower() not in self.common_words)
+            ):
+                return _CONTINUATION if token.dep in ("compound", "flat") else _NAME
+        return token.lemma.lower() if self.lemmas else word
 
     def forms(self, typed: Sequence[str], documents: Sequence[ParsedDocument]) -> dict[str, str]:
         """The modelled word for each that a user typed, such as "receive" for "Received"."""

@@ -4,6 +4,7 @@ import pytest
 from eatm.settings import ParsingSettings
 from eatm.text.encoded import EncodedCorpus
 from eatm.text.encoding import Encoder
+from eatm.text.parse import ParsedDocument, Sentence, Token, pack
 from eatm.text.prepared import open_corpus
 
 
@@ -49,3 +50,12 @@ def test_a_selection_survives_saving(corpus, tmp_path):
         spelled(encoded, sentence) for sentence in (1, 3, 4)
     ]
     assert "zorb" not in loaded.vocabulary
+
+
+@pytest.mark.parametrize("word", ["Łódź", "😀", "\ud83d"], ids=["accents", "emoji", "half a surrogate pair"])
+def test_a_parse_is_unpacked_as_it_was_packed(corpus, word):
+    token = Token(word, 0, len(word), word, "X", "XX", 0, "ROOT", "")
+    sentences = [Sentence(0, len(word), (token,)), Sentence(len(word), len(word), ())]
+    unpacked = ParsedDocument(corpus.documents[0].document, pack(sentences)).sentences()
+    assert unpacked == sentences
+    assert unpacked[0].tokens[0].word == word
