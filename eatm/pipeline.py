@@ -149,9 +149,7 @@ def label(
     model, documents = fitted.labeller.model, material.parsed.documents
     with stopwatch("labelling"), using_resources(1):  # only the held-out documents need PyTorch
         assignment = material.with_held_out(model, fitted.assignment)
-        modelled = fixed.completed(
-            material.documents(material.modelled), assignment, model.aspect_count
-        )
+        modelled = fixed.completed(material.documents(material.modelled), assignment, model.aspect_count)
         labels = material.for_each_document(modelled, blank=LabelledDocument(documents[0], (), (), ()))
         return [replace(own, parsed=parsed) for own, parsed in zip(labels, documents, strict=True)]
 

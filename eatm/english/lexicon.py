@@ -26,10 +26,14 @@ RELATIVES = word_set("who whom which that where")
 NEGATIONS = word_set("not n't nt never neither nor no non nowhere")
 NOTHINGS = word_set("nothing none nobody")
 BE = word_set("be is 's 're are was were been being am")
-AUXILIARIES = BE | word_set("has have had having do does did can ca cannot may will wo would could might should")
+AUXILIARIES = BE | word_set(
+    "has have had having do does did can ca cannot may will wo would could might should"
+)
 # Adverbs that do not end in -ly, for patterns, which have no tags.
 ADVERBS = word_set("also best well better now then later often first still once sometimes most perhaps")
-ASIDES = word_set("both either btw lol rn fyi iirc afaik tbh imo imho haha etc etc. itself himself herself themselves")
+ASIDES = word_set(
+    "both either btw lol rn fyi iirc afaik tbh imo imho haha etc etc. itself himself herself themselves"
+)
 
 # What keeps a clause from being asserted.
 MOODS = word_table("""

@@ -22,10 +22,18 @@ _IRREGULAR = word_table("""
     withdraw: withdrew withdrawn, write: wrote written""")
 _UNCHANGED = frozenset({"set", "put", "cut", "hit", "split", "cast", "broadcast", "run", "spread", "read"})
 # Nouns for events that no suffix makes from their verbs.
-EVENT_NOUNS = word_table("birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly, discovery: discover")
+EVENT_NOUNS = word_table(
+    "birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly, discovery: discover"
+)
 DIMENSIONS = word_table("length: long, height: high tall, width: wide, depth: deep, age: old")
 _VERBS_OF_EVENTS = {noun: verb for verb, noun in EVENT_NOUNS.items()}
-_VERBAL_ENDINGS = ("olition", "olish"), ("blication", "blish"), ("duction", "duce"), ("sition", "re"), ("osure", "ose")
+_VERBAL_ENDINGS = (
+    ("olition", "olish"),
+    ("blication", "blish"),
+    ("duction", "duce"),
+    ("sition", "re"),
+    ("osure", "ose"),
+)
 _AGENT = re.compile(r"(?<=\w{3})[eo]rs?$")
 _EVENT_SUFFIXES = ("ion", "ation", "ition", "ure", "y", "")
 

@@ -40,7 +40,9 @@ _FIGURES = rf"(?:[-−](?=\d))?(?:\d+(?:[.,:/]\d+)*{_FRACTION}?|[½¼¾])"
 _SPELLED = rf"(?:{'|'.join(_NUMBER_WORDS.split())})\b"
 _SCALE = r"(?:\s(?:hundred|thousand|[mb]illion|trillion|dozen|crore|lakh)\b|bn\b)*"
 _NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{_FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}"
-_UNIT = rf"(?:[-\s]?(?:(?:square|cubic|sq\.?|nautical|metric|long|short)\s)?(?:{'|'.join(_UNITS.split())})(?!\w))"
+_UNIT = (
+    rf"(?:[-\s]?(?:(?:square|cubic|sq\.?|nautical|metric|long|short)\s)?(?:{'|'.join(_UNITS.split())})(?!\w))"
+)
 _QUANTITY = rf"""
     (?: between\s(?!{_YEAR}){_NUMBER}\sand\s | (?:no\.|number|\#)\s? )?
     {_NUMBER} (?: {_UNIT}?(?:{_DASH}|\s(?:to|out\sof|by|x|×)\s|\sof\s(?=\d+(?![\d,.]*\s\w))){_NUMBER} )*
@@ -65,7 +67,11 @@ def kind_of(text: str) -> str:
     """The kind of a value for which there is no parse. A single name may pass for a demonym."""
     if match := VALUE.fullmatch(text):
         return DATE if match[DATE] else QUANTITY
-    if RANKING.fullmatch(text.split(" ")[0]) and text.islower() or re.fullmatch(r"most \S+|[a-z]{3,}(?<![rw])est", text):
+    if (
+        RANKING.fullmatch(text.split(" ")[0])
+        and text.islower()
+        or re.fullmatch(r"most \S+|[a-z]{3,}(?<![rw])est", text)
+    ):
         return RANK
     if COMPASS.fullmatch(text):
         return DIRECTION

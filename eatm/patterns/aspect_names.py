@@ -37,7 +37,11 @@ def name_aspects(aspects: Sequence[int], documents: Sequence[LabelledDocument]) 
         keys = _covering(holders[aspect], scores, sizes[aspect])
         words = [spellings[key].most_common(1)[0][0] for key in keys]
         if _OPENING in keys[:2] and len(holders[aspect][_OPENING]) > _COVERED * sizes[aspect]:
-            words = [_OPENING] if _OPENING not in names.values() else [*(w for w in words if w != _OPENING)][:2] + [_OPENING]
+            words = (
+                [_OPENING]
+                if _OPENING not in names.values()
+                else [*(w for w in words if w != _OPENING)][:2] + [_OPENING]
+            )
         name = " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
         names[aspect] = name if name and name not in names.values() else f"{name or 'aspect'} {aspect}"
     return [names[aspect] for aspect in aspects]

@@ -35,7 +35,9 @@ _TYPE_OF_NAME = lexicon.word_table("""
     place: place location country city town nationality""")
 _LONGEST_VALUE = 16  # in tokens
 # What follows these is no part of the value before them.
-_ENDS_VALUE = frozenset(["+", "including", "such as", "like", "according to", "despite", "with", "since", "until"])
+_ENDS_VALUE = frozenset(
+    ["+", "including", "such as", "like", "according to", "despite", "with", "since", "until"]
+)
 _MARKS, _CLOSING_QUOTE = re.compile('["“”()]'), re.compile('[,.?!]?["”]')
 
 
@@ -80,15 +82,21 @@ class Blank:
             kinds = _KINDS_OF_TYPE[named]
         elif slot.type != "other" and not (slot.type == "quantity" and set(kinds) & {QUANTITY, RANK}):
             kinds += _KINDS_OF_TYPE[slot.type]
-        heads = kinds + _NAMES * (slot.type == "other" and any(kind in shown for kind in (NAME, DEMONYM, NOUN)))
+        heads = kinds + _NAMES * (
+            slot.type == "other" and any(kind in shown for kind in (NAME, DEMONYM, NOUN))
+        )
         # A place before a noun is a nationality: "a Dutch painter", but not "a Broadway singer".
-        is_national = DEMONYM in kinds and NOUN not in kinds and (not shown or 2 * shown.count(DEMONYM) > len(shown))
+        is_national = (
+            DEMONYM in kinds and NOUN not in kinds and (not shown or 2 * shown.count(DEMONYM) > len(shown))
+        )
         return cls(number, heads, DEMONYM if is_national else kinds)
 
     def takes(self, phrase: Phrase, is_caseless: bool) -> bool:
         """In text without capitals, a bare noun may be a name."""
         head = phrase.words[-1]
-        return head.kind in self.heads or (is_caseless and NAME in self.heads and head.kind in PLAIN and not phrase.article)
+        return head.kind in self.heads or (
+            is_caseless and NAME in self.heads and head.kind in PLAIN and not phrase.article
+        )
 
 
 def runs(words: Sequence[Word], kinds: str) -> list[list[Word]]:
@@ -102,7 +110,9 @@ def runs(words: Sequence[Word], kinds: str) -> list[list[Word]]:
             continue
         if word.kind not in kinds:
             joining = None
-        elif joining and (word.kind in PLAIN and joining[-1].kind in PLAIN + "r!" or word.kind == joining[-1].kind == RANK):
+        elif joining and (
+            word.kind in PLAIN and joining[-1].kind in PLAIN + "r!" or word.kind == joining[-1].kind == RANK
+        ):
             joining.append(word)
         else:
             found.append(joining := [word])
@@ -115,7 +125,11 @@ def reach(phrase: Phrase, others: Sequence[Phrase], is_narrow: bool) -> int:
     inside = [phrase]
     for other in others:
         if other.parent in inside:
-            if other.marker in _ENDS_VALUE or (is_narrow and other.marker != "of") or other.words[-1].index > limit:
+            if (
+                other.marker in _ENDS_VALUE
+                or (is_narrow and other.marker != "of")
+                or other.words[-1].index > limit
+            ):
                 break
             inside.append(other)
             end = other.words[-1].end if other.marker != WITHIN else end

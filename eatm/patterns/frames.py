@@ -60,7 +60,9 @@ class Frame:
         needs |= {"in" if one.marker == "on" else one.marker for one in rest if one.marker != WITHIN}
         # People leave "was" out, or put it in: "ENT founded in {year}".
         is_loose = is_typed and clause.has_either_voice and all(one.marker in (*_WHEN, "at") for one in rest)
-        return cls(clause.key, clause.is_passive, is_loose, clause.status, segments, len(own), frozenset(needs))
+        return cls(
+            clause.key, clause.is_passive, is_loose, clause.status, segments, len(own), frozenset(needs)
+        )
 
     @property
     def topic(self) -> str | None:
@@ -130,10 +132,19 @@ class Filling:
         if frame.is_passive != clause.is_passive and not (frame.has_either_voice or clause.has_either_voice):
             return False
         rest = frame.segments[frame.subject_length :]
-        if not (rest and rest[0].marker == CORE) and clause.key != "be" and not clause.is_passive and clause.objects:
+        if (
+            not (rest and rest[0].marker == CORE)
+            and clause.key != "be"
+            and not clause.is_passive
+            and clause.objects
+        ):
             return False
         subject = frame.segments[0]
-        if frame.topic is None and (subject.is_owned or subject.article == "the") and not clause.is_about_part:
+        if (
+            frame.topic is None
+            and (subject.is_owned or subject.article == "the")
+            and not clause.is_about_part
+        ):
             return False
         return any([self._fit(0, phrase) for phrase in clause.subjects])  # noqa: C419
 
@@ -159,13 +170,21 @@ class Filling:
             return True
         segment, fits = frame.segments[at], False
         marker = segment.marker
-        is_repeated = at > frame.subject_length and marker == frame.segments[at - 1].marker and not segment.is_bound
+        is_repeated = (
+            at > frame.subject_length and marker == frame.segments[at - 1].marker and not segment.is_bound
+        )
         for phrase in phrases:
-            if phrase.marker != marker and not (marker in _WHEN and phrase.marker in _WHEN and phrase.head.kind == DATE):
+            if phrase.marker != marker and not (
+                marker in _WHEN and phrase.marker in _WHEN and phrase.head.kind == DATE
+            ):
                 continue
             if phrase is last or (is_repeated and self._comes_first(phrase, last, at)):
                 continue
-            if phrase.parent is last or _shares(last, phrase, phrases) or (not segment.is_bound and self._is_free(phrase, last)):
+            if (
+                phrase.parent is last
+                or _shares(last, phrase, phrases)
+                or (not segment.is_bound and self._is_free(phrase, last))
+            ):
                 fits |= self._fit(at, phrase)
         return fits or (marker == WITHIN and self._go_on(at + 1, last))
 
@@ -222,7 +241,9 @@ class Filling:
         """ "A family friendly pub" is family friendly."""
         is_bare = not segment.article and all(isinstance(element, str) for element in segment.elements)
         adjectives = (word for word in phrase.words if word.kind == ADJECTIVE)
-        return bool(is_bare and phrase.names) and any(_keys(word)[-1] == segment.elements[-1] for word in adjectives)
+        return bool(is_bare and phrase.names) and any(
+            _keys(word)[-1] == segment.elements[-1] for word in adjectives
+        )
 
     def _head_value(self, at: int, segment: Segment, blank: Blank, phrase: Phrase) -> Value | None:
         words, phrases = phrase.words, self._clause.phrases
@@ -231,12 +252,18 @@ class Filling:
             return None
         is_kind = segment.article == "a" and NOUN in blank.modifiers
         if head.kind not in PLAIN:
-            return None if is_kind and head.kind == NAME else Value(blank.number, head.start, head.end, head, phrase)
+            return (
+                None
+                if is_kind and head.kind == NAME
+                else Value(blank.number, head.start, head.end, head, phrase)
+            )
         following = self._frame.segments[at + 1].marker if at + 1 < len(self._frame.segments) else None
         hanging = {one.marker for one in phrases if one.parent is phrase}
         # Only "be" has an adjective for a value: "became famous" tells of no position.
         if head.kind == ADJECTIVE and (is_kind or (self._clause.key != "be" and not self._clause.is_passive)):
-            if not (self._is_caseless or (phrase.follows and phrase.follows.head.kind == NOUN and not is_kind)):
+            if not (
+                self._is_caseless or (phrase.follows and phrase.follows.head.kind == NOUN and not is_kind)
+            ):
                 return None
         if is_kind and segment.marker == CORE and self._clause.key == "be":
             if "of" in hanging - {following} or (phrase.follows or phrase).article not in ("a", ""):

@@ -71,7 +71,9 @@ class Matcher:
         pieces = [one for one in read_pieces(text) if one not in _UNREAD]
         elements: list[Element] = []
         for piece in pieces:
-            elements += [blanks[piece]] if isinstance(piece, int) else [ENT] if piece == ENT else stem(piece).split()
+            elements += (
+                [blanks[piece]] if isinstance(piece, int) else [ENT] if piece == ENT else stem(piece).split()
+            )
         is_learned = all(slot.name and slot.examples for slot in slots) and bool(slots or pattern.support)
         is_subtree = any(slot.name is None for slot in slots)
         open_slots = sum(PLAIN[0] in blank.heads for blank in blanks)
@@ -80,7 +82,9 @@ class Matcher:
         wording = Wording(position, aspect, pattern, text, slots, elements, precedence)
         frames = {Frame.of(clause, blanks, not is_learned) for clause in readings(text)}
         for frame in frames:
-            if sum(isinstance(one, Blank) for segment in frame.segments for one in segment.elements) == len(slots):
+            if sum(isinstance(one, Blank) for segment in frame.segments for one in segment.elements) == len(
+                slots
+            ):
                 self._frames[frame.topic, frame.key].append((frame, wording))
         if not (is_learned and frames):
             # A pattern of a verb and slots alone is matched in the clauses, wherever they have its verb.
@@ -102,7 +106,9 @@ class Matcher:
                     number += 1
                 source, sentence = match.source, text[sentences[number].start : sentences[number].end]
                 place = document.parsed.document.id, source.aspect, source.pattern.id
-                found[number].facts.append(Fact(*place, name, kind, value, start, sentence, qualifier, chance))
+                found[number].facts.append(
+                    Fact(*place, name, kind, value, start, sentence, qualifier, chance)
+                )
         for reading in found:
             reading.facts.sort(key=lambda fact: fact.start)
         return found
@@ -133,11 +139,19 @@ class Matcher:
     def _in_sequence(self, text: str, analysis: Analysis, matched: set[Wording]) -> Iterator[Match]:
         line = Line(text, analysis)
         keys = set(line.keys)
-        unasserted = {one for clause in analysis.clauses if clause.status != ASSERTED for one in clause.phrases}
+        unasserted = {
+            one for clause in analysis.clauses if clause.status != ASSERTED for one in clause.phrases
+        }
         for fixed, verbs, wording in self._sequences:
-            if fixed <= keys and wording not in matched and verbs.isdisjoint(one.key for one in analysis.clauses):
+            if (
+                fixed <= keys
+                and wording not in matched
+                and verbs.isdisjoint(one.key for one in analysis.clauses)
+            ):
                 values = line.fill(wording.elements, any(slot.name is None for slot in wording.slots))
-                if values is not None and not any(one.phrase.is_denied or one.phrase in unasserted for one in values):
+                if values is not None and not any(
+                    one.phrase.is_denied or one.phrase in unasserted for one in values
+                ):
                     yield Match(wording, None, values)
 
     def why_unmatched(self, pattern: Pattern) -> str:
@@ -145,15 +159,24 @@ class Matcher:
         frames = [frame for own in self._frames.values() for frame, one in own if one.pattern is pattern]
         if not frames:
             return "it is not one clause, and no sentence has its words in that order"
-        with_verb = [(frame, topic, status) for topic, key, status in self._seen for frame in frames if key == frame.key]
+        with_verb = [
+            (frame, topic, status)
+            for topic, key, status in self._seen
+            for frame in frames
+            if key == frame.key
+        ]
         if not with_verb:
             return "no clause has its verb"
-        statuses = {status == frame.status for frame, topic, status in with_verb if frame.topic in (None, topic)}
+        statuses = {
+            status == frame.status for frame, topic, status in with_verb if frame.topic in (None, topic)
+        }
         if not statuses:
             return "the clauses with its verb have other subjects"
         if not any(statuses):
             return "the clauses with its subject and verb are denied, conditional, planned or only claimed"
-        return "the clauses with its subject and verb go on otherwise, or have values that its slots do not take"
+        return (
+            "the clauses with its subject and verb go on otherwise, or have values that its slots do not take"
+        )
 
 
 _MARKERS = lexicon.PREPOSITIONS | {""}
@@ -164,7 +187,9 @@ def _held(text: str, match: Match) -> Match | None:
     """Without the values that a slot's list or expression refuses. None if that leaves the slot empty."""
     for number, slot in enumerate(match.source.slots):
         if slot.values or slot.regex:
-            own = [one for value in match.values if value.number == number for one in _allowed(text, slot, value)]
+            own = [
+                one for value in match.values if value.number == number for one in _allowed(text, slot, value)
+            ]
             if not own:
                 return None
             match = match._replace(values=[*(one for one in match.values if one.number != number), *own])
@@ -173,7 +198,9 @@ def _held(text: str, match: Match) -> Match | None:
 
 def _allowed(text: str, slot: Slot, value: Value) -> Iterator[Value]:
     written = text[value.start : value.end]
-    is_listed = not slot.values or any(written.casefold().split() == one.casefold().split() for one in slot.values)
+    is_listed = not slot.values or any(
+        written.casefold().split() == one.casefold().split() for one in slot.values
+    )
     if is_listed and (not slot.regex or re.fullmatch(slot.regex, written)):
         yield value
 
@@ -213,4 +240,12 @@ def _facts(
             if (name, constant) not in given:
                 given.add((name, constant))
                 start = match.wording[-1].start if match.wording else analysis.tokens[0].start
-                yield match, name, "constant", constant, start, None, confidence(match.source.pattern, None, match.clause, None)
+                yield (
+                    match,
+                    name,
+                    "constant",
+                    constant,
+                    start,
+                    None,
+                    confidence(match.source.pattern, None, match.clause, None),
+                )

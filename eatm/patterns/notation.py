@@ -117,12 +117,16 @@ def _phrases(pieces: Sequence[str], start: int) -> list[Phrase] | None:
     """None if a preposition lacks its object."""
     phrases: list[Phrase] = []
     marker = CORE
-    for is_marker, group in groupby(enumerate(pieces, start), lambda piece: _is_marker(pieces, piece[0] - start)):
+    for is_marker, group in groupby(
+        enumerate(pieces, start), lambda piece: _is_marker(pieces, piece[0] - start)
+    ):
         places, words = zip(*group, strict=True)
         if is_marker:
             marker = " ".join(word for word in words if word not in (WITHIN, "and")) or words[-1]
             continue
-        phrase = Phrase([], marker=marker, parent=phrases[-1] if phrases and marker in ("of", WITHIN) else None)
+        phrase = Phrase(
+            [], marker=marker, parent=phrases[-1] if phrases and marker in ("of", WITHIN) else None
+        )
         if marker == "and" and phrases:
             phrase.marker, phrase.follows = phrases[-1].marker, phrases[-1]
         for place, word in zip(places, words, strict=True):

@@ -27,7 +27,10 @@ class Line:
         for first, past in analysis.mentions:
             outer = [head for head in self._heads[first:past] if not first <= head < past]
             self._heads = [first if first <= head < past else head for head in self._heads]
-            self.keys[first:past], self._heads[first] = [ENT] + [""] * (past - first - 1), (outer or [first])[-1]
+            self.keys[first:past], self._heads[first] = (
+                [ENT] + [""] * (past - first - 1),
+                (outer or [first])[-1],
+            )
         self._phrases = [chunk for chunk in analysis.chunks if isinstance(chunk, Phrase)]
 
     def fill(self, elements: Sequence[Element], is_subtree: bool) -> list[Value] | None:
@@ -46,7 +49,9 @@ class Line:
                     break
                 continue
             taken.append(step)
-            if is_subtree and not self._may_connect([first for first, *_ in taken], len(elements) - len(taken)):
+            if is_subtree and not self._may_connect(
+                [first for first, *_ in taken], len(elements) - len(taken)
+            ):
                 continue
             if len(taken) == len(elements):
                 return [value for *_, values in taken for value in values]
@@ -54,8 +59,13 @@ class Line:
         return None
 
     def _may_connect(self, nodes: list[int], remaining: int) -> bool:
-        outside = {self._heads[node] if self._heads[node] != node else -1 - node for node in nodes} - set(nodes)
-        roots = sum(self._heads[node] == node or self._heads[node] in outside and self._heads[node] < nodes[-1] for node in nodes)
+        outside = {self._heads[node] if self._heads[node] != node else -1 - node for node in nodes} - set(
+            nodes
+        )
+        roots = sum(
+            self._heads[node] == node or self._heads[node] in outside and self._heads[node] < nodes[-1]
+            for node in nodes
+        )
         if not remaining:
             return sum(self._heads[node] == node or self._heads[node] in outside for node in nodes) == 1
         return roots <= 1 and len(outside) <= remaining + 1
@@ -88,7 +98,14 @@ class Line:
     def _word(self, blank: Blank, index: int) -> Iterator[_Step]:
         """The paper's slots are single words."""
         token = self._tokens[index]
-        if self.keys[index] not in ("", ENT) and token.pos not in ("PUNCT", "ADP", "DET", "AUX", "CCONJ", "PRON"):
+        if self.keys[index] not in ("", ENT) and token.pos not in (
+            "PUNCT",
+            "ADP",
+            "DET",
+            "AUX",
+            "CCONJ",
+            "PRON",
+        ):
             phrase = self._phrase_at(index) or self._phrases[0]
             word = next((one for one in phrase.words if one.end >= token.end), phrase.head)
             yield index, index + 1, [Value(blank.number, token.start, token.end, word, phrase)]
@@ -102,7 +119,10 @@ class Line:
             items = [phrase]
             items += (one for one in self._phrases if one.follows in items and blank.takes(one, False))
             firsts = (one.words[0] if one.head.kind in PLAIN else one.head for one in items)
-            values = [Value(blank.number, a.start, b.head.end, b.head, b) for a, b in zip(firsts, items, strict=True)]
+            values = [
+                Value(blank.number, a.start, b.head.end, b.head, b)
+                for a, b in zip(firsts, items, strict=True)
+            ]
             yield index, items[-1].head.index + 1, values
         for last in range(phrase.head.index if is_last else index, phrase.head.index + 1):
             end = self._tokens[last].end

@@ -9,9 +9,9 @@ from typing import TypeVar
 from eatm.english.entities import locate_entity
 from eatm.errors import EatmWarning
 from eatm.inference.devices import using_resources
-from eatm.patterns.matching import Matcher
 from eatm.patterns.labelled import LabelledDocument, Role
 from eatm.patterns.labeller import Labeller
+from eatm.patterns.matching import Matcher
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch

@@ -30,7 +30,9 @@ class Analysis(NamedTuple):
     clauses: Sequence[Clause]
 
 
-def analyse(text: str, sentences: Sequence[Sentence], mentions: Sequence[Sequence[Mention]]) -> list[Analysis]:
+def analyse(
+    text: str, sentences: Sequence[Sentence], mentions: Sequence[Sequence[Mention]]
+) -> list[Analysis]:
     """`mentions` has those of each sentence."""
     is_personal = any(
         sentence.tokens[first].word in _PERSONAL
@@ -64,7 +66,9 @@ def _clauses(text: str, tokens: Sequence[Token], chunks: Sequence[Chunk]) -> lis
     clauses = Assembler(tokens, chunks).run()
     for phrase in chunks:
         if isinstance(phrase, Phrase) and (aside := phrase.words[-1].aside):
-            if any(word.kind == VERB and word.token.tag == "VBN" and word.text != "born" for word in aside[:2]):
+            if any(
+                word.kind == VERB and word.token.tag == "VBN" and word.text != "born" for word in aside[:2]
+            ):
                 clauses += Assembler(tokens, read_chunks(list(aside)), host=phrase).run()
     if tokens and "respectively" in text[tokens[0].start : tokens[-1].end]:
         clauses = paired_off(clauses)

@@ -87,9 +87,15 @@ class Assembler:
             self._dangle(links[0])
         for clause, marker, gerund in self.gerunds:  # "known for bridging the gap"
             verb = next(self.tokens[at] for at, one in self.by_verb.items() if one is gerund)
-            own = [one for one in gerund.phrases if one is gerund.phrases[0] or (one.parent and one.marker != "+")]
+            own = [
+                one
+                for one in gerund.phrases
+                if one is gerund.phrases[0] or (one.parent and one.marker != "+")
+            ]
             if own and own[0].head.start > verb.start and verb.tag == "VBG":
-                deed = replace(own[-1].head, kind=NOUN, text=f"{gerund.verb} {own[0].head.text}", start=verb.start)
+                deed = replace(
+                    own[-1].head, kind=NOUN, text=f"{gerund.verb} {own[0].head.text}", start=verb.start
+                )
                 clause.phrases.append(Phrase([deed], marker=marker))
                 clause.is_cut = False
         return [clause for clause in self.clauses if clause.subjects]
@@ -108,7 +114,12 @@ class Assembler:
             self._cross(at, links, kinds)
         if kinds[-1:] == PREPOSITION and not self._is_subject(at, phrase, links[-1].token.dep == "mark"):
             phrase.marker = " ".join([link.text for link in links[len(kinds.rstrip(PREPOSITION)) :]])
-        elif phrase.head.kind == DATE and not phrase.article and COMMA not in kinds and CONJUNCTION not in kinds:
+        elif (
+            phrase.head.kind == DATE
+            and not phrase.article
+            and COMMA not in kinds
+            and CONJUNCTION not in kinds
+        ):
             if not (self.current and self.current.key == "be" and not self.current.phrases):
                 phrase.marker = "in"  # "born 4 May 1901"
         if phrase.marker in ("including", "such as") and self.last and self.last.head.token.tag == "NNS":
@@ -127,7 +138,11 @@ class Assembler:
         elif phrase.head.kind == ADJECTIVE and self._is_postposed(phrase, following, kinds):
             self._begin(replace(copula(phrase, phrase), subjects=self._antecedent(phrase.head, kinds)))
             phrase.names = None
-        elif self.current is None or (kinds and self._is_subject(at, phrase, True)) or self._follows_opener(phrase):
+        elif (
+            self.current is None
+            or (kinds and self._is_subject(at, phrase, True))
+            or self._follows_opener(phrase)
+        ):
             self._subject(at, phrase, links, kinds)
         elif self.last and (CONJUNCTION in kinds or COMMA in kinds or COLON in kinds or NEGATION in kinds):
             self._continue_list(at, phrase, links, kinds, self.current.phrases)
@@ -137,12 +152,18 @@ class Assembler:
     def _is_postposed(self, adjective: Phrase, following: Chunk | None, kinds: str) -> bool:
         """As in "a plant native to Peru"."""
         is_completed = isinstance(following, Word) and following.kind == PREPOSITION and not adjective.article
-        return is_completed and kinds in ("", COMMA) and bool(self.last and self.last.head.kind in (NOUN, NAME, "E"))
+        return (
+            is_completed
+            and kinds in ("", COMMA)
+            and bool(self.last and self.last.head.kind in (NOUN, NAME, "E"))
+        )
 
     def _cross(self, at: int, links: list[Word], kinds: str) -> None:
         """Open a clause if these small words end the current one."""
         words = [link.text for link in links]
-        mood = next((lexicon.MOODS[word] for word in words if word in lexicon.SUBORDINATORS & _MOOD_WORDS), "")
+        mood = next(
+            (lexicon.MOODS[word] for word in words if word in lexicon.SUBORDINATORS & _MOOD_WORDS), ""
+        )
         mood = CONDITIONAL if SUBORDINATOR in kinds and words[-1] in lexicon.MOODS else mood
         if RELATIVE in kinds or SUBORDINATOR in kinds:
             if self.current and COMMA not in kinds and "that" in words:
@@ -154,7 +175,12 @@ class Assembler:
                 self.current.status = self.current.status if self.current.verb[:4] == "know" else mood
             self._open(opening)
         elif self.current and (
-            (STOP in kinds and not (self.openings and self.openings[-1].subjects) and self._verb_comes(at, True)) or (CONJUNCTION + PREPOSITION in kinds.replace(COMMA, "") and self._verb_comes(at))
+            (
+                STOP in kinds
+                and not (self.openings and self.openings[-1].subjects)
+                and self._verb_comes(at, True)
+            )
+            or (CONJUNCTION + PREPOSITION in kinds.replace(COMMA, "") and self._verb_comes(at))
         ):
             self._open(_Opening())
 
@@ -186,7 +212,9 @@ class Assembler:
 
     def _follows_opener(self, phrase: Phrase) -> bool:
         """A subject may come with no comma: "Born in Oslo she", "He said it was"."""
-        return phrase.head.token.dep.startswith("nsubj") and (phrase.head.token.tag == "PRP" or phrase.is_entity)
+        return phrase.head.token.dep.startswith("nsubj") and (
+            phrase.head.token.tag == "PRP" or phrase.is_entity
+        )
 
     def _subject(self, at: int, phrase: Phrase, links: list[Word], kinds: str) -> None:
         if not self.openings or (self.current and (self.openings[-1].subjects or self.current.is_finite)):
@@ -213,7 +241,12 @@ class Assembler:
                 self.clauses.append(replace(copula(phrase, first), phrases=[first, *own]))
                 opening.phrases = [one for one in opening.phrases if one not in own]
             opening.subjects[:] = [phrase]
-        elif phrase.head.kind == NOUN and phrase.article and kinds == COMMA and self.last is opening.subjects[-1]:
+        elif (
+            phrase.head.kind == NOUN
+            and phrase.article
+            and kinds == COMMA
+            and self.last is opening.subjects[-1]
+        ):
             self._begin(copula(self.last, phrase))
         elif phrase.head.token.dep.startswith("nsubj") and not opening.subjects[0].is_entity:
             opening.subjects[:] = [phrase]
@@ -231,7 +264,13 @@ class Assembler:
             clause.phrases.remove(last) if last in clause.phrases else None
         elif last and last.marker == CORE and phrase.head.kind in (QUANTITY, DIRECTION, ADJECTIVE):
             phrase.marker, phrase.parent = (CORE, None) if phrase.head.kind == DIRECTION else ("+", last)
-        elif clause.key == "be" and clause.subjects and clause.subject.head.token.tag != "EX" and not last and phrase.head.kind == NOUN:
+        elif (
+            clause.key == "be"
+            and clause.subjects
+            and clause.subject.head.token.tag != "EX"
+            and not last
+            and phrase.head.kind == NOUN
+        ):
             phrase.names = phrase.names or clause.subject
         clause.phrases.append(phrase)
 
@@ -258,7 +297,9 @@ class Assembler:
             self.openings[-1].status = DENIED  # "at no time"
         phrases.append(phrase)
 
-    def _repeat(self, clause: Clause, marker: str, links: list[Word], item: Phrase | None = None) -> list[Phrase]:
+    def _repeat(
+        self, clause: Clause, marker: str, links: list[Word], item: Phrase | None = None
+    ) -> list[Phrase]:
         """The phrases of a second clause with the same verb: "taught at X in 1950 and at Y in 1960"."""
         earlier = (one for one in reversed(clause.phrases) if one.marker == marker and one.parent is None)
         is_corrected = clause.status == DENIED and any(link.text == "but" for link in links)
@@ -272,7 +313,9 @@ class Assembler:
         self._begin(replace(clause, phrases=shared, status=status, is_cut=False))
         return shared
 
-    def _continue_list(self, at: int, phrase: Phrase, links: list[Word], kinds: str, phrases: list[Phrase]) -> None:
+    def _continue_list(
+        self, at: int, phrase: Phrase, links: list[Word], kinds: str, phrases: list[Phrase]
+    ) -> None:
         last = self.last
         assert last is not None
         if CONJUNCTION not in kinds and NEGATION not in kinds and self._is_no_item(at, phrase, last, kinds):
@@ -285,7 +328,9 @@ class Assembler:
             phrase.marker, phrase.parent, phrase.names = item.marker, item.parent, item.names
         words = [link.text for link in links]
         phrase.is_denied |= item.is_denied and "but" not in words
-        is_apart = item is not last and any(one.marker != WITHIN and not one.follows for one in phrases[phrases.index(item) + 1 :])
+        is_apart = item is not last and any(
+            one.marker != WITHIN and not one.follows for one in phrases[phrases.index(item) + 1 :]
+        )
         if self.current and ((is_apart and item.parent is None) or "but" in words) and item in phrases:
             phrases = self._repeat(self.current, item.marker, links, item)
         else:
@@ -295,7 +340,9 @@ class Assembler:
     def _is_no_item(self, at: int, phrase: Phrase, last: Phrase, kinds: str) -> bool:
         """After a comma comes a list's item, a wider place, or another description of the same thing."""
         are_names = phrase.head.kind == last.head.kind == NAME
-        if not (COLON in kinds or last.head.kind == NOUN and phrase.head.kind == NAME and last.follows is None):
+        if not (
+            COLON in kinds or last.head.kind == NOUN and phrase.head.kind == NAME and last.follows is None
+        ):
             is_place = are_names and phrase.head.token.ner.endswith(_PLACES)
             if (ending := self._list_ends(at)) and not (is_place and ending == 2):
                 return False
@@ -337,7 +384,9 @@ class Assembler:
         token = phrase.head.token
         is_parsed_so = token.dep == "conj" and item.words[0].index <= token.head <= item.head.index
         is_alike = item.head.kind == phrase.head.kind
-        return 2 * is_alike + 1.5 * is_parsed_so + (item.article == phrase.article) - 3 * (item.marker == WITHIN)
+        return (
+            2 * is_alike + 1.5 * is_parsed_so + (item.article == phrase.article) - 3 * (item.marker == WITHIN)
+        )
 
     def _verb(self, at: int, group: VerbGroup, links: list[Word], kinds: str) -> None:
         word, before = group.word, self.current
@@ -346,7 +395,9 @@ class Assembler:
             if self.openings[-1].phrases and not self.openings[-1].subjects:  # "and in 2002 received"
                 before, kinds = self.main, kinds + CONJUNCTION
         following = self.chunks[at + 1] if at + 1 < len(self.chunks) else None
-        clause = Clause([], word.text, stem(word.text), word.token.lemma.lower(), group.is_passive, group.status)
+        clause = Clause(
+            [], word.text, stem(word.text), word.token.lemma.lower(), group.is_passive, group.status
+        )
         clause.auxiliary, clause.is_finite = group.auxiliary, group.is_finite
         is_bare_past = not group.auxiliary and is_past(word.text) and word.kind != "x"
         has_object = isinstance(following, Phrase) and following.head.kind != DATE
@@ -369,11 +420,15 @@ class Assembler:
         else:
             clause.is_finite, clause.is_inferred = False, True
             clause.is_passive |= is_bare_past
-            clause.has_either_voice = is_bare_past and not has_agent and (has_object or word.token.tag == "VBD")
+            clause.has_either_voice = (
+                is_bare_past and not has_agent and (has_object or word.token.tag == "VBD")
+            )
             self._reduce(clause, word, kinds)
         for link in words:
             if link not in lexicon.SUBORDINATORS or link in lexicon.MOODS:
-                clause.status = DENIED if link in lexicon.NEGATIONS else lexicon.MOODS.get(link, clause.status)
+                clause.status = (
+                    DENIED if link in lexicon.NEGATIONS else lexicon.MOODS.get(link, clause.status)
+                )
         self.by_verb[word.index] = clause
         self._begin(clause)
 
@@ -383,7 +438,11 @@ class Assembler:
             isinstance(chunks[place], VerbGroup)
             and chunks[place].is_finite  # type: ignore[union-attr]
             and getattr(chunks[place - 1], "kind", "") not in (RELATIVE, CONJUNCTION)
-            and not (isinstance(one := chunks[place - 1], Phrase) and one.head.token.dep.startswith("nsubj") and not one.is_entity)
+            and not (
+                isinstance(one := chunks[place - 1], Phrase)
+                and one.head.token.dep.startswith("nsubj")
+                and not one.is_entity
+            )
             for place in range(at + 1, len(chunks))
         )
 
@@ -410,7 +469,9 @@ class Assembler:
         if preposition != "to":
             self.gerunds.append((before, preposition, clause))
             is_done = preposition in lexicon.FACTUAL_PREPOSITIONS
-            clause.status = (clause.status if before.status == ASSERTED else before.status) if is_done else CLAIMED
+            clause.status = (
+                (clause.status if before.status == ASSERTED else before.status) if is_done else CLAIMED
+            )
         elif before.lemma in lexicon.IMPLICATIVES and not before.objects:
             clause.status, clause.phrases = before.status, list(before.phrases)
         elif self.last and self.last.names and any(word.kind == "R" for word in self.last.words):
@@ -425,7 +486,13 @@ class Assembler:
         return kinds[:1] == COMMA and (group.word.token.dep == "conj" or not before.phrases)
 
     def _coordinate(
-        self, before: Clause, clause: Clause, group: VerbGroup, words: list[str], has_object: bool, has_agent: bool
+        self,
+        before: Clause,
+        clause: Clause,
+        group: VerbGroup,
+        words: list[str],
+        has_object: bool,
+        has_agent: bool,
     ) -> None:
         word = group.word
         is_bare_past = not group.auxiliary and is_past(word.text) and word.kind != "x"
@@ -437,10 +504,22 @@ class Assembler:
             is_finite |= is_bare_past and has_object and word.token.tag == "VBD"
             if is_finite:
                 fitting = parsed if parsed and parsed.is_finite else self.main or before
-                first = before if is_bare_past and not has_object and before.is_passive and not before.is_finite and parsed is before else fitting
+                first = (
+                    before
+                    if is_bare_past
+                    and not has_object
+                    and before.is_passive
+                    and not before.is_finite
+                    and parsed is before
+                    else fitting
+                )
             elif word.text.endswith("ing") or not before.is_passive:
                 first = parsed or before
-        clause.subjects, clause.is_finite, clause.is_inferred = first.subjects, first.is_finite, first.is_inferred
+        clause.subjects, clause.is_finite, clause.is_inferred = (
+            first.subjects,
+            first.is_finite,
+            first.is_inferred,
+        )
         if not first.subjects and self.openings:
             self.openings[-1].waiting.append(clause)
         elif self.openings and not self.openings[-1].subjects and before is not self.current:
@@ -465,12 +544,20 @@ class Assembler:
             is_done = before.lemma in lexicon.IMPLICATIVES or before.key == "be" or clause.is_passive
             clause.status = before.status if is_done else CLAIMED
             clause.phrases = list(before.phrases)
-        elif self.last is None or (before is None and self.openings and not self.openings[-1].subjects and self.chunks[0] is not None and self.last in self.openings[-1].phrases):
+        elif self.last is None or (
+            before is None
+            and self.openings
+            and not self.openings[-1].subjects
+            and self.chunks[0] is not None
+            and self.last in self.openings[-1].phrases
+        ):
             if self.openings:
                 self.openings[-1].waiting.append(clause)
             elif self.main:
                 clause.subjects = self.main.subjects
-        elif kinds and before and (not clause.is_passive or word.token.dep == "advcl" or SUBORDINATOR in kinds):
+        elif (
+            kinds and before and (not clause.is_passive or word.token.dep == "advcl" or SUBORDINATOR in kinds)
+        ):
             clause.subjects = before.subjects
             clause.status = before.status if before.status != DENIED else clause.status
         else:
@@ -489,17 +576,34 @@ class Assembler:
         if last.names:
             return [last.names]
         described = next((one for one in reversed(clause.phrases) if one.names), None)
-        earlier = [described.names] if described and described.names else clause.subjects if clause.is_inferred else []
+        earlier = (
+            [described.names]
+            if described and described.names
+            else clause.subjects
+            if clause.is_inferred
+            else []
+        )
         head = verb.token.head if verb else -1
         while 0 <= head < len(self.tokens) and self.tokens[head].dep in ("compound", "conj", "appos"):
             head, previous = self.tokens[head].head, head
             if head >= previous:
                 break
         is_parsed_so = head >= last.words[0].index or (last.follows and head >= last.follows.words[0].index)
-        is_own = last.head.kind == NOUN and bool(is_parsed_so) and bool(last.article or last.owner or last.marker != "of")
+        is_own = (
+            last.head.kind == NOUN
+            and bool(is_parsed_so)
+            and bool(last.article or last.owner or last.marker != "of")
+        )
         is_own &= not (described and last.article == "the" and last.marker in ("in", "of") and not kinds)
-        is_own |= last.head.kind == NAME and RELATIVE in kinds and (COMMA in kinds or not earlier) and (bool(is_parsed_so) or not described)
-        if last.head.kind in (DATE, QUANTITY) or (not is_own and not earlier and clause.is_passive and COMMA in kinds):
+        is_own |= (
+            last.head.kind == NAME
+            and RELATIVE in kinds
+            and (COMMA in kinds or not earlier)
+            and (bool(is_parsed_so) or not described)
+        )
+        if last.head.kind in (DATE, QUANTITY) or (
+            not is_own and not earlier and clause.is_passive and COMMA in kinds
+        ):
             return earlier or clause.subjects
         return [last] if is_own or not earlier else earlier
 

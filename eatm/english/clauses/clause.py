@@ -102,7 +102,11 @@ class Clause:
 
     @property
     def objects(self) -> list[Phrase]:
-        return [one for one in self.phrases if one.marker == CORE and one.parent is None and one.head.kind != DIRECTION]
+        return [
+            one
+            for one in self.phrases
+            if one.marker == CORE and one.parent is None and one.head.kind != DIRECTION
+        ]
 
     @property
     def is_about_part(self) -> bool:

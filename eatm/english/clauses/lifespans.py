@@ -41,7 +41,9 @@ def lifespan_clauses(text: str, sentence: Sequence[Word], is_person: bool) -> It
                 continue
             if place and before.text == ",":
                 clause.phrases.append(Phrase([word], marker=WITHIN, parent=place))
-            elif before.text in ("in", "at") or (date and date.end < word.start and before.kind in (DATE, ",")):
+            elif before.text in ("in", "at") or (
+                date and date.end < word.start and before.kind in (DATE, ",")
+            ):
                 clause.phrases.append(place := Phrase([word], marker="in"))
         if clause.phrases:
             yield clause

@@ -80,7 +80,9 @@ def read_chunks(words: list[Word]) -> list[Chunk]:
         elif kind in (VERB, AUXILIARY):
             at = _read_verb(words, at, chunks)
             continue
-        elif kind == STOP and word.text == ";" and not any(one.kind in (VERB, AUXILIARY) for one in words[at:]):
+        elif (
+            kind == STOP and word.text == ";" and not any(one.kind in (VERB, AUXILIARY) for one in words[at:])
+        ):
             chunks.append(replace(word, kind=COMMA))
         elif kind == RELATIVE and word.token.tag == "DT":
             words[at] = replace(word, kind=ARTICLE)
@@ -119,7 +121,12 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
         elif kind == VERB and following.kind in _NOMINAL and _is_modifying_verb(word, phrase):
             own.append(replace(word, kind=ADJECTIVE))
         elif own and own[-1].kind not in _MODIFIERS + ADVERB + COMMA + CONJUNCTION:
-            if kind != CONJUNCTION or own[-1].token.dep != "nmod" or not (phrase.article or phrase.owner) or not following.kind == own[-1].kind == NOUN:
+            if (
+                kind != CONJUNCTION
+                or own[-1].token.dep != "nmod"
+                or not (phrase.article or phrase.owner)
+                or not following.kind == own[-1].kind == NOUN
+            ):
                 break
             own.append(word)  # "a rock and roll band"
         elif kind in (ADVERB, NEGATION) and following.kind in _MODIFIERS + VERB and (own or at > start):
@@ -148,7 +155,11 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
 
 def _is_second_verb(word: Word, following: Word, chunks: list[Chunk]) -> bool:
     """The tagger takes that of "builds and repairs boats" for a noun."""
-    is_joined = len(chunks) > 1 and isinstance(chunks[-2], VerbGroup) and getattr(chunks[-1], "kind", "") in ("c", ",")
+    is_joined = (
+        len(chunks) > 1
+        and isinstance(chunks[-2], VerbGroup)
+        and getattr(chunks[-1], "kind", "") in ("c", ",")
+    )
     return is_joined and word.text.endswith("s") and following.kind in _OPENS_PHRASE + "c,p"
 
 
@@ -157,7 +168,9 @@ def _is_listed_modifier(word: Word, chunks: list[Chunk]) -> bool:
     verb = next((one for one in reversed(chunks) if isinstance(one, VerbGroup)), None)
     if not verb or verb.auxiliary or verb.word.token.tag not in ("VBZ", "VBP") or not is_past(word.text):
         return False
-    return verb.word.kind == VERB and (chunks[-1] is verb or isinstance(chunks[-1], Word) and chunks[-1].kind in (COMMA, CONJUNCTION))
+    return verb.word.kind == VERB and (
+        chunks[-1] is verb or isinstance(chunks[-1], Word) and chunks[-1].kind in (COMMA, CONJUNCTION)
+    )
 
 
 def _is_modifying_verb(word: Word, phrase: Phrase) -> bool:
@@ -206,7 +219,9 @@ def _read_verb(words: list[Word], at: int, chunks: list[Chunk]) -> int:
         status = lexicon.MOODS.get(auxiliary, status)
     last = auxiliaries[-1] if auxiliaries else ""
     is_passive = (last in lexicon.BE or last.startswith("g")) and not verb.text.endswith("ing")
-    if words[past].text in lexicon.PARTICLES and (words[past].token.tag == "RP" or words[past + 1].kind == "p"):
+    if words[past].text in lexicon.PARTICLES and (
+        words[past].token.tag == "RP" or words[past + 1].kind == "p"
+    ):
         verb, past = replace(verb, text=f"{verb.text} {words[past].text}"), past + 1
     chunks.append(VerbGroup(verb, " ".join(auxiliaries), is_passive, status))
     return past
@@ -220,10 +235,17 @@ def _is_participle(auxiliary: Word, word: Word, following: Word) -> bool:
 
 def _inverted(words: list[Word], at: int, auxiliary: Word, chunks: list[Chunk]) -> tuple[int, str] | None:
     """Put the subject of "had he moved" before its verb. Returns where the verb goes on, and any doubt."""
-    if words[at].kind not in (ENTITY, PRONOUN) or words[at + 1].kind not in (VERB, AUXILIARY, ADVERB, NEGATION):
+    if words[at].kind not in (ENTITY, PRONOUN) or words[at + 1].kind not in (
+        VERB,
+        AUXILIARY,
+        ADVERB,
+        NEGATION,
+    ):
         return None
     if chunks and isinstance(chunks[-1], Phrase) and chunks[-1].head.token.dep.startswith("nsubj"):
         return None
     chunks.append(Phrase([words[at]]))
-    is_fronted = len(chunks) > 1 and (isinstance(chunks[-2], Phrase) or getattr(chunks[-2], "kind", "") == "!")
+    is_fronted = len(chunks) > 1 and (
+        isinstance(chunks[-2], Phrase) or getattr(chunks[-2], "kind", "") == "!"
+    )
     return at + 1, CONDITIONAL if auxiliary.text in ("had", "should", "were") and not is_fronted else ""

@@ -55,7 +55,9 @@ def about_the_entity(clauses: list[Clause]) -> Iterator[Clause]:
                 if phrase not in defined:
                     defined.add(phrase)
                     yield _definition(phrase, phrase.names, clauses)
-        if beside := [one for one in clause.phrases if one.parent and one.parent.is_entity]:  # "ENT in Dublin"
+        if beside := [
+            one for one in clause.phrases if one.parent and one.parent.is_entity
+        ]:  # "ENT in Dublin"
             phrases = [one.moved(one.marker) for one in beside if one.marker not in ("+", "of")]
             yield replace(copula(beside[0].parent, beside[0].moved(CORE)), phrases=phrases)
         clause = _turned(_simplified(clause))
@@ -65,8 +67,13 @@ def about_the_entity(clauses: list[Clause]) -> Iterator[Clause]:
 
 
 def _definition(phrase: Phrase, entity: Phrase, clauses: list[Clause]) -> Clause:
-    around = (one for clause in clauses if phrase in (*clause.subjects, *clause.objects) for one in clause.phrases
-              if clause.key == "be" or clause.key in _NAMING or one.parent is phrase)
+    around = (
+        one
+        for clause in clauses
+        if phrase in (*clause.subjects, *clause.objects)
+        for one in clause.phrases
+        if clause.key == "be" or clause.key in _NAMING or one.parent is phrase
+    )
     details = [replace(one, parent=None) for one in around if one.marker not in (CORE, "of")]
     clause = copula(entity, replace(phrase, marker=CORE, parent=None, article="a"))
     clause.phrases += details
@@ -161,7 +168,12 @@ def _implied(clause: Clause) -> Iterator[Clause]:
                     phrases = [one.moved(one.marker) for one in own if one.marker not in (CORE, "of")]
                     yield implied(Phrase(list(phrase.owner)), verb_of_event(phrase.head.text), phrases)
         elif phrase.marker == "with" and subject.is_entity:
-            if clause.key == "be" or any(word.kind == QUANTITY for one in clause.phrases if phrase in (one, one.parent) for word in one.words):
+            if clause.key == "be" or any(
+                word.kind == QUANTITY
+                for one in clause.phrases
+                if phrase in (one, one.parent)
+                for word in one.words
+            ):
                 had = phrase.moved(CORE)
                 below = [replace(one, parent=had) for one in clause.phrases if one.parent is phrase]
                 yield implied(subject, "have", [had, *below], is_passive=False)

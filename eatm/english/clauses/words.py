@@ -91,7 +91,11 @@ def read_words(text: str, tokens: Sequence[Token], mentions: Sequence[Mention]) 
         elif letters[index] == _HYPHEN and not _is_tight(tokens, index):
             letters[index] = STOP
     spelled = "".join(letters)
-    if "v" not in spelled and "x" not in spelled and (mistaken := re.match(r"(?:[^pE]*E\+*|[dj]*n+)(n)[pd]", spelled)):
+    if (
+        "v" not in spelled
+        and "x" not in spelled
+        and (mistaken := re.match(r"(?:[^pE]*E\+*|[dj]*n+)(n)[pd]", spelled))
+    ):
         letters[mistaken.start(1)] = VERB  # "The larvae feed on"
     levels: list[list[Word]] = [[]]
     words = levels[0]
@@ -123,14 +127,20 @@ def read_words(text: str, tokens: Sequence[Token], mentions: Sequence[Mention]) 
 
 def _is_tight(tokens: Sequence[Token], index: int) -> bool:
     inside = 0 < index < len(tokens) - 1
-    return inside and tokens[index - 1].end == tokens[index].start and tokens[index].end == tokens[index + 1].start
+    return (
+        inside
+        and tokens[index - 1].end == tokens[index].start
+        and tokens[index].end == tokens[index + 1].start
+    )
 
 
 def _mark_value(
     text: str, tokens: Sequence[Token], letters: list[str], first: int, qualifiers: dict[int, str | None]
 ) -> None:
     token = tokens[first]
-    is_named = token.word.lower() in ("number", "no", "no.") and first and letters[first - 1] in "Cn"  # "ISBN number"
+    is_named = (
+        token.word.lower() in ("number", "no", "no.") and first and letters[first - 1] in "Cn"
+    )  # "ISBN number"
     match = None if is_named else VALUE.match(text, token.start, tokens[-1].end)
     past, end = first + 1, match.end() if match else 0
     while past < len(tokens) and tokens[past].start < end:
@@ -145,14 +155,20 @@ def _mark_value(
             letters[first] = QUANTITY
         elif token.tag.startswith("NNP") and letters[first] == NOUN and not token.word.islower():
             letters[first] = _CAPITAL
-    elif past == first + 1 and token.word.isalpha() and _is_no_value(tokens, first, _CAPITAL in (before, after)):
+    elif (
+        past == first + 1
+        and token.word.isalpha()
+        and _is_no_value(tokens, first, _CAPITAL in (before, after))
+    ):
         letters[first] = _CAPITAL if token.word[0].isupper() else _plain_letter(token.word, token.tag)
     elif match[0].isdigit() and len(match[0]) < 4 and _numbers_a_name(tokens, first, before, after):
         letters[first] = _FIGURE
     else:
         is_count = match[DATE] and match[0].isdigit() and token.dep == "nummod" and before != ARTICLE
         is_count = is_count and tokens[token.head].tag == "NNS" and tokens[first - 1].word.lower() != "in"
-        letters[first:past] = (DATE if match[DATE] and not is_count else QUANTITY) + _REST * (past - first - 1)
+        letters[first:past] = (DATE if match[DATE] and not is_count else QUANTITY) + _REST * (
+            past - first - 1
+        )
         qualifiers[first] = match["qualifier"]
 
 
@@ -195,8 +211,15 @@ def _mark_name(tokens: Sequence[Token], letters: list[str], index: int) -> None:
     if letters[following] == "$" and after.ner.endswith("DATE"):
         return
     if links[0] == "of" and links[1:] in ([], ["the"]):
-        is_whole = token.ner[:1] == "I" and after.ner.startswith("B-") and (len(links) > 1 or "PERSON" in token.ner)
-        if not (is_whole or token.ner.endswith("NORP") or after.dep in _MODIFYING and tokens[after.head].word.islower()):
+        is_whole = (
+            token.ner[:1] == "I" and after.ner.startswith("B-") and (len(links) > 1 or "PERSON" in token.ner)
+        )
+        if not (
+            is_whole
+            or token.ner.endswith("NORP")
+            or after.dep in _MODIFYING
+            and tokens[after.head].word.islower()
+        ):
             letters[index + 1] = _OF
     elif _is_link(tokens, letters, index, links, following):
         letters[index + 1 : following] = _LINK * len(links)
@@ -208,7 +231,11 @@ def _is_office(tokens: Sequence[Token], letters: list[str], index: int) -> bool:
     if index + 1 == len(tokens) or tokens[index + 1].word not in ("of", "at", "for", "to", "and", "in"):
         return False
     before = re.search("n[,c]+d?[jR]*C+$", "".join(letters[max(0, index - 9) : index + 1]))
-    if before and tokens[index + 1].word == "of" and " the " not in " ".join(one.word for one in tokens[index - 2 : index + 1]).join("  "):
+    if (
+        before
+        and tokens[index + 1].word == "of"
+        and " the " not in " ".join(one.word for one in tokens[index - 2 : index + 1]).join("  ")
+    ):
         return True  # "chairman and CEO of"
     while token.dep == "conj" and token.head < index:
         token, index = tokens[token.head], token.head
@@ -219,13 +246,20 @@ def _is_office(tokens: Sequence[Token], letters: list[str], index: int) -> bool:
         return False
     is_indefinite = any(one.word in ("a", "an") for one in tokens[max(0, index - 3) : index])
     subjects = (letters[at] for at in range(index) if tokens[at].dep.startswith("nsubj"))
-    return (is_indefinite or tokens[index + 1].word == "of" or token.ner == "") and next(subjects, "") in (ENTITY, _REST)
+    return (is_indefinite or tokens[index + 1].word == "of" or token.ner == "") and next(subjects, "") in (
+        ENTITY,
+        _REST,
+    )
 
 
-def _is_link(tokens: Sequence[Token], letters: list[str], index: int, links: list[str], following: int) -> bool:
+def _is_link(
+    tokens: Sequence[Token], letters: list[str], index: int, links: list[str], following: int
+) -> bool:
     after = tokens[following]
     if links == [","]:
-        rest = "".join("&" if one.word == "&" else letter for one, letter in zip(tokens, letters, strict=True))
+        rest = "".join(
+            "&" if one.word == "&" else letter for one, letter in zip(tokens, letters, strict=True)
+        )
         return after.word.lower() in lexicon.NAME_SUFFIXES or bool(re.match("C(?:,C)*&C", rest[following:]))
     if links == ["and"]:
         is_last = "".join(letters[following + 1 :]).lstrip(_CAPITAL)[:1] != _OF
@@ -234,18 +268,29 @@ def _is_link(tokens: Sequence[Token], letters: list[str], index: int, links: lis
         is_topic = after.ner[2:] not in ("GPE", "PERSON", "LOC") and not after.ner.startswith("B-")
         # One article for a word and a longer name: "the Marlby and Eastern Railway".
         is_pair = tokens[index - 1].word == "the" and letters[following + 1 : following + 2] == [_CAPITAL]
-        return after.word.lower() in lexicon.FIRM_ENDINGS or bool(is_last and (is_pair or has_of and is_topic))
+        return after.word.lower() in lexicon.FIRM_ENDINGS or bool(
+            is_last and (is_pair or has_of and is_topic)
+        )
     if lexicon.NAME_PARTICLES.issuperset(links) or (links == ["'s"] and after.ner.startswith("I-")):
         return True
     if links in (["for"], ["in"], ["on"]) and _SUBJECT_MATTER.search(after.word) and "GPE" not in after.ner:
         return not tokens[index].ner.endswith(("PERSON", "GPE"))  # "Prize in Physics"
     if after.ner in ("I-WORK_OF_ART", "I-EVENT", "I-LAW"):
         return _TITLE_LINKS.issuperset(links)
-    return after.ner in ("I-ORG", "I-FAC") and links[0] in ("for", "upon", "the") and _TITLE_LINKS.issuperset(links)
+    return (
+        after.ner in ("I-ORG", "I-FAC")
+        and links[0] in ("for", "upon", "the")
+        and _TITLE_LINKS.issuperset(links)
+    )
 
 
 def _joined(
-    tokens: Sequence[Token], letters: list[str], first: int, past: int, group: str | None, qualifier: str | None
+    tokens: Sequence[Token],
+    letters: list[str],
+    first: int,
+    past: int,
+    group: str | None,
+    qualifier: str | None,
 ) -> Word:
     kind = letters[first]
     if group == "quoted":
@@ -264,7 +309,9 @@ def _joined(
             kind = DEMONYM
         elif COMPASS.fullmatch(text) or RANKING.fullmatch(text):
             kind = DIRECTION if COMPASS.fullmatch(text) else RANK
-        elif any(map(str.isdigit, last.word)) or (kind == _CAPITAL and not is_modifier and last.tag[0] == "N"):
+        elif any(map(str.isdigit, last.word)) or (
+            kind == _CAPITAL and not is_modifier and last.tag[0] == "N"
+        ):
             kind = NAME if kind == _CAPITAL else QUANTITY
         elif last.tag.startswith("VB") and not is_modifier and letters[first - 1] != ARTICLE:
             kind = VERB
@@ -272,7 +319,9 @@ def _joined(
             kind = NOUN if last.tag.startswith("NN") and not is_modifier else ADJECTIVE
     elif kind in (_LINK, _OF, _FIGURE):
         kind = _plain_letter(last.word, last.tag)
-    end = last.end - (kind in (DATE, QUANTITY) and past == len(tokens) and last.word[-1] == "." and last.word[-2:].islower())
+    end = last.end - (
+        kind in (DATE, QUANTITY) and past == len(tokens) and last.word[-1] == "." and last.word[-2:].islower()
+    )
     return Word(kind, text, tokens[first].start, end, last, past - 1, qualifier)
 
 

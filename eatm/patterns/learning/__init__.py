@@ -32,7 +32,9 @@ Analysed = tuple[LabelledDocument, list[Analysis]]
 
 
 @collector_paused()
-def clause_patterns(documents: Sequence[LabelledDocument], min_support: int | None) -> dict[int, list[Pattern]]:
+def clause_patterns(
+    documents: Sequence[LabelledDocument], min_support: int | None
+) -> dict[int, list[Pattern]]:
     """Each aspect's patterns, the commonest first.
 
     A large corpus lends a sample for finding the patterns, and is then read through to count their support.
@@ -40,7 +42,9 @@ def clause_patterns(documents: Sequence[LabelledDocument], min_support: int | No
     sentences = sum(len(document.aspects) for document in documents)
     stride = max(1, round(sentences / _SAMPLED_SENTENCES))
     sample = [_analysed(replace(one, parsed=one.parsed.unpacked())) for one in documents[::stride]]
-    least = math.ceil(min_support / stride) if min_support else max(2, round(math.sqrt(sentences / stride) / 20))
+    least = (
+        math.ceil(min_support / stride) if min_support else max(2, round(math.sqrt(sentences / stride) / 20))
+    )
     drafts = _draft(sample, least, None if min_support else _MOST_SUBTREES)
     counted = _count(drafts, sample if stride == 1 else map(_analysed, documents))
     return _filed([one for one in counted if one.aspects.total() >= (min_support or least)], documents)
@@ -59,7 +63,11 @@ def _draft(sample: Sequence[Analysed], least: int, most: int | None) -> list[Pat
     trees = [tree for statement in stated if (tree := forester.tree(*statement))]
     chosen = list(islice(covering(recurring_subtrees(trees, least)), most))
     namer = Namer(_nouns(documents), trees)
-    names = {node: namer.name(node) for node in dict.fromkeys(n for tree in trees for n in tree.nodes) if node.fillers}
+    names = {
+        node: namer.name(node)
+        for node in dict.fromkeys(n for tree in trees for n in tree.nodes)
+        if node.fillers
+    }
     fields = find_fields(names, {slot for one in chosen for slot in one.slots}, len(documents))
     return draft_patterns(chosen, fields, [document.parsed.document.text for document in documents])
 
@@ -76,7 +84,11 @@ def _statements(sample: Sequence[Analysed]) -> Iterator[tuple[Clause, int, int, 
 
 def _settle_voices(clauses: Sequence[Clause]) -> None:
     """A verb whose form leaves its voice open has the one that it mostly has."""
-    voices = Counter((one.key, bool(one.objects), one.is_passive) for one in clauses if one.is_finite and not one.has_either_voice)
+    voices = Counter(
+        (one.key, bool(one.objects), one.is_passive)
+        for one in clauses
+        if one.is_finite and not one.has_either_voice
+    )
     for clause in clauses:
         if clause.has_either_voice or (clause.is_passive and not clause.auxiliary):
             active, passive = (voices[clause.key, bool(clause.objects), voice] for voice in (False, True))
@@ -108,7 +120,10 @@ def _count(drafts: Sequence[Pattern], documents: Iterable[Analysed]) -> list[_Co
         for analysis in analyses:
             filled: dict[int, set[str | None]] = defaultdict(set)
             for match, value in claimed(matcher.matches(text, analysis)):
-                if match.source.text == match.source.pattern.text or len(counted[match.source.position].sentences) < 0:
+                if (
+                    match.source.text == match.source.pattern.text
+                    or len(counted[match.source.position].sentences) < 0
+                ):
                     filled[~match.source.position].add(match.source.slots[value.number].name)
                 filled[match.source.position].add(match.source.slots[value.number].name)
             for position, names in filled.items():
@@ -118,7 +133,10 @@ def _count(drafts: Sequence[Pattern], documents: Iterable[Analysed]) -> list[_Co
                 own.aspects[document.aspects[analysis.sentences[-1]]] += 1
                 for name in names:
                     own.documents[name].add(number)
-                if len(filled.get(~position, ())) == len(own.pattern.slots) and len(own.sentences) < _EXAMPLE_POOL:
+                if (
+                    len(filled.get(~position, ())) == len(own.pattern.slots)
+                    and len(own.sentences) < _EXAMPLE_POOL
+                ):
                     own.sentences.append(text[analysis.tokens[0].start : analysis.tokens[-1].end])
     return counted
 
@@ -131,7 +149,9 @@ def _filed(counted: Sequence[_Counted], documents: Sequence[LabelledDocument]) -
             filling[name] |= own
     commonest = sorted(filling, key=lambda name: -len(filling[name]))[:_MOST_COLUMNS]
     columns = {name for name in commonest if len(filling[name]) >= _LEAST_FILLED * len(documents)}
-    filed: dict[int, list[Pattern]] = {aspect: [] for aspect in sorted({a for one in documents for a in one.aspects})}
+    filed: dict[int, list[Pattern]] = {
+        aspect: [] for aspect in sorted({a for one in documents for a in one.aspects})
+    }
     for one in sorted(counted, key=lambda one: -one.aspects.total()):
         aspect = max(sorted(one.aspects), key=one.aspects.__getitem__)
         pattern = replace(

@@ -14,7 +14,21 @@ from eatm.patterns.learning.wording import Wordings
 OPEN, KIND = "open", "kind"
 BEFORE, BEARING = "before", "bearing"  # the markers of a modifier, and of a direction without a preposition
 _DEEPEST = 3
-_UNSAID = frozenset(["+", "including", "such as", "like", "than", "according to", "because of", "due to", "despite", "rather than", "instead of"])
+_UNSAID = frozenset(
+    [
+        "+",
+        "including",
+        "such as",
+        "like",
+        "than",
+        "according to",
+        "because of",
+        "due to",
+        "despite",
+        "rather than",
+        "instead of",
+    ]
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -116,7 +130,11 @@ class Forester:
         """None unless its subject, its verb and its object can be a pattern's."""
         subject = [] if clause.subject.is_entity else self._wordings.of_subject(clause.subject)
         is_restricted = any(one.parent is clause.subject and one.marker == "of" for one in clause.phrases)
-        if not (subject or clause.subject.is_entity) or is_restricted or not self._wordings.is_shared(clause.lemma):
+        if (
+            not (subject or clause.subject.is_entity)
+            or is_restricted
+            or not self._wordings.is_shared(clause.lemma)
+        ):
             return None
         objects = clause.objects
         core = objects[-1] if objects and any(one.parent is objects[-1] for one in clause.phrases) else None
@@ -126,7 +144,9 @@ class Forester:
             return None
         wording = " ".join(_stems(subject)), clause.key, " ".join(_stems(label[0])), label[1]
         root = self._node(self._roots, "passive" if clause.is_passive else "active", wording, "")
-        tree = ClauseTree(clause, document, sentence, aspect, {root: Spelling(clause.subject, subject)}, clause.is_cut)
+        tree = ClauseTree(
+            clause, document, sentence, aspect, {root: Spelling(clause.subject, subject)}, clause.is_cut
+        )
         placed: dict[Phrase | None, Node] = {None: root, clause.subject: root}
         for phrase in sorted(clause.phrases, key=lambda one: one is not core):
             self._add(tree, phrase, placed, core)
@@ -134,9 +154,13 @@ class Forester:
             node.trees.append(tree)
         return tree
 
-    def _add(self, tree: ClauseTree, phrase: Phrase, placed: dict[Phrase | None, Node], core: Phrase | None) -> None:
+    def _add(
+        self, tree: ClauseTree, phrase: Phrase, placed: dict[Phrase | None, Node], core: Phrase | None
+    ) -> None:
         clause, parent = tree.clause, placed.get(phrase.parent)
-        is_had = phrase.marker == "with" and clause.key == "be" and phrase.head.kind == NOUN  # and restated so
+        is_had = (
+            phrase.marker == "with" and clause.key == "be" and phrase.head.kind == NOUN
+        )  # and restated so
         if parent is None or phrase.marker in _UNSAID or phrase.is_denied or is_had:
             return
         if parent.slot and phrase.marker == "of" and parent.slot != DIRECTION:
@@ -160,7 +184,11 @@ class Forester:
             tree.nodes.setdefault(node, Spelling(phrase, words))
         rest = phrase.words[: len(phrase.words) - len(words)]
         if slot and node in tree.nodes:
-            own = runs(rest, PLAIN)[-1:] if slot == KIND else [rest if phrase.head.kind in PLAIN else [phrase.head]]
+            own = (
+                runs(rest, PLAIN)[-1:]
+                if slot == KIND
+                else [rest if phrase.head.kind in PLAIN else [phrase.head]]
+            )
             node.fillers += (Filler(tree, run) for run in own)
             rest = [word for word in rest if word.kind not in PLAIN and word is not phrase.head]
         if slot in ("", KIND, DIRECTION) and node in tree.nodes:
@@ -176,14 +204,23 @@ class Forester:
         if words and words[-1] is phrase.head:
             return words, ""
         if kind in (DATE, QUANTITY, RANK, DIRECTION):
-            is_bare = clause.key == "be" and phrase.marker == CORE and clause.subject.is_entity and kind in (DATE, RANK)
+            is_bare = (
+                clause.key == "be"
+                and phrase.marker == CORE
+                and clause.subject.is_entity
+                and kind in (DATE, RANK)
+            )
             return None if is_bare or phrase.head.text == "one" else (words, kind)
         is_complement = clause.key == "be" and phrase.marker == CORE
         if is_complement and clause.subject.is_entity:
             is_kind = kind == NOUN and (phrase.follows or phrase).article in ("a", "") and not phrase.owner
             is_kind &= not any(one.parent is phrase and one.marker == "of" for one in clause.phrases)
             return ([], KIND) if is_kind else None
-        return (words, OPEN) if kind in (NAME, PERIOD, DEMONYM, NOUN) or (kind == ADJECTIVE and is_complement) else None
+        return (
+            (words, OPEN)
+            if kind in (NAME, PERIOD, DEMONYM, NOUN) or (kind == ADJECTIVE and is_complement)
+            else None
+        )
 
 
 _MODIFYING = DATE + QUANTITY + RANK + NAME + DEMONYM + PLAIN

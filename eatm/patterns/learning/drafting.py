@@ -49,12 +49,16 @@ class _Draft:
         text, *variants = self.texts
         # In the order of the pattern's slots, by which a slot that is renamed there is found again here.
         variants.sort(key=lambda one: [self.texts[text].index(own) for own in self.texts[one]])
-        fillers = {one.name: [filler for slot in own for filler in slot.fillers] for one, own in self.slots.items()}
+        fillers = {
+            one.name: [filler for slot in own for filler in slot.fillers] for one, own in self.slots.items()
+        }
         slots = tuple(_slot(name, own, texts) for name, own in fillers.items())
         return Pattern("", text, 1, slots, variants=tuple(variants))
 
 
-def draft_patterns(chosen: Iterable[Recurring], fields: Sequence[Field], texts: Sequence[str]) -> list[Pattern]:
+def draft_patterns(
+    chosen: Iterable[Recurring], fields: Sequence[Field], texts: Sequence[str]
+) -> list[Pattern]:
     """A subtree with a new field makes a pattern. Each slot's least wording is a variant of the first pattern
     that has its field. `texts` are the documents'.
     """
@@ -74,9 +78,13 @@ def draft_patterns(chosen: Iterable[Recurring], fields: Sequence[Field], texts: 
         wordings = dict.fromkeys(subtree.slots, subtree.nodes) | wordings
     said: set[tuple[Shape, int]] = set()
     for slot in sorted(field_of, key=lambda slot: -len(slot.trees)):
-        is_sure = slot in wordings or any(not tree.is_cut and not tree.clause.has_either_voice for tree in slot.trees)
+        is_sure = slot in wordings or any(
+            not tree.is_cut and not tree.clause.has_either_voice for tree in slot.trees
+        )
         if (home := homes.get(field_of[slot])) and slot.marker != WITHIN and is_sure:
-            nodes = wordings.get(slot) or frozenset(one for one in slot.trees[0].nodes if one in field_of or not one.slot or one.marker == CORE)
+            nodes = wordings.get(slot) or frozenset(
+                one for one in slot.trees[0].nodes if one in field_of or not one.slot or one.marker == CORE
+            )
             least = least_with(slot, nodes)
             if (least.nodes, id(home)) not in said:
                 said.add((least.nodes, id(home)))
@@ -98,7 +106,9 @@ def _slot(name: str, fillers: Sequence[Filler], texts: Sequence[str]) -> Slot:
     most = max(map(len, by_kind.values()))
     usual = {kind: own for kind, own in by_kind.items() if len(own) >= min(most, _USUAL_KIND * len(fillers))}
     commonest = [
-        Counter(" ".join(texts[tree.document][words[0].start : words[-1].end].split()) for tree, words in own).most_common(_EXAMPLES)
+        Counter(
+            " ".join(texts[tree.document][words[0].start : words[-1].end].split()) for tree, words in own
+        ).most_common(_EXAMPLES)
         for own in sorted(usual.values(), key=len, reverse=True)
     ]
     examples = [own[rank][0] for rank in range(_EXAMPLES) for own in commonest if rank < len(own)]
@@ -112,6 +122,8 @@ def _type(usual: Mapping[str, Sequence[Filler]]) -> str:
         return "quantity"
     if not usual.keys() <= {NAME, DEMONYM}:
         return "other"
-    labels = Counter(_TYPES.get(one.words[-1].token.ner[2:], "other") for own in usual.values() for one in own)
+    labels = Counter(
+        _TYPES.get(one.words[-1].token.ner[2:], "other") for own in usual.values() for one in own
+    )
     ((label, count),) = labels.most_common(1)
     return label if 2 * count > labels.total() else "other"

@@ -56,11 +56,19 @@ class Namer:
         if slot.slot == KIND:
             return "occupation" if self._is_about_people else "type"
         if DIRECTION in (slot.slot, parent.slot):
-            return "direction" if slot.slot == DIRECTION else "distance" if slot.marker == BEFORE else "direction from"
+            return (
+                "direction"
+                if slot.slot == DIRECTION
+                else "distance"
+                if slot.marker == BEFORE
+                else "direction from"
+            )
         if slot.marker == BEFORE:
             return _of_modifier(slot.slot, above, slot.root.is_definition and parent.marker == CORE)
         if slot.marker == "of" and above:
-            is_attribute = slot.root.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
+            is_attribute = (
+                slot.root.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
+            )
             return above if is_attribute else f"{above} of"
         if slot.marker == CORE:
             return self._of_object(slot, tree)
@@ -70,7 +78,9 @@ class Namer:
         lemma = tree.clause.lemma
         if lemma in _BEING and slot.slot == QUANTITY and not slot.root.subject:
             units = (one for one in tree.nodes if one.parent is slot.root and one.wording and not one.slot)
-            return next((f"{one.marker} {_words(one, tree)}" for one in units), "distance")  # "above sea level"
+            return next(
+                (f"{one.marker} {_words(one, tree)}" for one in units), "distance"
+            )  # "above sea level"
         if lemma == "be":
             heads = [filler.words[-1] for filler in slot.fillers]
             return "description" * (2 * len({head.text for head in heads if head.kind in PLAIN}) > len(heads))
@@ -94,7 +104,9 @@ class Namer:
                 return "distance from"
             if marker in _WHERE and (marker != "at" or not noun or not self._is_about_people):
                 return _WHERE[marker]
-            noun = noun or ("located" if marker != "by" and not self._is_about_people and (verb or marker == "on") else "")
+            noun = noun or (
+                "located" if marker != "by" and not self._is_about_people and (verb or marker == "on") else ""
+            )
             noun = noun or (self._shared_noun(core) if core else "")
         if marker == "by" and clause.is_passive and not noun:
             return self._derived(agent_nouns(clause.lemma), f"{verb} by")
@@ -114,7 +126,11 @@ class Namer:
                 *before, head = tree.nodes[slot].phrase.words
                 last = re.split(" (?:of|for|in) ", head.text)[0].split(" ")[-1].lower()
                 own = [head.token.lemma.lower()] if head.kind == NOUN and " " not in head.text else [last]
-                own += [word.token.lemma.lower() for word in before[-1:] if word.kind == NOUN and head.kind == NAME]
+                own += [
+                    word.token.lemma.lower()
+                    for word in before[-1:]
+                    if word.kind == NOUN and head.kind == NAME
+                ]
                 nouns.update(noun for noun in own if noun in self._nouns and noun not in UNTELLING)
             noun, count = max(nouns.items(), key=lambda item: item[1], default=("", 0))
             self._shared[slot] = noun if count >= max(2, _SHARED_BY * len(slot.trees)) else ""
@@ -143,4 +159,6 @@ def _verb(tree: ClauseTree) -> str:
 
 
 def _joined(*words: str) -> str:
-    return "_".join(dict.fromkeys(re.findall(r"[^\W_]+", " ".join(words).lower().replace(".", "")))) or "value"
+    return (
+        "_".join(dict.fromkeys(re.findall(r"[^\W_]+", " ".join(words).lower().replace(".", "")))) or "value"
+    )

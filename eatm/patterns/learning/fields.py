@@ -21,7 +21,12 @@ from eatm.patterns.learning.field_names import Name
 
 # For each block of features: the prior's concentration, the most values of a slot that count as evidence, and
 # the most log odds that it gives to a merger. Slots in like places may hold anything, so places mainly say no.
-_BLOCKS = {"words": (30.0, 30, 10.0), "type": (3.0, 5, 0.5), "aspect": (3.0, 4, 1.0), "company": (6.0, 3, 1.0)}
+_BLOCKS = {
+    "words": (30.0, 30, 10.0),
+    "type": (3.0, 5, 0.5),
+    "aspect": (3.0, 4, 1.0),
+    "company": (6.0, 3, 1.0),
+}
 # Prior log odds of a merger, and what the words around two slots add to them.
 _PRIOR, _SAME_NAME, _SAME_OBJECT, _AKIN_NAMES, _OTHER_MARKER = -6.0, 10.0, 6.0, 4.0, -2.0
 _MOST_FROM_ABSENCE, _SIDE_BY_SIDE = 6.0, -3.0
@@ -56,7 +61,9 @@ def find_fields(names: Mapping[Node, Name], chosen: Container[Node], documents: 
             groups.setdefault(key, Field(names[slot].short)).add(slot)
     opens = {group: any(slot in chosen for slot in group.slots) for group in groups.values()}
     # Objects come first, since what stands beside one field is likely to be one field too.
-    ranked = sorted(opens, key=lambda one: (not opens[one], one.slots[0].marker != CORE, -len(one.statements)))
+    ranked = sorted(
+        opens, key=lambda one: (not opens[one], one.slots[0].marker != CORE, -len(one.statements))
+    )
     by_sort: dict[str, list[Field]] = defaultdict(list)
     for group in ranked:
         by_sort[_sort(group)].append(group)
@@ -95,21 +102,31 @@ def _likeliest(
     best, likeliest = 0.0, None
     from_values = mixture.log_factors(group, fields)
     for other in fields:
-        is_namesake = other.name == group.name and (group.slots[0].slot == DATE) == (other.slots[0].slot == DATE)
+        is_namesake = other.name == group.name and (group.slots[0].slot == DATE) == (
+            other.slots[0].slot == DATE
+        )
         if other not in from_values and not is_namesake:
             continue
         odds = _PRIOR + from_values.get(other, 0)
         if odds + _SAME_NAME * is_namesake + _SAME_OBJECT + _MOST_FROM_ABSENCE > best:
             odds = max(odds, _PRIOR) if is_namesake else odds
             odds += _from_wording(group, other, field_of)
-            if odds + _MOST_FROM_ABSENCE > best and (odds := odds + _from_documents(group, other, documents)) > best:
+            if (
+                odds + _MOST_FROM_ABSENCE > best
+                and (odds := odds + _from_documents(group, other, documents)) > best
+            ):
                 best, likeliest = odds, other
     return likeliest
 
 
 def _has_object(slot: Node) -> bool:
     """So that it may tell of the object: "opened a shop in 1950"."""
-    return slot.marker != CORE and slot.root.marker == "active" and slot.root.verb != "be" and bool(slot.root.wording[-1])
+    return (
+        slot.marker != CORE
+        and slot.root.marker == "active"
+        and slot.root.verb != "be"
+        and bool(slot.root.wording[-1])
+    )
 
 
 def _from_wording(group: Field, other: Field, field_of: Mapping[Node, Field]) -> float:
@@ -128,7 +145,9 @@ def _from_wording(group: Field, other: Field, field_of: Mapping[Node, Field]) ->
     is_marked_alike = is_attribute or any(one.marker == slot.marker for one in other.slots)
     odds = _AKIN_NAMES if ours < theirs or theirs < ours else 0 if is_marked_alike else _OTHER_MARKER
     anchor = _anchor(slot, field_of)
-    return odds + _SAME_OBJECT * (anchor is not None and any(_anchor(one, field_of) == anchor for one in other.slots))
+    return odds + _SAME_OBJECT * (
+        anchor is not None and any(_anchor(one, field_of) == anchor for one in other.slots)
+    )
 
 
 def _anchor(slot: Node, field_of: Mapping[Node, Field]) -> tuple[object, str] | None:
@@ -149,12 +168,17 @@ def _from_documents(group: Field, other: Field, documents: int) -> float:
     are taken for Poisson's. Wordings in one sentence are a contrast: "was nominated for two, and won one".
     """
     ours, theirs = group.statements, other.statements
-    clashes = sum(set().union(*ours[one]).isdisjoint(set().union(*theirs[one])) for one in ours.keys() & theirs.keys())
+    clashes = sum(
+        set().union(*ours[one]).isdisjoint(set().union(*theirs[one])) for one in ours.keys() & theirs.keys()
+    )
     by_chance = len(ours) * len(theirs) / documents
     twice = sum(own[0] != own[-1] for own in theirs.values())
     overlap = min(1, max(_LEAST_OVERLAP, twice * documents / len(theirs) ** 2))
     contrasts = len(group.sentences & other.sentences) / math.sqrt(len(group.sentences))
-    return min(_MOST_FROM_ABSENCE, clashes * math.log(overlap) + by_chance * (1 - overlap)) + _SIDE_BY_SIDE * contrasts
+    return (
+        min(_MOST_FROM_ABSENCE, clashes * math.log(overlap) + by_chance * (1 - overlap))
+        + _SIDE_BY_SIDE * contrasts
+    )
 
 
 def _sort(group: Field) -> str:
@@ -188,11 +212,18 @@ class _Mixture:
         self._rows = {group: row for row, group in enumerate(groups)}
         # A value counts once in a document.
         distinct = [
-            {(one.tree.document, one.words[-1].text): (slot, one) for slot in group.slots for one in slot.fillers}
+            {
+                (one.tree.document, one.words[-1].text): (slot, one)
+                for slot in group.slots
+                for one in slot.fillers
+            }
             for group in groups
         ]
         self._blocks = [
-            _Block([Counter(f for pair in own.values() for f in _features(*pair, name)) for own in distinct], *block)
+            _Block(
+                [Counter(f for pair in own.values() for f in _features(*pair, name)) for own in distinct],
+                *block,
+            )
             for name, block in _BLOCKS.items()
         ]
 
@@ -213,7 +244,9 @@ class _Mixture:
 class _Block:
     """[fields, features] counts, under a prior whose mean is the corpus's distribution."""
 
-    def __init__(self, counts: Sequence[Counter[str]], concentration: float, most: int, ceiling: float) -> None:
+    def __init__(
+        self, counts: Sequence[Counter[str]], concentration: float, most: int, ceiling: float
+    ) -> None:
         numbers = {feature: at for at, feature in enumerate({one: None for own in counts for one in own})}
         self._counts = np.zeros((len(counts), len(numbers)), np.float32)
         for row, own in zip(self._counts, counts, strict=True):
@@ -229,10 +262,18 @@ class _Block:
         features = np.flatnonzero(self._counts[row])
         scale = min(1, self._most / max(self._totals[row], 1))
         scales = np.minimum(1, 4 * self._most / np.maximum(self._totals[others], 1))
-        own, theirs = self._counts[row, features] * scale, self._counts[np.ix_(others, features)] * scales[:, None]
+        own, theirs = (
+            self._counts[row, features] * scale,
+            self._counts[np.ix_(others, features)] * scales[:, None],
+        )
 
         def gain(prior: np.ndarray | float, theirs: np.ndarray, own: np.ndarray) -> np.ndarray:
-            return gammaln(prior + theirs + own) - gammaln(prior + theirs) - gammaln(prior + own) + gammaln(prior)
+            return (
+                gammaln(prior + theirs + own)
+                - gammaln(prior + theirs)
+                - gammaln(prior + own)
+                + gammaln(prior)
+            )
 
         totals = gain(self._concentration, self._totals[others] * scales, own.sum())
         return np.minimum(self._ceiling, gain(self._prior[features], theirs, own).sum(1) - totals)

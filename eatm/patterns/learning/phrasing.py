@@ -22,14 +22,18 @@ def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
     votes = Counter(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
     pieces = max(votes, key=votes.__getitem__)
     rest = " ".join("{}" if isinstance(piece, Node) else piece for piece in pieces).replace(" ,", ",")
-    return _AN.sub("an ", f"{subject_and_verb(subtree)} {rest}"), [one for one in pieces if isinstance(one, Node)]
+    return _AN.sub("an ", f"{subject_and_verb(subtree)} {rest}"), [
+        one for one in pieces if isinstance(one, Node)
+    ]
 
 
 def subject_and_verb(subtree: Recurring) -> str:
     """As the finite clauses have them. Failing those, what has a date is in the past."""
     finite = [tree for tree in subtree.trees if tree.clause.is_finite and not tree.clause.has_either_voice]
     is_dated = any(node.slot == DATE or node.marker == "by" for tree in subtree.trees for node in tree.nodes)
-    votes = Counter(f"{_subject(tree)} {_verb(tree, bool(finite), is_dated)}" for tree in (finite or subtree.trees)[:200])
+    votes = Counter(
+        f"{_subject(tree)} {_verb(tree, bool(finite), is_dated)}" for tree in (finite or subtree.trees)[:200]
+    )
     return max(votes, key=votes.__getitem__)
 
 
@@ -55,7 +59,9 @@ def _verb(tree: ClauseTree, is_finite: bool, is_past: bool) -> str:
         be = ("were" if is_plural else "was") if is_past else "are" if is_plural else "is"
         words = [be, verb or participle(lemma)] if clause.is_passive else [be]
     else:
-        words = [past_tense(lemma) if is_past and lemma != "have" else lemma if is_plural else third_person(lemma)]
+        words = [
+            past_tense(lemma) if is_past and lemma != "have" else lemma if is_plural else third_person(lemma)
+        ]
     return " ".join(words) + space + particle
 
 
@@ -78,7 +84,11 @@ def _pieces(tree: ClauseTree, subtree: Recurring, node: Node) -> Iterator[str | 
     def order(child: Node) -> tuple[bool, bool, int]:
         """What was fronted goes last."""
         position = tree.nodes[child].phrase.head.start
-        return child.marker not in (CORE, BEARING, "of", WITHIN), position < start and child.slot == DATE, position
+        return (
+            child.marker not in (CORE, BEARING, "of", WITHIN),
+            position < start and child.slot == DATE,
+            position,
+        )
 
     for child in sorted((one for one in children if one not in modifiers), key=order):
         yield from _pieces(tree, subtree, child)

@@ -75,7 +75,11 @@ def _is_field(slot: Node, parent: Node) -> bool:
         around = [*parent.children.values(), *(slot.root.children.values() if parent.marker == CORE else ())]
         complements = (one for one in around if one is not parent and not one.is_optional)
         is_completed = any(2 * len(one.trees) > len(parent.trees) for one in complements)
-        is_genre = slot.root.is_definition and parent.marker == CORE and not any(one.marker == "of" and 2 * len(one.trees) > len(parent.trees) for one in around)
+        is_genre = (
+            slot.root.is_definition
+            and parent.marker == CORE
+            and not any(one.marker == "of" and 2 * len(one.trees) > len(parent.trees) for one in around)
+        )
         is_owned = 2 * sum(tree.nodes[parent].phrase.is_entitys for tree in parent.trees) > len(parent.trees)
         return share >= _EXPECTED and (is_genre and share > 0.4 or not (is_completed or is_owned))
     if slot.marker == BEFORE:
@@ -97,14 +101,20 @@ def is_whole_in(tree: ClauseTree, subtree: Recurring) -> bool:
 def is_said_whole(subtree: Recurring) -> bool:
     """Whether it is a clause and no fragment: enough of those that hold it need nothing more."""
     whole = sum(is_whole_in(tree, subtree) for tree in subtree.trees)
-    is_worded = len(subtree.trees) > 4 or any(one.clause.is_passive or one.clause.is_finite for one in subtree.trees)
-    return is_worded and whole >= min(len(subtree.trees), max(2, _WHOLE_SHARE * len(subtree.trees)), _WHOLE_ENOUGH)
+    is_worded = len(subtree.trees) > 4 or any(
+        one.clause.is_passive or one.clause.is_finite for one in subtree.trees
+    )
+    return is_worded and whole >= min(
+        len(subtree.trees), max(2, _WHOLE_SHARE * len(subtree.trees)), _WHOLE_ENOUGH
+    )
 
 
 def covering(subtrees: Sequence[Recurring]) -> Iterator[Recurring]:
     """Greedily, the whole ones that account for most values in slots that no earlier one has."""
     subtrees = [one for one in subtrees if 0 < len(one.slots) <= _MOST_SLOTS and is_said_whole(one)]
-    supports = [len(Recurring.of(frozenset(n for n in one.nodes if not n.may_lack)).trees) for one in subtrees]
+    supports = [
+        len(Recurring.of(frozenset(n for n in one.nodes if not n.may_lack)).trees) for one in subtrees
+    ]
     covered: set[Node] = set()
 
     def gain(at: int) -> float:
@@ -115,7 +125,9 @@ def covering(subtrees: Sequence[Recurring]) -> Iterator[Recurring]:
         if supports[at] < _COMPANY * max((len(node.trees) for node in new), default=0):
             return 0
         needed = sum(not node.may_lack for node in new)
-        return sum(min(supports[at], len(node.trees)) if node.may_lack else supports[at] * needed for node in new)
+        return sum(
+            min(supports[at], len(node.trees)) if node.may_lack else supports[at] * needed for node in new
+        )
 
     queue = [(-gain(at), len(one.nodes), at) for at, one in enumerate(subtrees)]
     heapq.heapify(queue)

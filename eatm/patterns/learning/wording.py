@@ -28,7 +28,9 @@ def shared_probabilities(documents: Iterable[LabelledDocument]) -> dict[str, flo
     counts: Counter[tuple[str, bool]] = Counter()
     for document in documents:
         for sentence, roles in zip(document.parsed.sentences(), document.roles, strict=True):
-            counts.update(zip([token.lemma for token in sentence.tokens], [r != "document" for r in roles], strict=True))
+            counts.update(
+                zip([token.lemma for token in sentence.tokens], [r != "document" for r in roles], strict=True)
+            )
     folded: Counter[tuple[str, bool]] = Counter()
     for (lemma, is_shared), count in counts.items():
         folded[lemma.lower(), is_shared] += count
@@ -68,7 +70,11 @@ class Wordings:
 
     def _could_be_wording(self, word: Word) -> bool:
         is_common = word.kind in (NOUN, ADJECTIVE) or (word.kind == NAME and " " not in word.text)
-        return is_common and word.text.replace("-", "").replace(".", "").isalpha() and self.is_shared(word.token.lemma)
+        return (
+            is_common
+            and word.text.replace("-", "").replace(".", "").isalpha()
+            and self.is_shared(word.token.lemma)
+        )
 
     def _head(self, phrase: Phrase) -> str:
         """A name is wording only where it is used as a common noun: "her PhD"."""
@@ -94,7 +100,9 @@ class Wordings:
         place, head = place_of(clause, phrase), self._head(phrase)
         is_attribute = phrase.marker == "with" or (clause.key == "have" and phrase.marker == CORE)
         if phrase.head.kind in (NAME, QUANTITY) and not head:
-            words = self._compound(place, head, phrase, 0 if is_attribute or phrase.head.kind == QUANTITY else 0.3)
+            words = self._compound(
+                place, head, phrase, 0 if is_attribute or phrase.head.kind == QUANTITY else 0.3
+            )
             return words if words and words[-1].kind == NOUN else []
         if not head or self._heads[place][head] < self._least:
             return []
@@ -112,15 +120,25 @@ class Wordings:
         words = self._nearest(phrase)
         keys = tuple(stem(word.text) for word in words)
         enough = max(self._least, share * self._heads[place][head])
-        return next((words[at:] for at in range(len(keys)) if self._modifiers[place, head, keys[at:]] >= enough), [])
+        return next(
+            (words[at:] for at in range(len(keys)) if self._modifiers[place, head, keys[at:]] >= enough), []
+        )
 
     def _is_wording(self, place: Place, head: str, is_attribute: bool) -> bool:
         count, total = self._heads[place][head], self._heads[place].total()
         own, all_ = self._dependents[place, head], self._dependents[place, None]
         if place == _DEFINITION:
             # "A comedy film" has a slot for its genre where most are films, and few are comedies.
-            kinds = [times for (*at, keys), times in self._modifiers.items() if at == [place, head] and len(keys) == 1]
-            if count >= _USUAL * total and own[NOUN] >= _USUAL * count and max(kinds, default=0) < _USUAL * count:
+            kinds = [
+                times
+                for (*at, keys), times in self._modifiers.items()
+                if at == [place, head] and len(keys) == 1
+            ]
+            if (
+                count >= _USUAL * total
+                and own[NOUN] >= _USUAL * count
+                and max(kinds, default=0) < _USUAL * count
+            ):
                 return True
         elif count >= _DOMINANT * total:
             return True
@@ -137,7 +155,8 @@ class Wordings:
         return any(
             marker == "of" or own[marker] / count - (all_[marker] - own[marker]) / rivals >= _CONTRAST
             for marker in usual
-            if marker not in (_MODIFIED, _OWNED, NOUN) and (marker not in ("in", RANK) or place[1:] != ("be", CORE))
+            if marker not in (_MODIFIED, _OWNED, NOUN)
+            and (marker not in ("in", RANK) or place[1:] != ("be", CORE))
         )
 
 
