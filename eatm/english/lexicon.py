@@ -18,6 +18,7 @@ PREPOSITIONS = word_set("""
     under until up upon via with within without""")
 # With the preposition that follows, these make one: "due to".
 PREPOSITION_OPENERS = word_set("according adjacent because close due instead next prior rather such together")
+EXEMPLIFYING = ("including", "such as")
 PARTICLES = word_set("up out down off")
 LOCATIVES = word_set("in at near within from to into of on outside around across throughout")
 ARTICLES = word_set("a an the this these")
@@ -37,11 +38,12 @@ ASIDES = word_set(
 
 # What keeps a clause from being asserted.
 MOODS = word_table("""
-    conditional: if unless whether provided providing assuming supposing lest would could might should,
+    conditional: if unless whether lest would could might should,
     planned: will wo shall 'll,
     claimed: allegedly reportedly supposedly purportedly reputedly falsely wrongly mistakenly erroneously
         incorrectly possibly,
     denied: almost nearly without""")
+SUPPOSING = word_set("provided providing assuming suppose supposing imagine")
 SUBORDINATORS = word_set("although though because while whilst whereas when if unless whether lest")
 # What is begun or managed is done, as what is planned or refused is not: "went on to win".
 IMPLICATIVES = word_set("begin start continue go manage come proceed help")
@@ -52,19 +54,30 @@ FACTUAL_PREPOSITIONS = word_set("before after since upon on by for until despite
 PLACING_VERBS = word_set("locate situate lie sit stand position")
 
 # Verbs that say little without their object, and nouns that would say nothing as a heading.
-LIGHT_VERBS = word_set("be have do make take get give go come become begin include remain continue use")
+LIGHT_VERBS = word_set("be have do make take get give go come become begin remain continue use see follow mark")
 UNTELLING = word_set("year time day month number part one way thing type kind lot end age today other")
+
+# Verbs of like meaning. They only make it likelier that two slots are one field: counts may still say no.
+NEAR_SYNONYMS = word_table("""
+    found: found establish form start, consist: consist comprise compose, contain: contain include feature,
+    call: know call refer name nickname title, base: base headquarter locate situate,
+    run: run operate manage, win: win receive award earn garner obtain, make: make produce manufacture,
+    occur: occur find live inhabit, derive: derive take come originate, buy: buy acquire purchase,
+    offer: offer provide, focus: focus specialize specialise concentrate, write: write author,
+    build: build construct erect, create: create develop invent, close: close disband dissolve,
+    move: move relocate emigrate, appear: appear star act, publish: publish release issue,
+    depict: depict portray follow chronicle explore, complete: complete finish, serve: serve work""")
 
 # Nouns that only count or pick out what follows their "of".
 PARTITIVES = word_set("number variety range lot total series much most many some all several")
 # Modifiers that make no value.
 VAGUE = word_set("""
     many several numerous various other few more most such own important major significant notable key
-    great main famous popular well-known very only same""")
+    great main famous popular well-known very same""")
 # A name that ends in one of these is a time, not a place.
 PERIODS = word_set("""
     war wars age ages era period dynasty reign century revolution renaissance depression holocaust blitz
     crusade antiquity christmas easter lent advent ramadan passover hanukkah diwali eve day""")
-NAME_PARTICLES = word_set("& am bin da das de del della der des di do dos du el ibn la le nad van von y zu")
+NAME_PARTICLES = word_set("& am bin da das de del della der des di do dos du el ibn la le nad upon van von y zu")
 NAME_SUFFIXES = word_set("inc inc. jr jr. sr. ltd ltd. llc llp l.p. plc co. corp. s.a.")
 FIRM_ENDINGS = word_set("company co co. son sons partners associates brothers daughters")

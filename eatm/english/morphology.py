@@ -59,7 +59,7 @@ def is_past(word: str) -> bool:
 
 def past_tense(verb: str) -> str:
     forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb)
-    doubled = re.sub(r"(?:^[^aeiou]*[aeiou]|(?:re|ns|in|de)fe|mi|cu|pe|tro)([bdglmnprt])$", r"\g<0>\1", verb)
+    doubled = re.sub(r"^[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$", r"\g<0>" + verb[-1:].strip("\\"), verb)
     regular = re.sub(r"(?<=[^aeiou])y$", "i", doubled).removesuffix("e") + "ed"
     return verb if verb in _UNCHANGED - {"run"} else next(forms, regular)
 

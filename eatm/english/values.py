@@ -3,7 +3,7 @@
 import re
 
 # The kinds of word. Each is a letter, so that a sentence's words spell a string for expressions to read.
-ENTITY, DATE, QUANTITY, RANK, NAME, PERIOD, DEMONYM, DIRECTION, NOUN, ADJECTIVE = "EDQRNTGWnj"
+ENTITY, DATE, QUANTITY, RANK, NAME, PERIOD, DEMONYM, DIRECTION, NOUN, ADJECTIVE = NOMINAL = "EDQRNTGWnj"
 
 MONTHS = """january february march april may june july august september october november december
     jan feb mar apr jun jul aug sept sep oct nov dec""".split()  # noqa: SIM905
@@ -45,7 +45,7 @@ _UNIT = (
 )
 _QUANTITY = rf"""
     (?: between\s(?!{_YEAR}){_NUMBER}\sand\s | (?:no\.|number|\#)\s? )?
-    {_NUMBER} (?: {_UNIT}?(?:{_DASH}|\s(?:to|out\sof|by|x|×)\s|\sof\s(?=\d+(?![\d,.]*\s\w))){_NUMBER} )*
+    {_NUMBER} (?: {_UNIT}?(?:{_DASH}|\s(?:to|out\sof|by|x|×)\s|\s(?:of|in)\s(?!{_YEAR})(?=\d+(?![\d,.]*\s\w))){_NUMBER} )*
     (?: {_UNIT} (?: ,?\s(?:and\s)?\d+\s?(?:in|inch(?:es)?|oz|ounces|minutes|seconds)\b(?!\s\d) | (?:/|\sper\s)\w+ )? )?"""
 _QUALIFIER = rf"(?:(?P<qualifier>{QUALIFIERS})\s?)?".replace(" ", r"\s")
 # A year is no count of units: "2000 km".

@@ -1,81 +1,72 @@
-"""Short names for aspects, from the words that cover most of their sentences and few of the others'."""
+"""Short names for aspects, from the nouns that cover most of their sentences and few of the others'."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
-from eatm.english.lexicon import LIGHT_VERBS, UNTELLING
+from eatm.english.lexicon import LIGHT_VERBS, PLACING_VERBS, UNTELLING
 from eatm.english.morphology import event_nouns
+from eatm.english.values import VALUE
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
 _DOCUMENTS_READ = 1000
-_OPENING = "overview"  # a description's first sentence, whatever it mentions
-_VERB_WORTH = 0.7  # beside a noun's
-_NEXT_NAME = 0.3  # of the first name's score
-_MOST_NAMES, _COVERED = 3, 0.6
+_OPENING, _REST = "overview", "miscellaneous"
+_MOSTLY = 0.6  # of an aspect's sentences
+_TELLING = 0.2  # of an aspect's sentences, those that its name must cover
+_CATEGORY = 0.3  # of the documents, those whose first sentence calls the entity so
+_VERB_WORTH, _SECOND_NAME = 0.5, 0.35  # beside a noun's score, and the first name's
 
 
 def name_aspects(aspects: Sequence[int], documents: Sequence[LabelledDocument]) -> list[str]:
     """Distinct names, such as "prize" or "degree and university"."""
-    sentences = [
-        (position, sentence)
-        for document in documents[:: 1 + len(documents) // _DOCUMENTS_READ]
-        for position, sentence in enumerate(document.sentences())
-    ]
-    nouns = Counter(t.lemma for _, one in sentences for t in one.sentence.tokens if t.pos == "NOUN")
+    documents = documents[:: 1 + len(documents) // _DOCUMENTS_READ]
+    sentences = [pair for document in documents for pair in enumerate(document.sentences())]
+    tokens = [(position, token) for position, one in sentences for token in one.sentence.tokens]
+    nouns = {token.lemma for _, token in tokens if token.pos == "NOUN"}
+    kinds = Counter(token.lemma for position, token in tokens if not position and token.dep == "attr")
     holders: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for number, (position, sentence) in enumerate(sentences):
-        for key, spelling in [*_suggestions(sentence, nouns), *[(_OPENING, _OPENING)] * (not position)]:
-            holders[sentence.aspect][key].add(number)
-            spellings[key][spelling] += 1
-    totals = Counter({key: sum(len(own.get(key, ())) for own in holders.values()) for key in spellings})
+    for number, (_, sentence) in enumerate(sentences):
+        for key, spelling in _suggestions(sentence, nouns):
+            if kinds[key] < _CATEGORY * len(documents):
+                holders[sentence.aspect][key].add(number)
+                spellings[key][spelling] += 1
     sizes = Counter(sentence.aspect for _, sentence in sentences)
+    openings = Counter(sentence.aspect for position, sentence in sentences if not position)
     names: dict[int, str] = {}
-    for aspect in sorted(aspects, key=lambda aspect: -sizes[aspect]):
-        worth = {key: 1 if key in nouns or key == _OPENING else _VERB_WORTH for key in holders[aspect]}
-        scores = {key: worth[key] * len(own) / (totals[key] + 2) for key, own in holders[aspect].items()}
-        keys = _covering(holders[aspect], scores, sizes[aspect])
-        words = [spellings[key].most_common(1)[0][0] for key in keys]
-        if _OPENING in keys[:2] and len(holders[aspect][_OPENING]) > _COVERED * sizes[aspect]:
-            words = (
-                [_OPENING]
-                if _OPENING not in names.values()
-                else [*(w for w in words if w != _OPENING)][:2] + [_OPENING]
-            )
-        name = " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-        names[aspect] = name if name and name not in names.values() else f"{name or 'aspect'} {aspect}"
-    return [names[aspect] for aspect in aspects]
+    for aspect in sorted(aspects, key=lambda aspect: (-openings[aspect], -sizes[aspect])):
+        own = holders[aspect]
+        precisions = {key: len(own[key]) / (spellings[key].total() + 2) for key in own}
+        worths = {key: precisions[key] ** 0.5 * (1 if key in nouns or key == "location" else _VERB_WORTH) for key in own}
+        keys = _best_two(own, worths)
+        words = " and ".join(spellings[key].most_common(1)[0][0] for key in keys)
+        is_told = len(set().union(*(own[key] for key in keys))) >= _TELLING * sizes[aspect]
+        heading = _OPENING if openings[aspect] > _MOSTLY * sizes[aspect] else words if is_told and words else _REST
+        choices = heading, f"{heading}: {words}" if words and heading != words else "", f"{heading} {aspect}"
+        names[aspect] = next(name for name in choices if name and name not in names.values())
+    return [names[aspect] if sizes[aspect] else f"aspect {aspect}" for aspect in aspects]
 
 
-def _covering(holders: dict[str, set[int]], precisions: dict[str, float], size: int) -> list[str]:
-    """Greedily, by the sentences that a word adds, weighed by how much it is this aspect's own."""
-    chosen: dict[str, float] = {}
-    covered: set[int] = set()
-    while len(chosen) < _MOST_NAMES and holders.keys() - chosen.keys():
-        gains = {
-            key: (len(own - covered) + len(own) / 4) * precisions[key] ** 0.5
-            for key, own in holders.items()
-            if key not in chosen and (key != _OPENING or len(own) > _COVERED * size)
-        }
-        best = max(sorted(gains), key=gains.__getitem__, default=None)
-        if best is None or gains[best] < _NEXT_NAME * max(chosen.values(), default=0):
-            break
-        chosen[best] = gains[best]
-        covered |= holders[best]
-        if len(covered) > _COVERED * size and len(chosen) > 1:
-            break
-    return list(chosen)
+def _best_two(holders: Mapping[str, set[int]], worths: Mapping[str, float]) -> list[str]:
+    """The second counts mainly for the sentences that it adds."""
+    first = max(sorted(holders), key=lambda key: len(holders[key]) * worths[key], default=None)
+    if first is None:
+        return []
+    gains = {key: (len(own - holders[first]) + len(own) / 4) * worths[key] for key, own in holders.items() if key != first}
+    second = max(sorted(gains), key=gains.__getitem__, default=None)
+    return [first, second] if second and gains[second] >= _SECOND_NAME * len(holders[first]) * worths[first] else [first]
 
 
-def _suggestions(sentence: LabelledSentence, nouns: Counter[str]) -> Iterator[tuple[str, str]]:
+def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[tuple[str, str]]:
     """Its aspect words that are nouns or verbs, with their spellings. A verb goes by its noun if there is one."""
     for token, role in zip(sentence.sentence.tokens, sentence.roles, strict=True):
-        lemma, word = token.lemma.lower(), token.word.lower()
-        if role != "aspect" or len(word) < 3 or not word.isalpha() or lemma in UNTELLING:
+        if role != "aspect" or len(word := token.word.lower()) < 3 or not word.isalpha():
             continue
-        if token.pos == "VERB" and lemma not in LIGHT_VERBS:
+        if (lemma := token.lemma.lower()) in PLACING_VERBS:
+            yield "location", "location"
+        elif token.pos == "VERB" and lemma not in LIGHT_VERBS:
             derived = event_nouns(lemma)
             noun = next((one for one in derived if one in nouns or len(derived) == 1), None)
             yield (noun, noun) if noun else (lemma, word)
         elif token.pos == "NOUN" or (token.pos == "PROPN" and token.dep != "compound"):
-            yield lemma, word if token.word[1:].islower() else token.word
+            if lemma not in UNTELLING and not VALUE.fullmatch(f"1 {word}"):  # nor a unit
+                yield lemma, word if token.word[1:].islower() else token.word

@@ -40,7 +40,7 @@ class Frame:
     needs: frozenset[str]
 
     @classmethod
-    def of(cls, clause: Clause, blanks: Sequence[Blank], is_typed: bool) -> "Frame":
+    def of(cls, clause: Clause, blanks: Sequence[Blank]) -> "Frame":
         """From a reading of a pattern's text."""
         own = [clause.subject]
         own += [phrase for phrase in clause.phrases if phrase.parent in own]
@@ -59,7 +59,7 @@ class Frame:
         needs = {one for segment in rest for one in segment.elements if isinstance(one, str)} - {_ANYTHING}
         needs |= {"in" if one.marker == "on" else one.marker for one in rest if one.marker != WITHIN}
         # People leave "was" out, or put it in: "ENT founded in {year}".
-        is_loose = is_typed and clause.has_either_voice and all(one.marker in (*_WHEN, "at") for one in rest)
+        is_loose = clause.has_either_voice and all(one.marker in (*_WHEN, "at", WITHIN) for one in rest)
         return cls(
             clause.key, clause.is_passive, is_loose, clause.status, segments, len(own), frozenset(needs)
         )
@@ -254,7 +254,7 @@ class Filling:
         if head.kind not in PLAIN:
             return (
                 None
-                if is_kind and head.kind == NAME
+                if is_kind and (head.kind == NAME or self._clause.key == "be")
                 else Value(blank.number, head.start, head.end, head, phrase)
             )
         following = self._frame.segments[at + 1].marker if at + 1 < len(self._frame.segments) else None

@@ -29,10 +29,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Wording:
-    """The text or a variant of the pattern at `position`, with its slots from left to right.
-
-    Of two that want the same words, the one with the lower `precedence` gets them.
-    """
+    """The text or a variant of the pattern at `position`, with its slots from left to right."""
 
     position: int
     aspect: int
@@ -40,7 +37,9 @@ class Wording:
     text: str
     slots: list[Slot]
     elements: list[Element]
-    precedence: tuple[int, ...]
+    is_learned: bool
+    fixed_words: int
+    open_slots: int
 
 
 class Match(NamedTuple):
@@ -50,6 +49,11 @@ class Match(NamedTuple):
     clause: Clause | None
     values: list[Value]
     wording: Sequence[Word] = ()
+
+    def precedence(self) -> tuple[int, ...]:
+        """Of two that want the same words, the user's own comes first, and then the one that says more."""
+        source, filled = self.source, len({value.number for value in self.values})
+        return source.is_learned, -source.fixed_words, -filled, len(source.slots), source.open_slots, source.position
 
 
 class Matcher:
@@ -77,10 +81,9 @@ class Matcher:
         is_learned = all(slot.name and slot.examples for slot in slots) and bool(slots or pattern.support)
         is_subtree = any(slot.name is None for slot in slots)
         open_slots = sum(PLAIN[0] in blank.heads for blank in blanks)
-        size = len(slots) + len(pieces) if is_subtree else len(pieces) - len(slots) - pieces.count(ANYTHING)
-        precedence = is_learned or is_subtree, -size, -len(slots), open_slots, position
-        wording = Wording(position, aspect, pattern, text, slots, elements, precedence)
-        frames = {Frame.of(clause, blanks, not is_learned) for clause in readings(text)}
+        size = len(pieces) - pieces.count(ANYTHING) - len(slots) * (not is_subtree)
+        wording = Wording(position, aspect, pattern, text, slots, elements, is_learned or is_subtree, size, open_slots)
+        frames = {Frame.of(clause, blanks) for clause in readings(text)}
         for frame in frames:
             if sum(isinstance(one, Blank) for segment in frame.segments for one in segment.elements) == len(
                 slots
@@ -122,7 +125,7 @@ class Matcher:
         if self._sequences:
             found += self._in_sequence(text, analysis, {match.source for match in found})
         found = [held for match in found if (held := _held(text, match))]
-        found.sort(key=lambda match: match.source.precedence)
+        found.sort(key=Match.precedence)
         return found
 
     def in_clause(self, clause: Clause, is_caseless: bool = False) -> Iterator[Match]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from eatm.english import lexicon
 from eatm.english.clauses.clause import ASSERTED, CORE, DENIED, ENT, WITHIN, Clause, Phrase, Word
-from eatm.english.clauses.restating import about_the_entity
+from eatm.english.clauses.restating import restated
 from eatm.english.morphology import is_adverb, is_past, stem
 from eatm.english.values import ENTITY, NAME, NOUN
 from eatm.errors import EatmError
@@ -83,7 +83,7 @@ def readings(text: str) -> Iterator[Clause]:
                     for phrase in subject[1:]:
                         phrase.parent = phrase.parent or subject[0]
                     clause.subjects, clause.phrases = subject[:1], [*subject[1:], *rest]
-                    yield from about_the_entity([clause])
+                    yield from restated([clause])
             if pieces[position - 1] == ENT and pieces[position] != "'s":
                 break
 

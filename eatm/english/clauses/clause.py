@@ -7,8 +7,8 @@ from eatm.english.values import DIRECTION, ENTITY, NOUN
 from eatm.text.parse import Token
 
 ENT = "ENT"
-# Markers that are no prepositions: an object or complement, and a wider place after a comma.
-CORE, WITHIN = "", ","
+# Markers that are no prepositions: an object or complement, a wider place after a comma, and any other aside.
+CORE, WITHIN, LOOSE = "", ",", "+"
 ASSERTED, DENIED, CONDITIONAL, PLANNED, CLAIMED = "asserted", "denied", "conditional", "planned", "claimed"
 
 
@@ -80,6 +80,8 @@ class Clause:
         is_cut: the text goes on with something that it needs: "announced that".
         is_inferred: its subject does not stand before it.
         source: the clause that it restates, if any.
+        word: its verb, unless that is only implied.
+        completes: for a gerund, the clause before it and the preposition between them.
     """
 
     subjects: list[Phrase]
@@ -95,6 +97,8 @@ class Clause:
     is_cut: bool = False
     is_inferred: bool = False
     source: "Clause | None" = None
+    word: Word | None = None
+    completes: "tuple[Clause, str] | None" = None
 
     @property
     def subject(self) -> Phrase:
@@ -114,4 +118,10 @@ class Clause:
         subject = self.subject
         if subject.head.kind != NOUN or (subject.owner and not subject.is_entitys):
             return False
-        return subject.article in ("", "the") and not subject.is_denied
+        return subject.article in ("", "the", "each") and not subject.is_denied
+
+
+def copula(subject: Phrase, complement: Phrase) -> Clause:
+    """The clause that an apposition stands for."""
+    complement.names = subject
+    return Clause([subject], "is", "be", "be", phrases=[complement], is_finite=False, is_inferred=True)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from eatm.english import lexicon
-from eatm.english.clauses.assembly import copula
-from eatm.english.clauses.clause import ASSERTED, CORE, Clause, Phrase
-from eatm.english.morphology import participle, stem, verb_of_agent, verb_of_event
-from eatm.english.values import DATE, NAME, NOUN, QUANTITY
+from eatm.english.clauses.clause import ASSERTED, CORE, LOOSE, Clause, Phrase, copula
+from eatm.english.morphology import participle, verb_of_agent, verb_of_event
+from eatm.english.values import DATE, ENTITY, NAME, NOUN, QUANTITY
 
-_NAMING = frozenset(map(stem, ("called", "named")))
+_NAMING = ("called", "named")
 _CIRCUMSTANCE = re.compile(r"(\w+?) ?(?:place|date|year)|(?:place|date|year) of (\w+)")
+_NEARBY = 8  # tokens
 
 
 def paired_off(clauses: list[Clause]) -> list[Clause]:
@@ -34,146 +34,134 @@ def paired_off(clauses: list[Clause]) -> list[Clause]:
 
 
 def _lists(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
-    lists: list[list[Phrase]] = []
+    lists: dict[Phrase | None, list[Phrase]] = {}  # by the last item
     for phrase in phrases:
-        own = next((items for items in lists if items[-1] is phrase.follows), None)
-        own.append(phrase) if own else lists.append([phrase])
-    return [items for items in lists if len(items) > 1]
+        lists[phrase] = [*lists.pop(phrase.follows, ()), phrase]
+    return [items for items in lists.values() if len(items) > 1]
 
 
-def about_the_entity(clauses: list[Clause]) -> Iterator[Clause]:
-    """Each clause with the entity or its part for a subject, where it has either, and what it implies."""
+def restated(clauses: list[Clause]) -> list[Clause]:
+    """Each clause with the entity or its part for a subject, where it has either, and the clauses it implies."""
     for clause in clauses:  # "a pub called ENT"
-        if clause.key in _NAMING and clause.is_passive and clause.is_inferred:
-            entity = next((one for one in clause.objects if one.is_entity), None)
-            if entity and clause.subject.head.kind == NOUN:
-                clause.subject.names = entity
+        if clause.verb in _NAMING and clause.is_inferred and clause.subject.head.kind == NOUN:
+            clause.subject.names = next((one for one in clause.objects if one.is_entity), clause.subject.names)
+    found: list[Clause] = []
     defined: set[Phrase] = set()
     for clause in clauses:
-        for phrase in (*clause.subjects, *clause.phrases):
-            if phrase.names and phrase.names.is_entity and phrase.names not in clause.subjects:
-                if phrase not in defined:
-                    defined.add(phrase)
-                    yield _definition(phrase, phrase.names, clauses)
-        if beside := [
-            one for one in clause.phrases if one.parent and one.parent.is_entity
-        ]:  # "ENT in Dublin"
-            phrases = [one.moved(one.marker) for one in beside if one.marker not in ("+", "of")]
-            yield replace(copula(beside[0].parent, beside[0].moved(CORE)), phrases=phrases)
-        clause = _turned(_simplified(clause))
-        yield clause
+        for phrase in clause.subjects + clause.phrases:
+            entity = phrase.names
+            if entity and entity not in clause.subjects and entity.is_entity and phrase not in defined:
+                defined.add(phrase)
+                found.append(_definition(phrase, entity, clauses))
+            elif phrase.parent and phrase.parent.is_entity and phrase.marker not in (LOOSE, "of"):
+                beside = phrase.moved(phrase.marker)  # "ENT in Dublin"
+                found.append(copula(phrase.parent, beside))
+                beside.names = None
+        _simplify(clause)
+        found.append(clause := _turned(clause))
         if clause.status == ASSERTED:
-            yield from _implied(clause)
+            found += _implied(clause)
+    return found
 
 
 def _definition(phrase: Phrase, entity: Phrase, clauses: list[Clause]) -> Clause:
-    around = (
-        one
-        for clause in clauses
-        if phrase in (*clause.subjects, *clause.objects)
-        for one in clause.phrases
-        if clause.key == "be" or clause.key in _NAMING or one.parent is phrase
-    )
-    details = [replace(one, parent=None) for one in around if one.marker not in (CORE, "of")]
     clause = copula(entity, replace(phrase, marker=CORE, parent=None, article="a"))
-    clause.phrases += details
+    for other in clauses:
+        if phrase in other.subjects or phrase in other.objects:
+            is_all = other.key == "be" or other.verb in _NAMING
+            own = (one for one in other.phrases if (is_all or one.parent is phrase) and one.marker not in (CORE, "of"))
+            clause.phrases += (one.moved(one.marker) for one in own)
     return clause
 
 
-def _simplified(clause: Clause) -> Clause:
-    """Without "a number of", and with "the wingspan of ENT" as "ENT's wingspan"."""
-    subjects = [one.names if one.names and one.names.is_entity else one for one in clause.subjects]
-    clause.subjects = [next((one for one in subjects if one.is_entity), subjects[0])]
-    if len(subjects) > 1 and not clause.subject.is_entity:
-        clause.subjects = subjects
-    for phrase in [one for one in clause.phrases if one.parent and one.marker in ("of", "for", "at")]:
-        parent = phrase.parent
-        assert parent is not None
-        if phrase.is_entity and parent.head.kind == NOUN and parent.article in ("the", ""):
+def _simplify(clause: Clause) -> None:
+    """Keep the entity alone of several subjects, drop "a number of", and read "the size of ENT" as "ENT's size"."""
+    for subject in clause.subjects:
+        if (subject.names or subject).is_entity:
+            clause.subjects = [subject.names or subject]
+            break
+    for phrase in clause.phrases:
+        if (parent := phrase.parent) is None or parent.head.kind != NOUN or phrase.marker not in ("of", "for", "at"):
+            continue
+        if phrase.is_entity and parent.article in ("the", ""):
             parent.owner = phrase.words
             clause.phrases = [one for one in clause.phrases if one is not phrase]
         elif phrase.marker == "of" and parent.head.text in lexicon.PARTITIVES and phrase.head.kind == NOUN:
             if parent.article != "the" and len(parent.words) < 3:
                 phrase.marker, phrase.parent = parent.marker, parent.parent
                 clause.phrases = [one for one in clause.phrases if one is not parent]
-    return clause
 
 
 def _turned(clause: Clause) -> Clause:
     """ "Ida founded ENT" as "ENT was founded by Ida", and "Ida is its founder" as "Its founder is Ida"."""
-    subject = clause.subject
-    if subject.is_entity or (subject.is_entitys and clause.key == "be"):
+    subject, is_copula = clause.subject, clause.key == "be"
+    if subject.is_entity or (subject.is_entitys and is_copula):
         return clause
-    is_agent = subject.head.kind == NAME
     marker = "by" if clause.is_passive else CORE
-    for phrase in clause.phrases:
-        if phrase.marker != marker or phrase.parent or phrase.is_denied:
-            continue
-        if clause.key == "be":
-            fits = phrase.is_entity or (phrase.is_entitys and subject.head.kind in (NAME, QUANTITY))
-        else:
-            is_part = is_agent and not clause.is_passive and phrase.head.kind == NOUN
-            fits = phrase.is_entity or (is_part and (phrase.is_entitys or _is_sole_definite(phrase, clause)))
-        if fits:
-            role = CORE if clause.is_passive or clause.key == "be" else "by"
-            moved = {one: one.moved(role) for one in clause.subjects}
-            rest = [
-                replace(one, parent=moved[one.parent]) if one.parent in moved else one
-                for one in clause.phrases
-                if one.marker != marker or one.parent
-            ]
-            turned = replace(clause, subjects=[phrase], phrases=[*moved.values(), *rest], auxiliary="")
-            if clause.key != "be":
-                turned.is_passive, turned.is_finite = not clause.is_passive, False
-                turned.verb = participle(clause.lemma) if turned.is_passive else clause.verb
-                turned.auxiliary = "is" if turned.is_passive and clause.verb.endswith("s") else ""
-            return turned
-    return clause
+    phrases = (one for one in clause.phrases if one.marker == marker and not one.parent and not one.is_denied)
+    topic = next((one for one in phrases if one.is_entity or _is_part(one, clause)), None)
+    if topic is None:
+        return clause
+    moved = {one: one.moved(CORE if clause.is_passive or is_copula else "by") for one in clause.subjects}
+    rest = (one for one in clause.phrases if one.marker != marker or one.parent)
+    rehung = (replace(one, parent=moved[one.parent]) if one.parent in moved else one for one in rest)
+    turned = replace(clause, subjects=[topic], phrases=[*moved.values(), *rehung], auxiliary="")
+    if not is_copula:
+        turned.is_passive, turned.is_finite, turned.has_either_voice = not clause.is_passive, False, False
+        turned.verb = participle(clause.lemma) if turned.is_passive else clause.verb
+    return turned
 
 
-def _is_sole_definite(phrase: Phrase, clause: Clause) -> bool:
-    return phrase.article == "the" and not any(one.parent is phrase for one in clause.phrases)
+def _is_part(phrase: Phrase, clause: Clause) -> bool:
+    """Whether an object is something of the entity's, of which a name or a number is said."""
+    if clause.key == "be":
+        return phrase.is_entitys and clause.subject.head.kind in (NAME, QUANTITY)
+    if clause.is_passive or clause.subject.head.kind != NAME or phrase.head.kind != NOUN:
+        return False
+    return phrase.is_entitys or (phrase.article == "the" and not any(one.parent is phrase for one in clause.phrases))
 
 
 def _implied(clause: Clause) -> Iterator[Clause]:
-    """ "Its founder is Ida", "Her birthplace is Oslo", "Her launch in 1974", "with a length of 3 m"."""
-    subject = clause.subject
-
-    def implied(subject: Phrase, key: str, phrases: list[Phrase], is_passive: bool = True) -> Clause:
-        verb = "has" if key == "have" else ""
-        own = Clause([subject], verb, key, key, is_passive, phrases=phrases, is_finite=False, source=clause)
-        own.has_either_voice = all(one.marker == "in" for one in phrases)
-        return own
-
-    if clause.key == "be" and clause.is_about_part and (objects := clause.objects):
-        entity = Phrase([replace(subject.head, kind="E")])
-        of = [f"of {one.head.text}" for one in clause.phrases if one.parent is subject]
-        if event := _CIRCUMSTANCE.fullmatch(" ".join([*(word.text for word in subject.words[-2:]), *of])):
-            yield implied(entity, verb_of_event(event[1] or event[2]), [one.moved("in") for one in objects])
-        elif not of and (key := verb_of_agent(subject.head.text)):
-            yield implied(entity, key, [one.moved("by") for one in objects])
-    if clause.key == "be" and subject.is_entity:
-        for phrase in clause.phrases:
-            doer = phrase.parent
-            if phrase.marker == "of" and doer and doer.names and (key := verb_of_agent(doer.head.text)):
-                yield implied(subject, key, [phrase.moved(CORE)], is_passive=False)
+    subject, is_copula = clause.subjects[0], clause.key == "be"
+    if is_copula and clause.is_about_part:
+        yield from _by_noun(clause, subject, clause.objects)
     for phrase in (subject, *clause.phrases):
-        if phrase.head.kind not in (NOUN, QUANTITY):
-            continue
-        if phrase.is_entitys and len(phrase.words) == 1:
-            own = [one for one in clause.phrases if one.head.start > phrase.head.start]
-            own = own[:2] if len(own) > 1 and own[1].parent is own[0].parent else own[:1]
-            if own and own[0].marker in ("in", "on", "by") and own[0].words[0].index - phrase.head.index < 8:
-                if phrase is not subject or own[0].parent is phrase or own[0].head.kind == DATE:
-                    phrases = [one.moved(one.marker) for one in own if one.marker not in (CORE, "of")]
-                    yield implied(Phrase(list(phrase.owner)), verb_of_event(phrase.head.text), phrases)
-        elif phrase.marker == "with" and subject.is_entity:
-            if clause.key == "be" or any(
-                word.kind == QUANTITY
-                for one in clause.phrases
-                if phrase in (one, one.parent)
-                for word in one.words
-            ):
-                had = phrase.moved(CORE)
-                below = [replace(one, parent=had) for one in clause.phrases if one.parent is phrase]
-                yield implied(subject, "have", [had, *below], is_passive=False)
+        if phrase.owner and phrase.is_entitys:
+            *before, head = phrase.words
+            if head.kind == NAME and before and before[-1].kind == NOUN:  # "its founder Ida Voss"
+                yield from _by_noun(clause, replace(phrase, words=before), [Phrase([head])])
+            elif head.kind == NOUN and not before:
+                yield from _of_event(clause, phrase)
+        elif phrase.marker == "with" and subject.is_entity and phrase.head.kind in (NOUN, QUANTITY):
+            below = [one for one in clause.phrases if one.parent is phrase]
+            if is_copula or any(word.kind == QUANTITY for one in (phrase, *below) for word in one.words):
+                had = phrase.moved(CORE)  # "with a length of 3 m"
+                phrases = [had, *(replace(one, parent=had) for one in below)]
+                yield Clause([subject], "has", "have", "have", phrases=phrases, is_finite=False, source=clause)
+        elif is_copula and phrase.marker == "of" and phrase.parent and phrase.parent.names is subject:
+            if key := verb_of_agent(phrase.parent.head.text):  # "is the winner of"
+                yield Clause([subject], "", key, key, phrases=[phrase.moved(CORE)], source=clause)
+
+
+def _by_noun(clause: Clause, part: Phrase, values: Sequence[Phrase]) -> Iterator[Clause]:
+    """ "Its founder is Ida" and "Her birthplace is Oslo" have verbs in their subjects."""
+    of = [f"of {one.head.text}" for one in clause.phrases if one.parent is part]
+    if event := _CIRCUMSTANCE.fullmatch(" ".join([*(word.text for word in part.words[-2:]), *of])):
+        yield _passive(clause, part, verb_of_event(event[1] or event[2]), [one.moved("in") for one in values])
+    elif not of and (key := verb_of_agent(part.head.text)):
+        yield _passive(clause, part, key, [one.moved("by") for one in values])
+
+
+def _of_event(clause: Clause, event: Phrase) -> Iterator[Clause]:
+    """As in "her launch in 1974"."""
+    after = [one for one in clause.phrases if 0 < one.words[0].index - event.head.index < _NEARBY]
+    own = [one for one in after[:2] if one.marker in ("in", "on", "by") and one.parent is after[0].parent]
+    if own and own[0] is after[0] and (event is not clause.subject or own[0].parent or own[0].head.kind == DATE):
+        yield _passive(clause, event, verb_of_event(event.head.text), [one.moved(one.marker) for one in own])
+
+
+def _passive(source: Clause, part: Phrase, key: str, phrases: list[Phrase]) -> Clause:
+    """It has no verb of its own to show, so it is matched but not learned."""
+    clause = Clause([Phrase([replace(part.head, kind=ENTITY)])], "", key, key, True, phrases=phrases, source=source)
+    clause.has_either_voice = all(one.marker != "by" for one in phrases)
+    return clause

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from eatm.english.clauses.clause import CORE, WITHIN, Clause, Phrase, Word
+from eatm.english.clauses.clause import CORE, LOOSE, WITHIN, Clause, Phrase, Word
 from eatm.english.morphology import stem
 from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, PERIOD, QUANTITY, RANK
 from eatm.patterns.blanks import PLAIN, runs
@@ -14,9 +14,10 @@ from eatm.patterns.learning.wording import Wordings
 OPEN, KIND = "open", "kind"
 BEFORE, BEARING = "before", "bearing"  # the markers of a modifier, and of a direction without a preposition
 _DEEPEST = 3
+_PLACES = 0.3  # the parser takes many for something else
 _UNSAID = frozenset(
     [
-        "+",
+        LOOSE,
         "including",
         "such as",
         "like",
@@ -68,6 +69,11 @@ class Node:
     @property
     def verb(self) -> str:
         return self.wording[1]
+
+    @property
+    def is_place(self) -> bool:
+        places = sum(filler.words[-1].token.ner.endswith(("GPE", "LOC")) for filler in self.fillers)
+        return places > _PLACES * len(self.fillers)
 
     @property
     def may_lack(self) -> bool:
@@ -163,12 +169,12 @@ class Forester:
         )  # and restated so
         if parent is None or phrase.marker in _UNSAID or phrase.is_denied or is_had:
             return
-        if parent.slot and phrase.marker == "of" and parent.slot != DIRECTION:
+        if parent.slot and phrase.marker == "of" and parent.slot not in (DIRECTION, KIND):
             tree.is_cut |= parent.slot != OPEN
             return
         if parent.slot == OPEN and phrase.parent and phrase.parent.head.kind == NOUN:
             return  # it belongs to that value
-        if phrase.marker not in ("of", WITHIN) and (phrase.parent is core or not parent.wording):
+        if phrase.marker not in ("of", WITHIN) and (phrase.parent is core or not parent.wording or phrase.marker == "in"):
             parent = placed[None]  # the parser can hardly tell
         label = self._label(clause, phrase) if len(placed) <= 2 * _DEEPEST + 2 or phrase.follows else None
         if label is None:
@@ -214,7 +220,7 @@ class Forester:
         is_complement = clause.key == "be" and phrase.marker == CORE
         if is_complement and clause.subject.is_entity:
             is_kind = kind == NOUN and (phrase.follows or phrase).article in ("a", "") and not phrase.owner
-            is_kind &= not any(one.parent is phrase and one.marker == "of" for one in clause.phrases)
+            is_kind &= not any(one.parent is phrase and one.marker == "of" and one.head.kind != NAME for one in clause.phrases)
             return ([], KIND) if is_kind else None
         return (
             (words, OPEN)

@@ -10,12 +10,12 @@ from eatm.patterns.frames import ANYTHING
 from eatm.patterns.learning.clause_trees import Filler, Node
 from eatm.patterns.learning.fields import Field
 from eatm.patterns.learning.phrasing import phrase
-from eatm.patterns.learning.selection import Recurring, Shape, least_with
+from eatm.patterns.learning.selection import Recurring, Shape, is_said_whole, least_with
 from eatm.patterns.template import Pattern, Slot
 
 _MOST_VARIANTS = 24
 _EXAMPLES = 5
-_USUAL_KIND = 0.2  # of a slot's values, for it to take that kind
+_USUAL_KIND = 0.3  # of a slot's values, for it to take that kind
 _TYPES = {
     "PERSON": "person",
     "ORG": "organisation",
@@ -73,8 +73,8 @@ def draft_patterns(
         needed = [field_of[slot] for slot in subtree.slots if not slot.may_lack] or own
         if len(set(own)) == len(own) and any(one not in homes for one in needed):
             drafts.append(draft := _Draft())
-            draft.add(subtree, field_of)
-            homes = dict.fromkeys(own, draft) | homes
+            draft.add(_without_known(subtree, {slot for slot in subtree.slots if field_of[slot] in homes}), field_of)
+            homes = dict.fromkeys(draft.slots, draft) | homes
         wordings = dict.fromkeys(subtree.slots, subtree.nodes) | wordings
     said: set[tuple[Shape, int]] = set()
     for slot in sorted(field_of, key=lambda slot: -len(slot.trees)):
@@ -90,6 +90,13 @@ def draft_patterns(
                 said.add((least.nodes, id(home)))
                 home.add(least, field_of)
     return [draft.pattern(texts) for draft in drafts]
+
+
+def _without_known(subtree: Recurring, known: set[Node]) -> Recurring:
+    """A pattern says again only what it cannot do without."""
+    spare = {slot for slot in known if slot.marker != CORE and not slot.may_lack and slot.parent is slot.root}
+    shorter = Recurring.of(frozenset(one for one in subtree.nodes if one not in spare and one.parent not in spare))
+    return shorter if shorter.slots and is_said_whole(shorter) else subtree
 
 
 def _is_needed(node: Node) -> bool:

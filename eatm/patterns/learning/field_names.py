@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from eatm.english.clauses.clause import CORE
+from eatm.english.clauses.clause import CORE, Clause
 from eatm.english.lexicon import PLACING_VERBS, UNTELLING
 from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, third_person
-from eatm.english.values import DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
+from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
 from eatm.patterns.blanks import PLAIN
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
 
 _VOTERS = 20
-_SHARED_BY = 0.2  # of a slot's values, for a noun to name them
+_SHARED_BY = 0.4  # of a slot's values, for a noun to name them
 _COMMON_KIND = 0.05  # of the entities
 _BEING = PLACING_VERBS | {"be"}
 # What a preposition means before a date, and where the verb only says that the entity is.
@@ -22,10 +22,11 @@ _WHERE = {"in": "location", "at": "location", "within": "location", "near": "nea
 
 
 class Name(NamedTuple):
-    """`full` has the verb too, for two fields that `short` would not tell apart."""
+    """`full` has the verb too, for two fields that `short` would not tell apart. `part` is its subject's."""
 
     short: str
     full: str
+    part: str
 
 
 class Namer:
@@ -36,7 +37,7 @@ class Namer:
         self._is_about_people = pronouns["he"] + pronouns["she"] > 2 * pronouns["it"]
         definitions = (tree.clause for tree in trees if tree.root.is_definition)
         kinds = Counter(one.head.text for clause in definitions for one in clause.objects if one.names)
-        self.wholes = {noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())}
+        self._wholes = {noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())}
         self._shared: dict[Node, str] = {}
 
     def name(self, slot: Node) -> Name:
@@ -44,9 +45,9 @@ class Namer:
         (name, verb), clause = max(votes, key=votes.__getitem__), slot.trees[0].clause
         # "The book" is no part of an entity where entities are books.
         part = _words(slot.root, slot.trees[0])
-        part = "" if part in self.wholes and name else part
+        part = "" if part in self._wholes and name else part
         is_stative = clause.lemma in _BEING or clause.lemma == "have"
-        return Name(_joined(part, name), _joined(part, "" if is_stative else participle(clause.lemma), name))
+        return Name(_joined(part, name), _joined(part, "" if is_stative else _participle(clause), name), part)
 
     def _name(self, slot: Node, tree: ClauseTree) -> str:
         parent = slot.parent or slot
@@ -64,11 +65,12 @@ class Namer:
                 else "direction from"
             )
         if slot.marker == BEFORE:
-            return _of_modifier(slot.slot, above, slot.root.is_definition and parent.marker == CORE)
+            return _of_modifier(slot, above, tree.nodes[parent].phrase.head.token.tag == "NNS")
+        if slot.marker == "of" and parent.slot == KIND:
+            return "belongs to"
         if slot.marker == "of" and above:
-            is_attribute = (
-                slot.root.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
-            )
+            is_attribute = slot.root.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
+            is_attribute |= slot.is_place and slot.root.verb != "be" and above != "part"  # "the city of"
             return above if is_attribute else f"{above} of"
         if slot.marker == CORE:
             return self._of_object(slot, tree)
@@ -81,12 +83,15 @@ class Namer:
             return next(
                 (f"{one.marker} {_words(one, tree)}" for one in units), "distance"
             )  # "above sea level"
+        if lemma == "become" and self._is_about_people:
+            return "position"
         if lemma == "be":
-            heads = [filler.words[-1] for filler in slot.fillers]
-            return "description" * (2 * len({head.text for head in heads if head.kind in PLAIN}) > len(heads))
+            phrases = [one.nodes[slot].phrase for one in slot.trees]
+            described = {one.head.text for one in phrases if one.head.kind == ADJECTIVE or one.article == "a"}
+            return "description" * (3 * len(described) > len(phrases))
         if slot.root.subject or not (noun := self._shared_noun(slot)):
-            return "features" if lemma == "have" else _verb(tree)
-        return noun if lemma == "have" else f"{noun} {participle(lemma)}"
+            return _verb(tree)
+        return f"{noun} {_participle(tree.clause)}"
 
     def _of_circumstance(self, slot: Node, tree: ClauseTree, above: str) -> str:
         """A slot that hangs on the verb, or on a noun by another word than "of"."""
@@ -94,8 +99,10 @@ class Namer:
         core = next((one for one in tree.nodes if one.marker == CORE and one.parent), None)
         noun, verb = above or (_words(core, tree) if core else ""), _verb(tree) * (clause.lemma != "be")
         if slot.slot == DATE:
-            event = noun or (verb and self._derived(event_nouns(clause.lemma), participle(clause.lemma)))
+            event = noun or (verb and self._derived(event_nouns(clause.lemma), _participle(clause)))
             return f"{event or (self._shared_noun(core) if core else '')} {_BOUNDS.get(marker, marker)} date"
+        if core and any(one.slot == RANK for one in tree.nodes if one.parent is core) and slot.is_place:
+            return "ranked within"
         is_indefinite = not core or core.slot or tree.nodes[core].phrase.article == "a"
         if clause.lemma in _BEING and not above and not slot.root.subject and is_indefinite:
             if marker in ("at", "for", "with") and self._is_about_people and core and not noun:
@@ -125,7 +132,7 @@ class Namer:
             for tree in slot.trees:
                 *before, head = tree.nodes[slot].phrase.words
                 last = re.split(" (?:of|for|in) ", head.text)[0].split(" ")[-1].lower()
-                own = [head.token.lemma.lower()] if head.kind == NOUN and " " not in head.text else [last]
+                own = [last if last in self._nouns else head.token.lemma.lower()]
                 own += [
                     word.token.lemma.lower()
                     for word in before[-1:]
@@ -137,14 +144,15 @@ class Namer:
         return self._shared[slot]
 
 
-def _of_modifier(kind: str, head: str, is_definition: bool) -> str:
-    if kind == DATE:
+def _of_modifier(slot: Node, head: str, is_plural: bool) -> str:
+    is_definition = slot.root.is_definition and slot.parent is not None and slot.parent.marker == CORE
+    if slot.slot == DATE:
         return "year" if is_definition else f"{head} year"
-    if kind == DEMONYM and is_definition:
-        return "nationality"
-    if kind == QUANTITY:
-        return DIMENSIONS.get(head, head)
-    return f"{head} rank" if kind == RANK else f"{head} type" if is_definition else head
+    if slot.slot == QUANTITY:
+        return DIMENSIONS.get(head, f"number of {head}" if is_plural else head)
+    if slot.slot == RANK or (slot.slot == DEMONYM and is_definition):
+        return f"{head} rank" if slot.slot == RANK else "nationality"
+    return f"{head} type" if is_definition or (slot.slot == NOUN and is_plural and slot.root.verb != "have") else head
 
 
 def _words(node: Node, tree: ClauseTree) -> str:
@@ -156,6 +164,10 @@ def _verb(tree: ClauseTree) -> str:
     if clause.verb.endswith("ing") or clause.verb in ("", clause.lemma):
         return participle(clause.lemma) if clause.is_passive else third_person(clause.lemma)
     return clause.verb
+
+
+def _participle(clause: Clause) -> str:
+    return clause.verb if clause.verb.endswith("ed") else participle(clause.lemma)
 
 
 def _joined(*words: str) -> str:

@@ -13,10 +13,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from eatm.english.clauses.clause import CORE, WITHIN
-from eatm.english.lexicon import PREPOSITIONS
+from eatm.english.lexicon import NEAR_SYNONYMS, PREPOSITIONS
 from eatm.english.morphology import stem
 from eatm.english.values import ADJECTIVE, DATE, NOUN, QUANTITY, RANK
-from eatm.patterns.learning.clause_trees import BEFORE, KIND, Filler, Node
+from eatm.patterns.learning.clause_trees import BEFORE, KIND, OPEN, Filler, Node
 from eatm.patterns.learning.field_names import Name
 
 # For each block of features: the prior's concentration, the most values of a slot that count as evidence, and
@@ -30,6 +30,8 @@ _BLOCKS = {
 # Prior log odds of a merger, and what the words around two slots add to them.
 _PRIOR, _SAME_NAME, _SAME_OBJECT, _AKIN_NAMES, _OTHER_MARKER = -6.0, 10.0, 6.0, 4.0, -2.0
 _MOST_FROM_ABSENCE, _SIDE_BY_SIDE = 6.0, -3.0
+_LIKE_VERBS, _OTHER_SORT = 7.5, -1.0
+_LIKE_MARKERS = {"after", "for"}, {"in", "at", "within"}, {CORE, "of"}, {CORE, "as"}, {"through", "under", "by"}
 _LEAST_OVERLAP = 0.1
 
 
@@ -38,6 +40,7 @@ class Field:
     """`statements` has, by document, the values that it gives the field, clause by clause."""
 
     name: str
+    part: str = ""
     slots: list[Node] = field(default_factory=list)
     statements: dict[int, list[set[str]]] = field(default_factory=lambda: defaultdict(list))
     sentences: set[int] = field(default_factory=set)
@@ -58,7 +61,7 @@ def find_fields(names: Mapping[Node, Name], chosen: Container[Node], documents: 
     for slot in sorted(names, key=lambda slot: -len(slot.fillers)):
         if slot.marker != WITHIN:
             key = names[slot].full, slot.slot == DATE, _has_object(slot)
-            groups.setdefault(key, Field(names[slot].short)).add(slot)
+            groups.setdefault(key, Field(names[slot].short, names[slot].part)).add(slot)
     opens = {group: any(slot in chosen for slot in group.slots) for group in groups.values()}
     # Objects come first, since what stands beside one field is likely to be one field too.
     ranked = sorted(
@@ -89,7 +92,7 @@ def _named(fields: Sequence[Field], names: Mapping[Node, Name]) -> list[Field]:
     """After its commonest slot. Of two that not even their full names tell apart, the rarer is left out."""
     named: dict[str, Field] = {}
     for one in sorted(fields, key=lambda one: -len(one.statements)):
-        short, full = names[max(one.slots, key=lambda slot: len(slot.fillers))]
+        short, full, _ = names[max(one.slots, key=lambda slot: len(slot.fillers))]
         one.name = full if short in named else short
         named.setdefault(one.name, one)
     return list(named.values())
@@ -105,12 +108,14 @@ def _likeliest(
         is_namesake = other.name == group.name and (group.slots[0].slot == DATE) == (
             other.slots[0].slot == DATE
         )
-        if other not in from_values and not is_namesake:
+        if other not in from_values and not (is_namesake or (group.slots[0].slot == other.slots[0].slot == OPEN)):
             continue
-        odds = _PRIOR + from_values.get(other, 0)
+        odds = _PRIOR + from_values.get(other, _OTHER_SORT)
         if odds + _SAME_NAME * is_namesake + _SAME_OBJECT + _MOST_FROM_ABSENCE > best:
             odds = max(odds, _PRIOR) if is_namesake else odds
-            odds += _from_wording(group, other, field_of)
+            odds += (worded := _from_wording(group, other, field_of))
+            if other not in from_values and worded < _LIKE_VERBS:
+                continue
             if (
                 odds + _MOST_FROM_ABSENCE > best
                 and (odds := odds + _from_documents(group, other, documents)) > best
@@ -135,8 +140,10 @@ def _from_wording(group: Field, other: Field, field_of: Mapping[Node, Field]) ->
         return -math.inf
     if group.name == other.name:
         return _SAME_NAME
+    if slot.slot == DATE and slot.marker != first.marker:
+        return -math.inf
     is_attribute = any(one.root.verb == "be" and one.marker == CORE for one in (slot, first))
-    if slot.root.subject != first.root.subject and not is_attribute:
+    if group.part != other.part and not is_attribute:
         return -math.inf  # it is said of something else
     ours, theirs = (set(stem(one.name.replace("_", " ")).split()) - PREPOSITIONS for one in (group, other))
     is_counting = slot.marker == BEFORE and slot.slot == QUANTITY
@@ -144,10 +151,22 @@ def _from_wording(group: Field, other: Field, field_of: Mapping[Node, Field]) ->
         return -math.inf  # its noun says what it is
     is_marked_alike = is_attribute or any(one.marker == slot.marker for one in other.slots)
     odds = _AKIN_NAMES if ours < theirs or theirs < ours else 0 if is_marked_alike else _OTHER_MARKER
+    if any(_are_paraphrases(slot, one) for one in other.slots[:3]):
+        odds = _LIKE_VERBS
     anchor = _anchor(slot, field_of)
     return odds + _SAME_OBJECT * (
         anchor is not None and any(_anchor(one, field_of) == anchor for one in other.slots)
     )
+
+
+def _are_paraphrases(slot: Node, other: Node) -> bool:
+    """They hang on verbs of like meaning, in one voice or with no agent: "named after", "named for"."""
+    if slot.parent is not slot.root or other.parent is not other.root or _has_object(slot) != _has_object(other):
+        return False
+    markers = {slot.marker, other.marker}
+    verbs = {NEAR_SYNONYMS.get(lemma := one.trees[0].clause.lemma, lemma) for one in (slot, other)}
+    is_alike = len(markers) == 1 or any(markers <= alike for alike in _LIKE_MARKERS)
+    return is_alike and len(verbs) == 1 and slot.root.verb != "be" and slot.root.wording[2] == other.root.wording[2]
 
 
 def _anchor(slot: Node, field_of: Mapping[Node, Field]) -> tuple[object, str] | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE, WITHIN
+from eatm.english.lexicon import LIGHT_VERBS
 from eatm.english.values import DATE, NOUN, QUANTITY
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
 from mining import Tree, mine
@@ -15,6 +16,7 @@ Shape = frozenset[Node]
 _WHOLE_SHARE, _WHOLE_ENOUGH = 0.1, 10  # of a subtree's clauses, those that must say no more than it does
 _MOST_SLOTS = 4
 _EXPECTED, _COMMON = 0.3, 0.15  # of the clauses that could have a slot, those that do
+_DEFINITE = 2 / 3  # of its values, those that must be names, numbers or recurring words
 _COMPANY = 0.2  # of a slot's clauses, those that must have the rest of its pattern
 
 
@@ -55,6 +57,8 @@ def _for_miner(nodes: Sequence[Node]) -> Tree[Node]:
     kept: list[Node] = []
     for node in sorted(nodes, key=lambda node: node.number):
         kept += [node] if node.parent is None or node.parent in kept else []
+    if kept[0].wording[-1] and not any(node.marker == CORE for node in kept[1:]):
+        kept = kept[:1]  # nothing can be said without its object
     return Tree(kept, [kept.index(node.parent) if node.parent else -1 for node in kept])
 
 
@@ -66,32 +70,33 @@ def is_field(node: Node) -> bool:
 
 
 def _is_field(slot: Node, parent: Node) -> bool:
-    share = len(slot.trees) / len(parent.trees)
+    share, root = len(slot.trees) / len(parent.trees), slot.root
     if slot.marker == WITHIN:
-        places = sum(filler.words[-1].token.ner.endswith(("GPE", "LOC")) for filler in parent.fillers)
-        return share >= _COMMON / 2 and places > _EXPECTED * len(parent.fillers)
-    if slot.marker == BEFORE and slot.slot == NOUN:
-        # In "made great contributions to", the adjective is not the point.
-        around = [*parent.children.values(), *(slot.root.children.values() if parent.marker == CORE else ())]
-        complements = (one for one in around if one is not parent and not one.is_optional)
-        is_completed = any(2 * len(one.trees) > len(parent.trees) for one in complements)
-        is_genre = (
-            slot.root.is_definition
-            and parent.marker == CORE
-            and not any(one.marker == "of" and 2 * len(one.trees) > len(parent.trees) for one in around)
-        )
-        is_owned = 2 * sum(tree.nodes[parent].phrase.is_entitys for tree in parent.trees) > len(parent.trees)
-        return share >= _EXPECTED and (is_genre and share > 0.4 or not (is_completed or is_owned))
+        return share >= _COMMON / 2 and parent.is_place
     if slot.marker == BEFORE:
-        return share >= _COMMON
-    if slot.root.is_definition and slot.marker == CORE and slot.slot == QUANTITY:
-        return any(one.wording and 2 * len(one.trees) > len(slot.trees) for one in parent.children.values())
-    has_object = any(one.marker == CORE and one.slot not in ("", KIND) for one in parent.children.values())
-    if has_object and share < _COMMON and slot.slot != DATE:
-        return False
+        return _tells_kind(slot, parent, share) if slot.slot == NOUN else share >= _COMMON
     heads = Counter((filler.words[-1].text, filler.words[-1].kind) for filler in slot.fillers)
-    definite = sum(count for (_, kind), count in heads.items() if count > 2 or kind != NOUN)
-    return share >= _EXPECTED or 3 * definite >= 2 * heads.total()
+    definite = sum(count for (_, kind), count in heads.items() if count > 2 or kind != NOUN) / max(heads.total(), 1)
+    if slot.marker == CORE:
+        clause = slot.trees[0].clause
+        if root.is_definition and slot.slot == QUANTITY:  # it needs its unit: "above sea level"
+            return any(one.wording and 2 * len(one.trees) > len(slot.trees) for one in parent.children.values())
+        # Anything may be had or seen.
+        is_light = clause.lemma in LIGHT_VERBS and root.verb != "be" and not (clause.lemma == "become" and definite > _EXPECTED)
+        return not is_light or bool(slot.wording) or (root.verb != "have" and definite > _DEFINITE and slot.slot != QUANTITY)
+    if parent is root and root.wording[-1] not in ("", KIND) and slot.slot != DATE:  # beside an object's slot
+        return share >= _COMMON and (definite >= _DEFINITE or share >= 2 * _EXPECTED)
+    return definite >= _DEFINITE or share >= (_EXPECTED if not (root.wording[-2] or root.wording[-1]) or parent is not root else 1.5 * _EXPECTED)
+
+
+def _tells_kind(slot: Node, parent: Node, share: float) -> bool:
+    """As "comedy" does of a film. In "made her great contributions to", the adjective is not the point."""
+    around = [*parent.children.values(), *(slot.root.children.values() if parent.marker == CORE else ())]
+    usual = [one for one in around if one is not parent and 2 * len(one.trees) > len(parent.trees)]
+    if slot.root.is_definition and parent.marker == CORE and all(one.marker != "of" for one in usual):
+        return share >= _EXPECTED * 4 / 3
+    is_owned = 2 * sum(tree.nodes[parent].phrase.is_entitys for tree in parent.trees) > len(parent.trees)
+    return share >= _EXPECTED and not is_owned and all(one.is_optional for one in usual)
 
 
 def is_whole_in(tree: ClauseTree, subtree: Recurring) -> bool:
