@@ -32,9 +32,8 @@ AUXILIARIES = BE | word_set(
 )
 # Adverbs that do not end in -ly, for patterns, which have no tags.
 ADVERBS = word_set("also best well better now then later often first still once sometimes most perhaps")
-ASIDES = word_set(
-    "both either btw lol rn fyi iirc afaik tbh imo imho haha etc etc. itself himself herself themselves"
-)
+ASIDES = word_set("both either btw lol rn fyi iirc afaik tbh imo imho haha etc etc.")
+REFLEXIVES = word_set("itself himself herself themselves")
 
 # What keeps a clause from being asserted.
 MOODS = word_table("""
@@ -54,7 +53,9 @@ FACTUAL_PREPOSITIONS = word_set("before after since upon on by for until despite
 PLACING_VERBS = word_set("locate situate lie sit stand position")
 
 # Verbs that say little without their object, and nouns that would say nothing as a heading.
-LIGHT_VERBS = word_set("be have do make take get give go come become begin remain continue use see follow mark")
+LIGHT_VERBS = word_set(
+    "be have do make take get give go come become begin remain continue use see follow mark"
+)
 UNTELLING = word_set("year time day month number part one way thing type kind lot end age today other")
 
 # Verbs of like meaning. They only make it likelier that two slots are one field: counts may still say no.
@@ -78,6 +79,8 @@ VAGUE = word_set("""
 PERIODS = word_set("""
     war wars age ages era period dynasty reign century revolution renaissance depression holocaust blitz
     crusade antiquity christmas easter lent advent ramadan passover hanukkah diwali eve day""")
-NAME_PARTICLES = word_set("& am bin da das de del della der des di do dos du el ibn la le nad upon van von y zu")
+NAME_PARTICLES = word_set(
+    "& am bin da das de del della der des di do dos du el ibn la le nad upon van von y zu"
+)
 NAME_SUFFIXES = word_set("inc inc. jr jr. sr. ltd ltd. llc llp l.p. plc co. corp. s.a.")
 FIRM_ENDINGS = word_set("company co co. son sons partners associates brothers daughters")

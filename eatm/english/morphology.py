@@ -14,7 +14,8 @@ _IRREGULAR = word_table("""
     feed: fed, fight: fought, find: found, flee: fled, fly: flew flown, get: got, give: gave given,
     grow: grew grown, hang: hung, hide: hid hidden, hold: held, keep: kept, know: knew known, lay: laid,
     lead: led, leave: left, lend: lent, lose: lost, make: made, mean: meant, meet: met,
-    oversee: oversaw overseen, pay: paid, rebuild: rebuilt, ride: rode ridden, rise: rose risen, run: ran,
+    oversee: oversaw overseen, pay: paid,
+    rebuild: rebuilt, remake: remade, ride: rode ridden, rise: rose risen, run: ran,
     say: said, see: saw seen, seek: sought, sell: sold, send: sent, shoot: shot, show: shown,
     sing: sang sung, sink: sank sunk, sit: sat, speak: spoke spoken, spend: spent, spin: spun, stand: stood,
     steal: stole stolen, strike: struck, swim: swam swum, take: took taken, teach: taught, tell: told,
@@ -59,13 +60,19 @@ def is_past(word: str) -> bool:
 
 def past_tense(verb: str) -> str:
     forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb)
-    doubled = re.sub(r"^[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$", r"\g<0>" + verb[-1:].strip("\\"), verb)
+    doubled = re.sub(
+        r"^[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$",
+        r"\g<0>" + verb[-1:].strip("\\"),
+        verb,
+    )
     regular = re.sub(r"(?<=[^aeiou])y$", "i", doubled).removesuffix("e") + "ed"
     return verb if verb in _UNCHANGED - {"run"} else next(forms, regular)
 
 
 def participle(verb: str) -> str:
     forms = [form for form, lemma in _IRREGULAR.items() if lemma == verb]
+    if not forms and is_past(verb) and not verb.endswith("eed"):
+        return verb  # the parser has left it as it was
     return verb if verb in _UNCHANGED else forms[-1] if forms else past_tense(verb)
 
 

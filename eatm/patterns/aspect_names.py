@@ -10,8 +10,9 @@ from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
 _DOCUMENTS_READ = 1000
 _OPENING, _REST = "overview", "miscellaneous"
+_MORE = "other details", "further details"
 _MOSTLY = 0.6  # of an aspect's sentences
-_TELLING = 0.2  # of an aspect's sentences, those that its name must cover
+_TELLING = 0.27  # of an aspect's sentences, those that its name must cover
 _CATEGORY = 0.3  # of the documents, those whose first sentence calls the entity so
 _VERB_WORTH, _SECOND_NAME = 0.5, 0.35  # beside a noun's score, and the first name's
 
@@ -36,13 +37,28 @@ def name_aspects(aspects: Sequence[int], documents: Sequence[LabelledDocument]) 
     for aspect in sorted(aspects, key=lambda aspect: (-openings[aspect], -sizes[aspect])):
         own = holders[aspect]
         precisions = {key: len(own[key]) / (spellings[key].total() + 2) for key in own}
-        worths = {key: precisions[key] ** 0.5 * (1 if key in nouns or key == "location" else _VERB_WORTH) for key in own}
+        worths = {
+            key: precisions[key] ** 0.5 * (1 if key in nouns or key == "location" else _VERB_WORTH)
+            for key in own
+        }
         keys = _best_two(own, worths)
         words = " and ".join(spellings[key].most_common(1)[0][0] for key in keys)
         is_told = len(set().union(*(own[key] for key in keys))) >= _TELLING * sizes[aspect]
-        heading = _OPENING if openings[aspect] > _MOSTLY * sizes[aspect] else words if is_told and words else _REST
-        choices = heading, f"{heading}: {words}" if words and heading != words else "", f"{heading} {aspect}"
-        names[aspect] = next(name for name in choices if name and name not in names.values())
+        heading = (
+            _OPENING if openings[aspect] > _MOSTLY * sizes[aspect] else words if is_told and words else _REST
+        )
+        fresh = {
+            key: one for key, one in own.items() if spellings[key].most_common(1)[0][0] not in names.values()
+        }
+        others = " and ".join(spellings[key].most_common(1)[0][0] for key in _best_two(fresh, worths))
+        choices = (
+            (heading, *_MORE)
+            if heading == _REST
+            else (heading, others if heading != _OPENING else f"{heading}: {others}")
+        )
+        names[aspect] = next(
+            name for name in (*choices, f"{heading} {aspect}") if name and name not in names.values()
+        )
     return [names[aspect] if sizes[aspect] else f"aspect {aspect}" for aspect in aspects]
 
 
@@ -51,13 +67,21 @@ def _best_two(holders: Mapping[str, set[int]], worths: Mapping[str, float]) -> l
     first = max(sorted(holders), key=lambda key: len(holders[key]) * worths[key], default=None)
     if first is None:
         return []
-    gains = {key: (len(own - holders[first]) + len(own) / 4) * worths[key] for key, own in holders.items() if key != first}
+    gains = {
+        key: (len(own - holders[first]) + len(own) / 4) * worths[key]
+        for key, own in holders.items()
+        if key != first
+    }
     second = max(sorted(gains), key=gains.__getitem__, default=None)
-    return [first, second] if second and gains[second] >= _SECOND_NAME * len(holders[first]) * worths[first] else [first]
+    return (
+        [first, second]
+        if second and gains[second] >= _SECOND_NAME * len(holders[first]) * worths[first]
+        else [first]
+    )
 
 
 def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[tuple[str, str]]:
-    """Its aspect words that are nouns or verbs, with their spellings. A verb goes by its noun if there is one."""
+    """Its nouns and verbs among the aspect words, with their spellings. A verb goes by its noun, if any."""
     for token, role in zip(sentence.sentence.tokens, sentence.roles, strict=True):
         if role != "aspect" or len(word := token.word.lower()) < 3 or not word.isalpha():
             continue
@@ -68,5 +92,5 @@ def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[
             noun = next((one for one in derived if one in nouns or len(derived) == 1), None)
             yield (noun, noun) if noun else (lemma, word)
         elif token.pos == "NOUN" or (token.pos == "PROPN" and token.dep != "compound"):
-            if lemma not in UNTELLING and not VALUE.fullmatch(f"1 {word}"):  # nor a unit
-                yield lemma, word if token.word[1:].islower() else token.word
+            is_telling = lemma not in UNTELLING and not VALUE.fullmatch(f"1 {word}")  # nor a unit
+            yield from [(lemma, word if token.word[1:].islower() else token.word)] * is_telling

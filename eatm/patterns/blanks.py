@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from eatm.english import lexicon
-from eatm.english.clauses.clause import WITHIN, Phrase, Word
+from eatm.english.clauses.clause import CORE, LOOSE, WITHIN, Phrase, Word
+from eatm.english.clauses.letters import ADVERB, NEGATION, POSSESSIVE
 from eatm.english.values import (
     ADJECTIVE,
     DATE,
     DEMONYM,
     DIRECTION,
     NAME,
+    NOMINAL,
     NOUN,
     PERIOD,
     QUANTITY,
@@ -22,8 +24,9 @@ from eatm.english.values import (
 from eatm.patterns.template import Slot
 
 PLAIN = NOUN + ADJECTIVE
+_COMMON = PLAIN + ADVERB + NEGATION
 _NAMES = NAME + PERIOD + DEMONYM
-_KINDS_OF_TYPE = {
+KINDS_OF_TYPE = {
     "date": DATE,
     "quantity": QUANTITY + RANK,
     "place": NAME + DEMONYM,
@@ -35,9 +38,7 @@ _TYPE_OF_NAME = lexicon.word_table("""
     place: place location country city town nationality""")
 _LONGEST_VALUE = 16  # in tokens
 # What follows these is no part of the value before them.
-_ENDS_VALUE = frozenset(
-    ["+", "including", "such as", "like", "according to", "despite", "with", "since", "until"]
-)
+_ENDS_VALUE = {LOOSE, *lexicon.EXEMPLIFYING, "like", "according to", "despite", "with", "since", "until"}
 _MARKS, _CLOSING_QUOTE = re.compile('["“”()]'), re.compile('[,.?!]?["”]')
 
 
@@ -70,67 +71,99 @@ class Blank:
     number: int
     heads: str
     modifiers: str
+    examples: frozenset[str]
 
     @classmethod
     def of(cls, number: int, slot: Slot) -> "Blank":
         """A slot takes values of its type, and values that look like its examples."""
         shown = [kind_of(example) for example in slot.examples]
-        kinds = "".join(set(shown)).replace(NOUN, PLAIN)
+        kinds = "".join(sorted(set(shown))).replace(NOUN, PLAIN)
         if slot.type == "other" and not shown:
-            is_held = slot.values or slot.regex
-            named = "other" if is_held else _TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")
-            kinds = _KINDS_OF_TYPE[named]
+            named = _TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")
+            kinds = KINDS_OF_TYPE["other" if slot.values or slot.regex else named]
         elif slot.type != "other" and not (slot.type == "quantity" and set(kinds) & {QUANTITY, RANK}):
-            kinds += _KINDS_OF_TYPE[slot.type]
-        heads = kinds + _NAMES * (
-            slot.type == "other" and any(kind in shown for kind in (NAME, DEMONYM, NOUN))
-        )
+            kinds += KINDS_OF_TYPE[slot.type]
+        takes_names = slot.type == "other" and not {NAME, DEMONYM, NOUN}.isdisjoint(shown)
         # A place before a noun is a nationality: "a Dutch painter", but not "a Broadway singer".
-        is_national = (
-            DEMONYM in kinds and NOUN not in kinds and (not shown or 2 * shown.count(DEMONYM) > len(shown))
-        )
-        return cls(number, heads, DEMONYM if is_national else kinds)
+        is_national = DEMONYM in kinds and NOUN not in kinds and 2 * shown.count(DEMONYM) >= len(shown)
+        examples = frozenset(() if slot.values or slot.regex else map(str.lower, slot.examples))
+        return cls(number, kinds + _NAMES * takes_names, DEMONYM if is_national else kinds, examples)
 
-    def takes(self, phrase: Phrase, is_caseless: bool) -> bool:
-        """In text without capitals, a bare noun may be a name."""
+    def takes(self, phrase: Phrase, is_caseless: bool = False) -> bool:
         head = phrase.words[-1]
+        if (
+            head.kind == DATE
+            and QUANTITY in self.heads
+            and head.text.isdigit()
+            and phrase.marker in ("of", CORE)
+        ):
+            return True  # "a population of 1950"
+        # In text without capitals, a bare noun may be a name.
         return head.kind in self.heads or (
             is_caseless and NAME in self.heads and head.kind in PLAIN and not phrase.article
         )
 
+    def finds_empty(self, phrase: Phrase) -> bool:
+        """ "The role" and "her work" only point at a value, unless the slot's examples say otherwise."""
+        return bool(self.examples) and is_pointer(phrase) and phrase.head.text not in self.examples
+
+
+def is_pointer(phrase: Phrase) -> bool:
+    return len(phrase.words) == 1 and (
+        phrase.is_entitys or phrase.article in ("the", "this", "these", "those")
+    )
+
 
 def runs(words: Sequence[Word], kinds: str) -> list[list[Word]]:
-    """The stretches of words of one kind, without a conjunction or a vague word at either end."""
+    """The values of those kinds among a phrase's words. Common words run on, and so do ranks."""
     found: list[list[Word]] = []
-    joining: list[Word] | None = None
+    run: list[Word] | None = None
     for word in words:
-        if word.kind not in _KINDS_OF_TYPE["other"] or word.text in lexicon.VAGUE:
-            if joining is None and word.kind in "r!" and NOUN in kinds and word.text not in lexicon.VAGUE:
-                found.append(joining := [word])
+        if word.text in lexicon.VAGUE or word.kind not in NOMINAL + ADVERB + NEGATION:
             continue
-        if word.kind not in kinds:
-            joining = None
-        elif joining and (
-            word.kind in PLAIN and joining[-1].kind in PLAIN + "r!" or word.kind == joining[-1].kind == RANK
-        ):
-            joining.append(word)
+        kind = NOUN if word.kind in _COMMON else word.kind
+        if (word.kind if word.kind in NOMINAL else NOUN) not in kinds:
+            run = None
+        elif run and kind in (NOUN, RANK) and kind == (NOUN if run[-1].kind in _COMMON else run[-1].kind):
+            run.append(word)
         else:
-            found.append(joining := [word])
-    return [run for run in found if run[-1].kind not in "r!"]
+            found.append(run := [word])
+    return [run for run in found if run[-1].kind in NOMINAL]
 
 
-def reach(phrase: Phrase, others: Sequence[Phrase], is_narrow: bool) -> int:
-    """The end of a phrase with all that hangs on it, as far as a value may go. A narrow one has only "of"."""
-    limit, end = phrase.words[0].index + _LONGEST_VALUE, phrase.words[-1].end
-    inside = [phrase]
+def shares(head: Phrase, complement: Phrase, phrases: Sequence[Phrase]) -> bool:
+    """As the first noun does in "founder and chairman of Acme"."""
+    item = complement.parent
+    while item and item is not head and item.article in ("", "the") and item.head.kind == NOUN:
+        item = item.follows
+    return item is head and head.article != "a" and not any(one.parent is head for one in phrases)
+
+
+def whole_value(phrase: Phrase, others: Sequence[Phrase]) -> tuple[int, int]:
+    """Where a common noun's value starts and ends, with those of the `others` that hang on it."""
+    is_owned = phrase.owner and not phrase.is_entitys and phrase.owner[0].kind != POSSESSIVE
+    start, end = (phrase.owner if is_owned else phrase.words)[0].start, phrase.words[-1].end
+    inside, limit, is_narrow = [phrase], phrase.words[0].index + _LONGEST_VALUE, _defines(phrase)
+    if (
+        len(phrase.words) == 1 and phrase.head.token.tag == "NN" and is_pointer(phrase) and not is_narrow
+    ):  # "the discovery and study of"
+        sharing = (one.parent for one in others if one.marker == "of" and shares(phrase, one, others))
+        inside += (one for one in sharing if one and len(one.words) == 1 and not one.article)
     for other in others:
         if other.parent in inside:
             if (
                 other.marker in _ENDS_VALUE
                 or (is_narrow and other.marker != "of")
-                or other.words[-1].index > limit
+                or other.head.index > limit
             ):
                 break
             inside.append(other)
-            end = other.words[-1].end if other.marker != WITHIN else end
-    return end
+            end = other.head.end if other.marker != WITHIN else end
+    return start, end
+
+
+def _defines(phrase: Phrase) -> bool:
+    """It says what the subject is, so that where and when are other facts: "a species of moth in Peru"."""
+    while phrase.parent and phrase.marker == "of" and not phrase.article:
+        phrase = phrase.parent
+    return phrase.names is not None and phrase.head.kind != ADJECTIVE

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from eatm.english import lexicon
 from eatm.english.clauses.clause import ASSERTED, CORE, DENIED, ENT, WITHIN, Clause, Phrase, Word
 from eatm.english.clauses.restating import restated
 from eatm.english.morphology import is_adverb, is_past, stem
-from eatm.english.values import ENTITY, NAME, NOUN
+from eatm.english.values import ENTITY, NAME, NOUN, QUANTITY
 from eatm.errors import EatmError
 from eatm.patterns.template import SLOT_TYPES, Slot
 from eatm.text.parse import Token
@@ -16,7 +16,7 @@ from eatm.text.parse import Token
 _SLOT = re.compile(r"\{([^{}]*)\}|(?<!\S)\?(?!\S)")
 _PIECE = re.compile(rf"{_SLOT.pattern}|'s\b|n't\b|#(?=\d)|\w+?(?=n't)|\w+(?:[-./]\w+|'(?!s\b)\w+)*|,")
 _ENTITY = re.compile(r"^(?:he|she|it|they|ent)\b|^(?P<owned>his|her|its|their)\b", re.IGNORECASE)
-_NUMBER_SIGN = re.compile(r"\b(?:number|no\.) ?(?=\{|\?)", re.IGNORECASE)
+_NUMBER_SIGNS = ("number", "no")
 _NO_TOKEN = Token("", 0, 0, "", "", "", 0, "", "")
 _MOST_SUBJECT_WORDS = 8
 
@@ -73,19 +73,27 @@ def read_pieces(text: str) -> list[str | int]:
 
 def readings(text: str) -> Iterator[Clause]:
     """A clause for each word that might be the verb, restated as the text's are. A slot is a word "{0}"."""
+    written = [f"{{{one}}}" if isinstance(one, int) else one for one in read_pieces(text)]
     # "Number 4" is one value, and "number AB-12" is not.
-    for wording in dict.fromkeys([text, _NUMBER_SIGN.sub("", text)]):
-        pieces = [f"{{{one}}}" if isinstance(one, int) else one for one in read_pieces(wording)]
-        for position in range(1, min(len(pieces), _MOST_SUBJECT_WORDS + 1)):
-            for clause, past in _verbs(pieces, position):
-                subject, rest = _phrases(pieces[:position], 0), _phrases(pieces[past:], past)
-                if subject and rest is not None and subject[0].marker == CORE:
-                    for phrase in subject[1:]:
-                        phrase.parent = phrase.parent or subject[0]
-                    clause.subjects, clause.phrases = subject[:1], [*subject[1:], *rest]
-                    yield from restated([clause])
-            if pieces[position - 1] == ENT and pieces[position] != "'s":
-                break
+    numbered = {slot for sign, slot in pairwise(written) if sign in _NUMBER_SIGNS and slot[0] == "{"}
+    unsigned = [one for one, slot in zip(written, [*written[1:], ""], strict=True) if slot not in numbered]
+    yield from _readings(written, set())
+    yield from _readings(unsigned, numbered) if numbered else ()
+
+
+def _readings(pieces: Sequence[str], quantities: set[str]) -> Iterator[Clause]:
+    for position in range(1, min(len(pieces), _MOST_SUBJECT_WORDS + 1)):
+        for clause, past in _verbs(pieces, position):
+            subject, rest = _phrases(pieces[:position], 0), _phrases(pieces[past:], past)
+            if subject and rest is not None and subject[0].marker == CORE:
+                for phrase in subject[1:]:
+                    phrase.parent = phrase.parent or subject[0]
+                for word in (word for phrase in rest for word in phrase.words if word.text in quantities):
+                    word.kind = QUANTITY
+                clause.subjects, clause.phrases = subject[:1], [*subject[1:], *rest]
+                yield from restated([clause])
+        if pieces[position - 1] == ENT and pieces[position] != "'s":
+            break
 
 
 def _verbs(pieces: Sequence[str], first: int) -> Iterator[tuple[Clause, int]]:

@@ -1,85 +1,140 @@
 """Laying a pattern on a sentence word by word, where it is not in the shape of one clause."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from eatm.english import lexicon
 from eatm.english.clauses import Analysis
-from eatm.english.clauses.clause import ENT, Phrase
+from eatm.english.clauses.clause import ENT, Phrase, Word
 from eatm.english.morphology import stem
-from eatm.english.values import kind_of
+from eatm.english.values import NOUN, kind_of
 from eatm.patterns.blanks import PLAIN, Blank, Value
 from eatm.patterns.frames import Element
 
-_MOST_SKIPPED, _MOST_STEPS = 6, 2000
+_MOST_SKIPPED, _MOST_STEPS, _LARGEST_SUBTREE = 6, 2000, 100
 _SKIPPED_TAGS = frozenset(["DT", "PRP$", "POS", ",", "RB", "RBS", "HYPH", ":", "``", "''", "-LRB-"])
 _MODIFIER_TAGS = frozenset(["JJ", "NN", "NNP", "CD"])
-_Step = tuple[int, int, list[Value]]  # an element's first token, the one after its last, and its values
+_NO_VALUES = frozenset(["PUNCT", "ADP", "DET", "AUX", "CCONJ", "PRON"])
+
+
+class _Step(NamedTuple):
+    """An element ends before the token `past`."""
+
+    past: int
+    values: Sequence[Value] = ()
 
 
 class Line:
-    """A sentence's stems, with a mention as one, and the phrase that each token belongs to."""
+    """A sentence's stems and heads, with each mention as one node."""
 
     def __init__(self, text: str, analysis: Analysis) -> None:
-        self._text, self._tokens = text, analysis.tokens
-        self.keys = [stem(token.word) for token in self._tokens]
-        self._ends = dict(analysis.mentions)
+        self._text, self._tokens, self._ends = text, analysis.tokens, dict(analysis.mentions)
+        self._keys = [stem(token.word) for token in self._tokens]
         self._heads = [token.head for token in self._tokens]
         for first, past in analysis.mentions:
             outer = [head for head in self._heads[first:past] if not first <= head < past]
             self._heads = [first if first <= head < past else head for head in self._heads]
-            self.keys[first:past], self._heads[first] = (
-                [ENT] + [""] * (past - first - 1),
-                (outer or [first])[-1],
-            )
+            self._keys[first:past] = [ENT] + [""] * (past - first - 1)
+            self._heads[first] = outer[-1] if outer else first
+        self.places: dict[str, list[int]] = {}
+        for index, key in enumerate(self._keys):
+            self.places.setdefault(key, []).append(index)
+        pairs = enumerate(zip(self._keys, self._tokens, strict=True))
+        self._open = [
+            at for at, (key, token) in pairs if key not in ("", ENT) and token.pos not in _NO_VALUES
+        ]
         self._phrases = [chunk for chunk in analysis.chunks if isinstance(chunk, Phrase)]
 
-    def fill(self, elements: Sequence[Element], is_subtree: bool) -> list[Value] | None:
-        """The values where the words first show the elements in their order, or None.
+    def in_a_row(self, elements: Sequence[Element]) -> list[Value] | None:
+        """The values where the elements first stand with only articles, adverbs and modifiers between them.
 
-        Those of a subtree lie connected in the parse. Between any others there are only articles, adverbs,
-        and modifiers after an article. The search is depth first, but a pattern may be too long to recurse.
+        The search is depth first, but a typed pattern may be too long to recurse.
         """
         taken: list[_Step] = []
-        ways = [self._steps(elements, taken, is_subtree)]
+        ways = [self._steps(elements[0], None, len(elements) == 1)]
         for _ in range(_MOST_STEPS + len(elements)):
             del taken[len(ways) - 1 :]
-            if (step := next(ways[-1], None)) is None:
+            if step := next(ways[-1], None):
+                taken.append(step)
+                if len(taken) == len(elements):
+                    return [value for one in taken for value in one.values]
+                ways.append(self._steps(elements[len(taken)], step.past, len(taken) + 1 == len(elements)))
+            elif len(ways) == 1:
+                break
+            else:
                 ways.pop()
-                if not ways:
-                    break
-                continue
-            taken.append(step)
-            if is_subtree and not self._may_connect(
-                [first for first, *_ in taken], len(elements) - len(taken)
-            ):
-                continue
-            if len(taken) == len(elements):
-                return [value for *_, values in taken for value in values]
-            ways.append(self._steps(elements, list(taken), is_subtree))
         return None
 
-    def _may_connect(self, nodes: list[int], remaining: int) -> bool:
-        outside = {self._heads[node] if self._heads[node] != node else -1 - node for node in nodes} - set(
-            nodes
-        )
-        roots = sum(
-            self._heads[node] == node or self._heads[node] in outside and self._heads[node] < nodes[-1]
-            for node in nodes
-        )
-        if not remaining:
-            return sum(self._heads[node] == node or self._heads[node] in outside for node in nodes) == 1
-        return roots <= 1 and len(outside) <= remaining + 1
+    def as_subtree(self, elements: Sequence[Element]) -> list[Value] | None:
+        """The values where they first stand in their order and connected in the parse. A slot is one token."""
+        choices, limit = list[list[int]](), len(self._keys)
+        for element in reversed(elements):
+            own = [
+                at for at in (self.places[element] if isinstance(element, str) else self._open) if at < limit
+            ]
+            if not own or len(choices) > _LARGEST_SUBTREE:
+                return None
+            choices.insert(0, own)
+            limit = own[-1]
+        nodes = self._connected(choices, [], set(), False, iter(range(_MOST_STEPS)))
+        if nodes is None:
+            return None
+        pairs = list(zip(elements, nodes, strict=True))
+        spelled = [self._tokens[node].start for element, node in pairs if isinstance(element, str)]
+        return [self._word(element, node, spelled) for element, node in pairs if isinstance(element, Blank)]
 
-    def _steps(self, elements: Sequence[Element], taken: list[_Step], is_subtree: bool) -> Iterator[_Step]:
-        wanted, position = elements[len(taken)], taken[-1][1] if taken else 0
-        is_last = len(taken) + 1 == len(elements)
-        for start in range(position, len(self.keys)) if is_subtree or not taken else self._nearby(position):
+    def _connected(
+        self,
+        choices: list[list[int]],
+        nodes: list[int],
+        awaited: set[int],
+        has_root: bool,
+        budget: Iterator[int],
+    ) -> list[int] | None:
+        """Go on from `nodes`, whose heads further right are `awaited`. Only the root's head may be left out."""
+        if len(nodes) == len(choices):
+            roots = has_root + sum(self._heads[node] in awaited for node in nodes)
+            return nodes if roots == 1 else None
+        if next(budget, None) is None or len(awaited) + has_root > len(choices) - len(nodes) + 1:
+            return None
+        for node in choices[len(nodes)]:
+            if nodes and node <= nodes[-1]:
+                continue
+            head, passed = (
+                self._heads[node],
+                sum(self._heads[one] in awaited and self._heads[one] < node for one in nodes),
+            )
+            if has_root + passed > 1:
+                break
+            roots = has_root + passed + (head <= node and head not in nodes)
+            later = {one for one in (*awaited, head) if one > node}
+            if roots <= 1 and (found := self._connected(choices, [*nodes, node], later, bool(roots), budget)):
+                return found
+        return None
+
+    def _word(self, blank: Blank, index: int, spelled: Sequence[int]) -> Value:
+        """The name or date that the token is in, unless the pattern spells some of that out."""
+        token = self._tokens[index]
+        phrase = self._phrase_at(index) or Phrase(
+            [Word(NOUN, token.word, token.start, token.end, token, index)]
+        )
+        word = next((one for one in phrase.words if one.start <= token.start < one.end), phrase.head)
+        is_whole = word.start <= token.start and not any(word.start <= start < word.end for start in spelled)
+        start, end = (word.start, word.end) if is_whole else (token.start, token.end)
+        return Value(blank.number, start, end, word, phrase)
+
+    def _steps(self, wanted: Element, position: int | None, is_last: bool) -> Iterator[_Step]:
+        """`position` is where the element before has ended."""
+        anywhere = self.places[wanted] if isinstance(wanted, str) else self._open
+        for start in anywhere if position is None else self._nearby(position):
             if isinstance(wanted, Blank):
-                yield from self._word(wanted, start) if is_subtree else self._values(wanted, start, is_last)
-            elif self.keys[start] == wanted:
-                is_object = wanted == ENT and not taken and start and self._tokens[start - 1].tag == "IN"
-                if is_subtree or not is_object:
-                    yield start, self._ends.get(start, start + 1), []
+                yield from self._phrase(wanted, start, is_last)
+            elif self._keys[start] == wanted:
+                # In "the father of ENT was born", ENT is no subject.
+                is_object = (
+                    wanted == ENT and position is None and start and self._tokens[start - 1].tag == "IN"
+                )
+                yield from () if is_object else [_Step(self._ends.get(start, start + 1))]
 
     def _nearby(self, position: int) -> Iterator[int]:
         after_article = False
@@ -93,38 +148,21 @@ class Line:
 
     def _phrase_at(self, index: int) -> Phrase | None:
         start = self._tokens[index].start
-        return next((one for one in self._phrases if one.words[0].start <= start < one.head.end), None)
+        return next((one for one in self._phrases if one.words[0].start <= start < one.words[-1].end), None)
 
-    def _word(self, blank: Blank, index: int) -> Iterator[_Step]:
-        """The paper's slots are single words."""
-        token = self._tokens[index]
-        if self.keys[index] not in ("", ENT) and token.pos not in (
-            "PUNCT",
-            "ADP",
-            "DET",
-            "AUX",
-            "CCONJ",
-            "PRON",
-        ):
-            phrase = self._phrase_at(index) or self._phrases[0]
-            word = next((one for one in phrase.words if one.end >= token.end), phrase.head)
-            yield index, index + 1, [Value(blank.number, token.start, token.end, word, phrase)]
-
-    def _values(self, blank: Blank, index: int, is_last: bool) -> Iterator[_Step]:
+    def _phrase(self, blank: Blank, index: int, is_last: bool) -> Iterator[_Step]:
         """A whole phrase with the rest of its list, or else a stretch of one phrase."""
         phrase, start = self._phrase_at(index), self._tokens[index].start
         if phrase is None or phrase.is_entity:
             return
-        if start == phrase.words[0].start and blank.takes(phrase, False):
+        is_whole = start == phrase.words[0].start
+        if is_whole and blank.takes(phrase):
             items = [phrase]
-            items += (one for one in self._phrases if one.follows in items and blank.takes(one, False))
-            firsts = (one.words[0] if one.head.kind in PLAIN else one.head for one in items)
-            values = [
-                Value(blank.number, a.start, b.head.end, b.head, b)
-                for a, b in zip(firsts, items, strict=True)
-            ]
-            yield index, items[-1].head.index + 1, values
-        for last in range(phrase.head.index if is_last else index, phrase.head.index + 1):
+            items += (one for one in self._phrases if one.follows in items and blank.takes(one))
+            firsts = {one: one.words[0 if one.head.kind in PLAIN else -1] for one in items}
+            values = [Value(blank.number, firsts[one].start, one.head.end, one.head, one) for one in items]
+            yield _Step(items[-1].head.index + 1, values)
+        for last in range(phrase.head.index if is_last else index, phrase.head.index + (not is_whole)):
             end = self._tokens[last].end
-            if start < end and kind_of(self._text[start:end]) in blank.heads:
-                yield index, last + 1, [Value(blank.number, start, end, phrase.head, phrase)]
+            if kind_of(self._text[start:end]) in blank.heads:
+                yield _Step(last + 1, [Value(blank.number, start, end, phrase.head, phrase)])

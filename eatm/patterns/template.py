@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 SLOT_TYPES = ("date", "person", "organisation", "place", "work", "quantity", "other")
+CONSTANT = "constant"  # the type of a fact that a pattern sets
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Template:
 class Fact:
     """A filled slot: a line of facts.jsonl. `value` is the document's text at `start`.
 
-    A constant has the type "constant", and its `start` is that of the words which imply it.
+    A constant is not in the text, so its `start` is that of the words which imply it.
     """
 
     doc: str | int

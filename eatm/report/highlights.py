@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from eatm.patterns.labelled import LabelledSentence
-from eatm.patterns.template import Fact
+from eatm.patterns.template import CONSTANT, Fact
 from eatm.report.display import percent
 
 _PLACEHOLDER = re.compile(r"(\bENT\b|\{[^{}]*\}|(?<!\S)\?(?!\S))")
@@ -40,7 +40,7 @@ def confidence_note(fact: Fact) -> str:
 
 
 def _described(fact: Fact) -> str:
-    name = f"{fact.slot}: {fact.value}" if fact.type == "constant" else fact.slot
+    name = f"{fact.slot}: {fact.value}" if fact.type == CONSTANT else fact.slot
     note = confidence_note(fact)
     return f"{name} ({fact.type}, pattern {fact.pattern}{note and ', '}{note})"
 
@@ -84,7 +84,7 @@ def fact_spans(text: str, facts: Iterable[Fact]) -> Iterator[FactSpan]:
 
 def _end(text: str, fact: Fact) -> int:
     """A constant is not in the text, so it covers the first of the words that imply it."""
-    if fact.type != "constant":
+    if fact.type != CONSTANT:
         return fact.start + len(fact.value)
     word = _WORD.match(text, fact.start)
     return word.end() if word else fact.start

@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from eatm.io.document import Document
 from eatm.patterns.labelled import LabelledSentence
 from eatm.patterns.renaming import variants_in_step
-from eatm.patterns.template import Fact, Pattern, Template
+from eatm.patterns.template import CONSTANT, Fact, Pattern, Template
 from eatm.report import highlights, trace_plots
 from eatm.report.display import counted, percent, printable
 from eatm.tables.table_fields import rarity_of_fields
@@ -160,7 +160,7 @@ def _infobox_rows(facts: Iterable[Fact], colours: Mapping[int, str], rare: Conta
 
 
 def _infobox_value(fact: Fact) -> str:
-    kind = ' class="constant"' if fact.type == "constant" else ""
+    kind = ' class="constant"' if fact.type == CONSTANT else ""
     note = highlights.confidence_note(fact)
     tooltip = note and f' title="{_escaped_name(note)}"'
     return f'<bdi{kind} data-at="{fact.start}"{tooltip}>{_escaped(fact.value)}</bdi> '

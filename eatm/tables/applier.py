@@ -9,6 +9,7 @@ from typing import TypeVar
 from eatm.english.entities import locate_entity
 from eatm.errors import EatmWarning
 from eatm.inference.devices import using_resources
+from eatm.patterns.facts import read_facts
 from eatm.patterns.labelled import LabelledDocument, Role
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.matching import Matcher
@@ -121,7 +122,7 @@ class Applier:
     def _match(self, labelled: LabelledDocument) -> Description:
         findings = []
         covered: set[int | None] = set()
-        readings = zip(self._matcher.read(labelled), labelled.aspects, labelled.roles, strict=True)
+        readings = zip(read_facts(self._matcher, labelled), labelled.aspects, labelled.roles, strict=True)
         for (patterns, facts), modelled, roles in readings:
             # The model decides, unless its aspect was deleted. Then the first pattern does.
             aspect = self._homes.get(modelled, patterns[0][0] if patterns else None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eatm.patterns.notation import slot_names
-from eatm.patterns.template import Slot, Template
+from eatm.patterns.template import CONSTANT, Slot, Template
 
 
 def all_slots(template: Template) -> Iterator[Slot]:
@@ -13,7 +13,7 @@ def all_slots(template: Template) -> Iterator[Slot]:
             yield from pattern.slots
             listed = [slot.name for slot in pattern.slots]
             yield from (Slot(name, "other") for name in slot_names(pattern.text) if name not in listed)
-            yield from (Slot(field, "constant") for field, _ in pattern.sets)
+            yield from (Slot(field, CONSTANT) for field, _ in pattern.sets)
 
 
 def rarity_of_fields(template: Template) -> dict[str, bool]:

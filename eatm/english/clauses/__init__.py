@@ -11,11 +11,11 @@ from typing import NamedTuple
 from eatm.english.clauses.asides import aside_clauses
 from eatm.english.clauses.attachment import place_phrase
 from eatm.english.clauses.clause import LOOSE, Clause, Phrase, Word
+from eatm.english.clauses.letters import PREPOSITION
 from eatm.english.clauses.phrases import read_chunks
 from eatm.english.clauses.predication import begin_clause
 from eatm.english.clauses.reader import Reader
 from eatm.english.clauses.restating import paired_off, restated
-from eatm.english.clauses.letters import PREPOSITION
 from eatm.english.clauses.verb_groups import Chunk
 from eatm.english.clauses.words import read_words
 from eatm.english.values import NOUN
@@ -37,7 +37,9 @@ class Analysis(NamedTuple):
     clauses: Sequence[Clause]
 
 
-def analyse(text: str, sentences: Sequence[Sentence], mentions: Sequence[Sequence[Mention]]) -> list[Analysis]:
+def analyse(
+    text: str, sentences: Sequence[Sentence], mentions: Sequence[Sequence[Mention]]
+) -> list[Analysis]:
     """`mentions` has those of each sentence."""
     pairs = zip(sentences, mentions, strict=True)
     is_personal = any(sentence.tokens[first].word in _PERSONAL for sentence, own in pairs for first, _ in own)
@@ -73,7 +75,7 @@ def _is_cut(tokens: Sequence[Token], following: Sequence[Token]) -> bool:
 def _clauses(chunks: Sequence[Chunk], host: Phrase | None = None) -> list[Clause]:
     """`host` is the phrase before the brackets that hold these chunks."""
     reader = Reader(chunks, host)
-    for reader.at, chunk in enumerate(chunks):  # noqa: B020
+    for reader.at, chunk in enumerate(chunks):
         if isinstance(chunk, Word):
             reader.links.append(chunk)
             reader.kinds += chunk.kind
@@ -103,7 +105,9 @@ def _complete(gerund: Clause, clause: Clause, marker: str) -> None:
     """A gerund's clause is also a phrase of the one before it: "known for bridging the gap"."""
     own = [*gerund.phrases[:1], *(one for one in gerund.phrases if one.parent and one.marker != LOOSE)]
     if gerund.word and own and own[0].head.start > gerund.word.start:
-        deed = replace(own[-1].head, kind=NOUN, text=f"{gerund.verb} {own[0].head.text}", start=gerund.word.start)
+        deed = replace(
+            own[-1].head, kind=NOUN, text=f"{gerund.verb} {own[0].head.text}", start=gerund.word.start
+        )
         clause.phrases.append(Phrase([deed], marker=marker))
         clause.is_cut = False
 

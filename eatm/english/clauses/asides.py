@@ -1,4 +1,4 @@
-"""The clauses that brackets after the entity's name stand for: "(born 3 May 1931 in Oslo)", "(ISBN: 12-3)"."""
+"""The clauses that brackets after the entity stand for: "(born 3 May 1931 in Oslo)", "(ISBN: 12-3)"."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,9 @@ _DASHES = frozenset(["-", "–", "—", "−", "--", "to"])
 _RANGE = re.compile(r"(\d{3,4})\s?([-–—])\s?(\d{3,4}|\d{1,3}(?= ?(?:BC|AD|CE)))")
 # Before the dates, these say that they are of something else than a life.
 _ABBREVIATED = frozenset(["fl", "fl.", "r", "r.", "reg."])
-_LABELLED = re.compile(rf"(?:^|(?<=[,;]))[{NAME}{NOUN}{DEMONYM}{ADJECTIVE}]{{1,2}}{COLON}([^,;:]{{1,6}})(?=[,;]|$)")
+_LABELLED = re.compile(
+    rf"(?:^|(?<=[,;]))[{NAME}{NOUN}{DEMONYM}{ADJECTIVE}]{{1,2}}{COLON}([^,;:]{{1,6}})(?=[,;]|$)"
+)
 
 
 def aside_clauses(text: str, sentence: Sequence[Word], is_person: bool) -> Iterator[Clause]:
@@ -91,7 +93,9 @@ def _tells_of_other_dates(before: Sequence[Word]) -> bool:
     words = [word for word in before if word.text not in (".", ":", "from", "between")]
     if not words or (last := words[-1]).text.lower() in _CUES:
         return False
-    is_english = last.kind in (VERB, ADJECTIVE, NOUN, PREPOSITION) and last.text.isascii() and last.token.tag != "FW"
+    is_english = (
+        last.kind in (VERB, ADJECTIVE, NOUN, PREPOSITION) and last.text.isascii() and last.token.tag != "FW"
+    )
     return last.text.lower() in _ABBREVIATED or is_english or any(word.text == "of" for word in words[-2:])
 
 

@@ -15,7 +15,6 @@ from eatm.english.clauses.clause import (
     Phrase,
     copula,
 )
-from eatm.english.clauses.reader import LOOKAHEAD, Opening, Reader
 from eatm.english.clauses.letters import (
     COLON,
     COMMA,
@@ -27,6 +26,7 @@ from eatm.english.clauses.letters import (
     STOP,
     SUBORDINATOR,
 )
+from eatm.english.clauses.reader import LOOKAHEAD, Opening, Reader
 from eatm.english.values import ADJECTIVE, DATE, DIRECTION, ENTITY, NAME, NOUN, QUANTITY
 
 _LISTING = frozenset([CONJUNCTION, COMMA, COLON, NEGATION])
@@ -42,7 +42,9 @@ def place_phrase(reader: Reader, phrase: Phrase) -> None:
     _mark(reader, phrase)
     if last and _adds_to(last, phrase):
         is_empty = all(word.text in lexicon.VAGUE or word.kind == QUANTITY for word in last.words[:-1])
-        last.is_denied |= is_empty and phrase.marker in lexicon.EXEMPLIFYING and (len(last.words) > 1 or COMMA not in kinds)
+        last.is_denied |= (
+            is_empty and phrase.marker in lexicon.EXEMPLIFYING and (len(last.words) > 1 or COMMA not in kinds)
+        )
         phrase.marker, phrase.parent, phrase.follows = last.marker, last.parent, last
         reader.phrases.append(phrase)
     elif phrase.marker:
@@ -86,8 +88,8 @@ def _mark(reader: Reader, phrase: Phrase) -> None:
             is_double = kinds[-2:-1] == PREPOSITION and links[-2].index + 1 == links[-1].index
             phrase.marker = f"{links[-2].text} {links[-1].text}" if is_double else links[-1].text
     elif phrase.head.kind == DATE and not phrase.article and COMMA not in kinds and CONJUNCTION not in kinds:
-        if not (current and current.key == "be" and not current.phrases):
-            phrase.marker = "in"  # "born 4 May 1901"
+        is_complement = current and current.key == "be" and not current.phrases
+        phrase.marker = CORE if is_complement else "in"  # "born 4 May 1901"
     if NEGATION in kinds and phrase.marker in ("until", "till"):
         phrase.marker = "in"
     elif NEGATION in kinds:
@@ -97,14 +99,19 @@ def _mark(reader: Reader, phrase: Phrase) -> None:
 def _adds_to(last: Phrase, phrase: Phrase) -> bool:
     """As in "crops such as hops" and "honey, along with juniper"."""
     if phrase.marker in lexicon.EXEMPLIFYING:
-        return last.head.token.tag == "NNS"
+        return last.head.token.tag == "NNS" and last.parent is None
     return phrase.marker in ("along with", "together with") and last.head.kind == phrase.head.kind == NOUN
 
 
 def _is_postposed(reader: Reader, adjective: Phrase) -> bool:
     """As in "a plant native to Peru"."""
     follows_noun = reader.last is not None and reader.last.head.kind in (NOUN, NAME, ENTITY)
-    return follows_noun and reader.kinds in ("", COMMA) and not adjective.article and reader.precedes_preposition()
+    return (
+        follows_noun
+        and reader.kinds in ("", COMMA)
+        and not adjective.article
+        and reader.precedes_preposition()
+    )
 
 
 def _take_as_subject(reader: Reader, phrase: Phrase) -> None:
@@ -120,7 +127,13 @@ def _take_as_subject(reader: Reader, phrase: Phrase) -> None:
     opening, reader.current = reader.openings[-1], None
     if opening.subjects:
         _add_to_subject(reader, opening, phrase)
-    elif last in opening.phrases and last and kinds and not reader.is_subject(phrase) and _is_alike(last, phrase):
+    elif (
+        last in opening.phrases
+        and last
+        and kinds
+        and not reader.is_subject(phrase)
+        and _is_alike(last, phrase)
+    ):
         _continue_list(reader, phrase, last)
     else:
         opening.subjects.append(phrase)
@@ -172,7 +185,11 @@ def _hang(reader: Reader, phrase: Phrase) -> None:
         earlier = (one for one in reversed(phrases) if one.marker == phrase.marker and one.parent is None)
         phrases = _repeat(reader, reader.current, next(earlier, None))
     elif last and reader.kinds[:1] == PREPOSITION and (last in phrases or not reader.current):
-        if phrase.marker == "of" or (not reader.current and last in reader.awaited):
+        if (
+            phrase.marker == "of"
+            or last.head.kind == ADJECTIVE
+            or (not reader.current and last in reader.awaited)
+        ):
             phrase.parent = last
         elif phrase.head.kind != DATE:
             host: Phrase | None = last
@@ -193,16 +210,30 @@ def _repeat(reader: Reader, clause: Clause, item: Phrase | None) -> list[Phrase]
     while item.follows and item.follows in clause.phrases:
         item = item.follows
     shared = clause.phrases[: clause.phrases.index(item)]
-    reader.begin(replace(clause, phrases=shared, status=ASSERTED if is_corrected else clause.status, is_cut=False))
+    reader.begin(
+        replace(clause, phrases=shared, status=ASSERTED if is_corrected else clause.status, is_cut=False)
+    )
     return shared
 
 
 def _continue_list(reader: Reader, phrase: Phrase, last: Phrase) -> None:
     phrases = reader.phrases
-    if CONJUNCTION not in reader.kinds and NEGATION not in reader.kinds and _stands_beside(reader, phrase, last):
+    if (
+        CONJUNCTION not in reader.kinds
+        and NEGATION not in reader.kinds
+        and _stands_beside(reader, phrase, last)
+    ):
         phrases.append(phrase)
         return
     item = max(reversed(phrases[-LOOKAHEAD:]), key=lambda one: _likeness(one, phrase), default=last)
+    if (
+        len(phrases) > 1
+        and getattr(reader.ahead(), "text", None) == last.marker != "of"
+        and last is phrases[-1]
+    ):
+        item = (
+            phrases[-2] if phrases[-2].head.kind == phrase.head.kind else item
+        )  # "Ola as Hamlet, Ida as Ophelia"
     phrase.marker, phrase.parent, phrase.names = item.marker, item.parent, item.names
     phrase.is_denied |= item.is_denied and not reader.has("but")
     between = phrases[phrases.index(item) + 1 :] if item in phrases else []

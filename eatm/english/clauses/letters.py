@@ -47,6 +47,8 @@ def plain_letter(token: Token) -> str:
 def _plain_letter(word: str, tag: str, relation: str) -> str:
     if tag == "POS":
         return GENITIVE
+    if word in lexicon.REFLEXIVES:
+        return PRONOUN if relation in ("dobj", "pobj") else ADVERB
     if word in _BY_WORD:
         return _BY_WORD[word]
     if RANKING.fullmatch(word) and not tag.startswith(("RB", "VB")):

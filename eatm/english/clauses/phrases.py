@@ -1,5 +1,6 @@
 """From words to phrases and verb groups, with the small words between them left as they are."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -40,6 +41,7 @@ _MODIFIERS, _JOINING = ADJECTIVE + DEMONYM + RANK, COMMA + CONJUNCTION
 _OPENS_PHRASE = NOMINAL + ARTICLE + POSSESSIVE + PRONOUN
 _HEAD_RELATIONS = frozenset({"pobj", "dobj", "attr", "dative", "oprd", "conj", "appos", "nsubj", "nsubjpass"})
 _IDIOMS = lexicon.PREPOSITION_OPENERS | lexicon.NOTHINGS | lexicon.SUPPOSING | {"as", "not", "that", ";"}
+_ABBREVIATION = re.compile(r"[A-Z][a-z]?\.?(?:[A-Z][a-z]?\.?){1,3}")
 _END = Word(".", "", 0, 0, Token("", 0, 0, "", "", "", 0, "", ""), 0)
 
 
@@ -124,9 +126,14 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
             if following.kind not in NOMINAL:  # "Wendy's"
                 own[-1] = replace(own[-1], end=word.end) if own[-1].kind == NAME else own[-1]
                 break
-            phrase.owner, own = [*phrase.owner, *own], []
+            if not (
+                len(own) > 1 and own[-1].kind == NAME and own[-2].text.startswith("name")
+            ):  # "the name Voss's sedge"
+                phrase.owner, own = [*phrase.owner, *own], []
             continue
-        elif word.kind == PREPOSITION or not _is_inside(word, following, own, bool(phrase.article or phrase.owner)):
+        elif word.kind == PREPOSITION or not _is_inside(
+            word, following, own, bool(phrase.article or phrase.owner)
+        ):
             break
         own.append(replace(word, kind=ADJECTIVE) if word.kind == VERB else word)
         at += 1
@@ -139,6 +146,12 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
         phrase.article, own = "", [replace(words[max(start, at - 1)], kind=PRONOUN)]
     elif own[-1].kind == ADJECTIVE and phrase.article and words[at].kind in (VERB, AUXILIARY):
         own[-1] = replace(own[-1], kind=NOUN)
+    elif (
+        (phrase.article == "a" or phrase.owner)
+        and _ABBREVIATION.fullmatch(own[-1].text)
+        and own[-1].kind == NAME
+    ):
+        own[-1] = replace(own[-1], kind=NOUN)  # "her PhD"
     phrase.words, phrase.is_denied = own, phrase.is_denied or own[-1].text in lexicon.NOTHINGS
     if len(own) > 1 and (entity := next((one for one in own if one.kind == ENTITY), None)):
         own.remove(entity)
@@ -152,6 +165,14 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
 
 def _is_inside(word: Word, following: Word, own: list[Word], is_determined: bool) -> bool:
     """Whether a verb or a small word belongs among a phrase's modifiers."""
+    if (
+        word.kind == VERB
+        and word.token.tag == "VBG"
+        and following.kind == NOUN
+        and own
+        and own[-1].kind == NAME
+    ):
+        return is_determined and own[-1].token.dep != "pobj"  # "a Lind Prize winning novel"
     if own and own[-1].kind not in _MODIFIERS + ADVERB + _JOINING:  # "a rock and roll band"
         is_paired = word.kind == CONJUNCTION and following.kind == own[-1].kind == NOUN
         return is_paired and is_determined and own[-1].token.dep == "nmod"
@@ -178,5 +199,7 @@ def _divides(last: Word, word: Word, following: Word) -> bool:
     if last.kind == NOUN and word.kind in (NAME, ENTITY, QUANTITY):
         return is_subject or (word.kind == QUANTITY and (following.kind in NOMINAL or bool(word.qualifier)))
     if last.kind == NAME and word.kind in (NOUN, ADJECTIVE):
-        return is_subject or word.token.dep in ("dobj", "oprd", "npadvmod", "acomp", "attr") and word.token.head < last.index
+        return is_subject or (
+            word.token.dep in ("dobj", "oprd", "npadvmod", "acomp", "attr") and word.token.head < last.index
+        )
     return last.kind != NOUN or word.kind != NOUN

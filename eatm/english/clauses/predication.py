@@ -2,8 +2,6 @@
 
 from eatm.english import lexicon
 from eatm.english.clauses.clause import ASSERTED, CLAIMED, CONDITIONAL, DENIED, PLANNED, Clause, Phrase, Word
-from eatm.english.clauses.verb_groups import VerbGroup
-from eatm.english.clauses.reader import Reader
 from eatm.english.clauses.letters import (
     AUXILIARY,
     COMMA,
@@ -13,6 +11,8 @@ from eatm.english.clauses.letters import (
     RELATIVE,
     SUBORDINATOR,
 )
+from eatm.english.clauses.reader import Reader
+from eatm.english.clauses.verb_groups import VerbGroup
 from eatm.english.morphology import is_past, stem
 from eatm.english.values import DATE, RANK
 
@@ -26,9 +26,9 @@ def begin_clause(reader: Reader, group: VerbGroup) -> None:
     has_object = isinstance(following, Phrase) and following.head.kind != DATE
     has_agent = is_bare and isinstance(following, Word) and following.text == "by"
     is_participle = has_agent or (is_bare and word.token.tag == "VBN" and not has_object)
-    if before is None and reader.main and group.is_finite and reader.openings and not reader.awaited:
-        if reader.openings[-1].is_main and reader.openings[-1].phrases:  # "and in 2002 received"
-            before, kinds = reader.main, kinds + CONJUNCTION
+    is_fronted = reader.openings and reader.openings[-1].is_main and reader.openings[-1].phrases
+    if is_fronted and before is None and reader.main and group.is_finite and not reader.awaited:
+        before, kinds = reader.main, kinds + CONJUNCTION  # "and in 2002 received"
     is_awaited = reader.awaited and RELATIVE not in kinds and PREPOSITION not in kinds
     is_awaited = is_awaited and not ((is_bare or not group.is_finite) and reader.main_verb_comes())
     if is_awaited and not (before and CONJUNCTION in kinds):

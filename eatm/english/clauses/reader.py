@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from eatm.english.clauses.clause import ASSERTED, Clause, Phrase, Word
-from eatm.english.clauses.verb_groups import Chunk, VerbGroup
 from eatm.english.clauses.letters import COMMA, CONJUNCTION, PREPOSITION, PRONOUN, RELATIVE
+from eatm.english.clauses.verb_groups import Chunk, VerbGroup
 from eatm.english.morphology import is_past
 from eatm.english.values import DATE, NAME, NOUN, QUANTITY
 
@@ -14,7 +14,7 @@ LOOKAHEAD = 12  # chunks
 
 @dataclass(slots=True)
 class Opening:
-    """What stands before a verb that is yet to come. `waiting` clauses take its subject: "Born in Oslo, she"."""
+    """What stands before a verb yet to come. `waiting` clauses take its subject: "Born in Oslo, she"."""
 
     status: str = ASSERTED
     is_main: bool = True
@@ -112,7 +112,7 @@ class Reader:
         return 0
 
     def antecedent(self, modifier: Word, is_relative: bool) -> list[Phrase]:
-        """What a relative clause or a participle is about: the phrase before it, or what is being described."""
+        """What a relative clause or a participle is about: the phrase before it, or what is described."""
         last, clause, has_comma = self.last, self.current, COMMA in self.kinds
         if last is None:
             return []
@@ -125,9 +125,11 @@ class Reader:
         described = defined or (clause.subjects if clause.is_inferred else [])
         is_parsed_so = modifier.token.head >= (last.follows or last).words[0].index
         if last.head.kind == NOUN:
-            # In "a species of moth found in" and "a plant in the mint family known as", it is still the entity.
+            # Not in "a species of moth found in", nor in "a plant in the mint family known as".
             is_classifying = last.marker == "of" and not (last.article or last.owner)
-            is_classifying |= bool(defined) and last.article == "the" and last.marker in ("in", "of") and not self.kinds
+            is_classifying |= (
+                bool(defined) and last.article == "the" and last.marker in ("in", "of") and not self.kinds
+            )
             is_own = is_parsed_so and not is_classifying
         else:
             is_own = last.head.kind == NAME and is_relative and (has_comma or not described)

@@ -41,10 +41,12 @@ def _lists(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
 
 
 def restated(clauses: list[Clause]) -> list[Clause]:
-    """Each clause with the entity or its part for a subject, where it has either, and the clauses it implies."""
+    """Each clause with the entity or its part for a subject, where it has either, and what it implies."""
     for clause in clauses:  # "a pub called ENT"
         if clause.verb in _NAMING and clause.is_inferred and clause.subject.head.kind == NOUN:
-            clause.subject.names = next((one for one in clause.objects if one.is_entity), clause.subject.names)
+            clause.subject.names = next(
+                (one for one in clause.objects if one.is_entity), clause.subject.names
+            )
     found: list[Clause] = []
     defined: set[Phrase] = set()
     for clause in clauses:
@@ -69,27 +71,38 @@ def _definition(phrase: Phrase, entity: Phrase, clauses: list[Clause]) -> Clause
     for other in clauses:
         if phrase in other.subjects or phrase in other.objects:
             is_all = other.key == "be" or other.verb in _NAMING
-            own = (one for one in other.phrases if (is_all or one.parent is phrase) and one.marker not in (CORE, "of"))
+            own = (
+                one
+                for one in other.phrases
+                if (is_all or one.parent is phrase) and one.marker not in (CORE, "of")
+            )
             clause.phrases += (one.moved(one.marker) for one in own)
     return clause
 
 
 def _simplify(clause: Clause) -> None:
-    """Keep the entity alone of several subjects, drop "a number of", and read "the size of ENT" as "ENT's size"."""
+    """Of several subjects keep the entity, drop "a number of", and read "size of ENT" as "ENT's size"."""
     for subject in clause.subjects:
         if (subject.names or subject).is_entity:
             clause.subjects = [subject.names or subject]
             break
     for phrase in clause.phrases:
-        if (parent := phrase.parent) is None or parent.head.kind != NOUN or phrase.marker not in ("of", "for", "at"):
+        if (
+            (parent := phrase.parent) is None
+            or parent.head.kind != NOUN
+            or phrase.marker not in ("of", "for", "at")
+        ):
             continue
         if phrase.is_entity and parent.article in ("the", ""):
             parent.owner = phrase.words
             clause.phrases = [one for one in clause.phrases if one is not phrase]
-        elif phrase.marker == "of" and parent.head.text in lexicon.PARTITIVES and phrase.head.kind == NOUN:
-            if parent.article != "the" and len(parent.words) < 3:
-                phrase.marker, phrase.parent = parent.marker, parent.parent
-                clause.phrases = [one for one in clause.phrases if one is not parent]
+        elif phrase.marker == "of" and phrase.head.kind == NOUN and _only_counts(parent):
+            phrase.marker, phrase.parent = parent.marker, parent.parent
+            clause.phrases = [one for one in clause.phrases if one is not parent]
+
+
+def _only_counts(phrase: Phrase) -> bool:
+    return phrase.head.text in lexicon.PARTITIVES and phrase.article != "the" and len(phrase.words) < 3
 
 
 def _turned(clause: Clause) -> Clause:
@@ -100,7 +113,7 @@ def _turned(clause: Clause) -> Clause:
     marker = "by" if clause.is_passive else CORE
     phrases = (one for one in clause.phrases if one.marker == marker and not one.parent and not one.is_denied)
     topic = next((one for one in phrases if one.is_entity or _is_part(one, clause)), None)
-    if topic is None:
+    if topic is None or any(not one.follows for one in clause.objects[1:]):  # "won her a prize"
         return clause
     moved = {one: one.moved(CORE if clause.is_passive or is_copula else "by") for one in clause.subjects}
     rest = (one for one in clause.phrases if one.marker != marker or one.parent)
@@ -118,7 +131,9 @@ def _is_part(phrase: Phrase, clause: Clause) -> bool:
         return phrase.is_entitys and clause.subject.head.kind in (NAME, QUANTITY)
     if clause.is_passive or clause.subject.head.kind != NAME or phrase.head.kind != NOUN:
         return False
-    return phrase.is_entitys or (phrase.article == "the" and not any(one.parent is phrase for one in clause.phrases))
+    return phrase.is_entitys or (
+        phrase.article == "the" and not any(one.parent is phrase for one in clause.phrases)
+    )
 
 
 def _implied(clause: Clause) -> Iterator[Clause]:
@@ -137,10 +152,14 @@ def _implied(clause: Clause) -> Iterator[Clause]:
             if is_copula or any(word.kind == QUANTITY for one in (phrase, *below) for word in one.words):
                 had = phrase.moved(CORE)  # "with a length of 3 m"
                 phrases = [had, *(replace(one, parent=had) for one in below)]
-                yield Clause([subject], "has", "have", "have", phrases=phrases, is_finite=False, source=clause)
+                yield Clause(
+                    [subject], "has", "have", "have", phrases=phrases, is_finite=False, source=clause
+                )
         elif is_copula and phrase.marker == "of" and phrase.parent and phrase.parent.names is subject:
-            if key := verb_of_agent(phrase.parent.head.text):  # "is the winner of"
-                yield Clause([subject], "", key, key, phrases=[phrase.moved(CORE)], source=clause)
+            key = verb_of_agent(phrase.parent.head.text)  # "is the winner of"
+            yield from (
+                [Clause([subject], "", key, key, phrases=[phrase.moved(CORE)], source=clause)] if key else ()
+            )
 
 
 def _by_noun(clause: Clause, part: Phrase, values: Sequence[Phrase]) -> Iterator[Clause]:
@@ -156,12 +175,18 @@ def _of_event(clause: Clause, event: Phrase) -> Iterator[Clause]:
     """As in "her launch in 1974"."""
     after = [one for one in clause.phrases if 0 < one.words[0].index - event.head.index < _NEARBY]
     own = [one for one in after[:2] if one.marker in ("in", "on", "by") and one.parent is after[0].parent]
-    if own and own[0] is after[0] and (event is not clause.subject or own[0].parent or own[0].head.kind == DATE):
+    if (
+        own
+        and own[0] is after[0]
+        and (event is not clause.subject or own[0].parent or own[0].head.kind == DATE)
+    ):
         yield _passive(clause, event, verb_of_event(event.head.text), [one.moved(one.marker) for one in own])
 
 
 def _passive(source: Clause, part: Phrase, key: str, phrases: list[Phrase]) -> Clause:
     """It has no verb of its own to show, so it is matched but not learned."""
-    clause = Clause([Phrase([replace(part.head, kind=ENTITY)])], "", key, key, True, phrases=phrases, source=source)
+    clause = Clause(
+        [Phrase([replace(part.head, kind=ENTITY)])], "", key, key, True, phrases=phrases, source=source
+    )
     clause.has_either_voice = all(one.marker != "by" for one in phrases)
     return clause

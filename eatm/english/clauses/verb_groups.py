@@ -52,9 +52,15 @@ def read_verb(words: Sequence[Word], at: int, chunks: list[Chunk]) -> int:
         else:
             break
     last = auxiliaries[-1] if auxiliaries else ""
-    is_passive = (last in lexicon.BE or last.startswith("g")) and not verb.text.endswith("ing")
+    is_passive = (
+        (last in lexicon.BE or last.startswith("g"))
+        and verb.kind != AUXILIARY
+        and not verb.text.endswith("ing")
+    )
     particle = words[past]
-    if particle.text in lexicon.PARTICLES and (particle.token.tag == "RP" or words[past + 1].kind == PREPOSITION):
+    if particle.text in lexicon.PARTICLES and (
+        particle.token.tag == "RP" or words[past + 1].kind == PREPOSITION
+    ):
         verb, past = replace(verb, text=f"{verb.text} {particle.text}"), past + 1
     chunks.append(VerbGroup(verb, " ".join(auxiliaries), is_passive, status))
     return past

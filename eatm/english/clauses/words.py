@@ -40,7 +40,7 @@ from eatm.text.parse import Mention, Token
 _UNSETTLED = re.compile(r'[$\-]|(?:^["(]?|[;:])C')
 _CAPITALS = re.compile("C+")
 _VERB_AS_NOUN = re.compile(r"(?:[^pEvx]*E\+*|d?[jn]+)(n)[pd]")
-_NAME = r"(?:f(?=C+(?![Cnj])))?C(?:(?:-|i+|od?)?C|f(?=C))*(?:-?f(?![nj]))?(?!-[a-z])"
+_NAME = r'(?:f(?=C+(?![Cnj])))?C(?:(?:-|i+|od?|"C+")?C|f(?=C))*(?:-?f(?![nj]))?(?!-[a-z])'
 _JOINED = re.compile(
     rf'(?P<quoted>"[CfDQ][^"E]{{0,14}}")|(?P<name>{_NAME})'
     r'|(?P<compound>[^-(),;:ED+]\+*(?:-[^-(),;:ED]\+*)+)|[EDQ]\+*|[()"iofC]'
@@ -78,7 +78,9 @@ def read_words(text: str, tokens: Sequence[Token], mentions: Sequence[Mention]) 
 
 def _set_aside(words: list[Word], aside: list[Word]) -> None:
     if words and aside:
-        divider = [Word(STOP, ";", aside[0].start, aside[0].start, aside[0].token, 0)] if words[-1].aside else []
+        divider = (
+            [Word(STOP, ";", aside[0].start, aside[0].start, aside[0].token, 0)] if words[-1].aside else []
+        )
         words[-1].aside = [*words[-1].aside, *divider, *aside]
 
 
@@ -96,17 +98,19 @@ def _spell(
             qualifiers[index] = _mark_value(text, tokens, letters, index)
         if letters[index] == HYPHEN:
             is_inside = 0 < index < len(tokens) - 1
-            is_tight = is_inside and tokens[index - 1].end == token.start and token.end == tokens[index + 1].start
+            is_tight = (
+                is_inside and tokens[index - 1].end == token.start and token.end == tokens[index + 1].start
+            )
             letters[index] = HYPHEN if is_tight else STOP
         elif letters[index] == CAPITAL and (not index or letters[index - 1] in (STOP, COLON, QUOTE, "(")):
-            if not (token.tag.startswith("NNP") or token.ner == "B-NORP" or token.word[1:2].isupper()):
-                letters[index] = plain_letter(token)  # the capital of a sentence
+            is_name = token.tag.startswith("NNP") or token.ner == "B-NORP" or token.word[1:2].isupper()
+            letters[index] = CAPITAL if is_name else plain_letter(token)  # the capital of a sentence
     spelled = "".join(letters)
     for match in _CAPITALS.finditer(spelled):
         mark_name(tokens, letters, *match.span())
     if (mistaken := _VERB_AS_NOUN.match(spelled)) and letters[at := mistaken.start(1)] == NOUN:
-        if tokens[at].dep == "ROOT" or (VERB not in spelled and AUXILIARY not in spelled):
-            letters[at] = VERB  # "The larvae feed on"
+        is_verb = tokens[at].dep == "ROOT" or (VERB not in spelled and AUXILIARY not in spelled)
+        letters[at] = VERB if is_verb else NOUN  # "The larvae feed on"
     return "".join(letters)
 
 
@@ -120,8 +124,13 @@ def _mark_value(text: str, tokens: Sequence[Token], letters: list[str], first: i
         past += 1
     after = letters[past] if past < len(tokens) else ""
     is_word = past == first + 1 and token.word.isalpha()
-    if not match or ENTITY in letters[first:past] or (is_word and _is_no_value(tokens, first, before + after)):
-        letters[first] = _letter_alone(token, CAPITAL in (before, after))
+    if (
+        not match
+        or ENTITY in letters[first:past]
+        or (is_word and _is_no_value(tokens, first, before + after))
+    ):
+        is_rank = after == RANK and RANKING.fullmatch(token.word)  # "second busiest"
+        letters[first] = RANK if is_rank else _letter_alone(token, CAPITAL in (before, after))
     elif match[0].isdigit() and len(match[0]) < 4 and _numbers_a_name(tokens, first, before, after):
         letters[first] = FIGURE
     else:
@@ -134,10 +143,12 @@ def _mark_value(text: str, tokens: Sequence[Token], letters: list[str], first: i
 
 def _letter_alone(token: Token, is_beside_name: bool) -> str:
     plain, initial = plain_letter(token), token.word[0]
+    if token.word.lower() == "one":
+        return NOUN
     if initial.isupper() or (initial.isdigit() and token.tag.startswith("NNP") and plain != RANK):
         return CAPITAL
     if initial.isdigit() and plain == RANK:
-        return FIGURE if is_beside_name and token.tag != "JJ" else RANK  # "55th Street"
+        return FIGURE if is_beside_name else RANK  # "55th Street"
     return QUANTITY if initial.isdigit() and token.tag != "JJ" else plain
 
 
@@ -168,7 +179,11 @@ def _joined(
     last, end = tokens[past - 1], tokens[past - 1].end
     if kind == ENTITY:
         return Word(kind, ENT, tokens[first].start, end, last, past - 1)
-    text = " ".join([token[0] for token in tokens[first:past]]).replace(" - ", "-") if past - first > 1 else last[0]
+    text = (
+        " ".join([token[0] for token in tokens[first:past]]).replace(" - ", "-")
+        if past - first > 1
+        else last[0]
+    )
     if group == "compound":
         kind = _kind_of_compound(text, tokens[first], last, letters[first - 1] == ARTICLE)
     elif group or kind == CAPITAL:

@@ -22,7 +22,15 @@ _THINGS = VESSELS.union(
     ("stream", "waterway", "carrier", "game", "system", "organism"),
 )
 # These would as often mean something else, and so need their narrower noun.
-_EVERYDAY = {"novel": "book", "film": "movie", "drama": "film", "comedy": "film", "series": "show", "band": "group", "tributary": "river"}
+_EVERYDAY = {
+    "novel": "book",
+    "film": "movie",
+    "drama": "film",
+    "comedy": "film",
+    "series": "show",
+    "band": "group",
+    "tributary": "river",
+}
 _SHORTEST_STEM = 5
 _EARLY = 4  # sentences
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE, LOOSE, WITHIN, Clause, Phrase, Word
+from eatm.english.lexicon import EXEMPLIFYING
 from eatm.english.morphology import stem
 from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, PERIOD, QUANTITY, RANK
 from eatm.patterns.blanks import PLAIN, runs
@@ -13,23 +14,32 @@ from eatm.patterns.learning.wording import Wordings
 # Besides the kinds of word, a slot may be for any name or noun phrase, or for what a thing is.
 OPEN, KIND = "open", "kind"
 BEFORE, BEARING = "before", "bearing"  # the markers of a modifier, and of a direction without a preposition
-_DEEPEST = 3
-_PLACES = 0.3  # the parser takes many for something else
-_UNSAID = frozenset(
-    [
-        LOOSE,
-        "including",
-        "such as",
-        "like",
-        "than",
-        "according to",
-        "because of",
-        "due to",
-        "despite",
-        "rather than",
-        "instead of",
-    ]
-)
+_MOST_PHRASES = 8
+_PLACES = 0.3  # of a slot's values, since the parser takes many places for something else
+_UNSAID = {
+    LOOSE,
+    *EXEMPLIFYING,
+    "like",
+    "than",
+    "according to",
+    "because of",
+    "due to",
+    "despite",
+    "rather than",
+    "instead of",
+}
+# The kinds of modifier that are values, by the slot of their head.
+_MODIFIERS = {"": DATE + QUANTITY + RANK + NAME + DEMONYM + PLAIN, KIND: DEMONYM + DATE, DIRECTION: QUANTITY}
+
+
+class Stem(NamedTuple):
+    """What all the trees of one root share, as stems. The `subject` of the entity itself is empty."""
+
+    subject: str
+    verb: str
+    is_passive: bool
+    object: str
+    object_slot: str
 
 
 @dataclass(eq=False, slots=True)
@@ -37,38 +47,28 @@ class Node:
     """A label of the corpus's trees. It stands for its whole path, so with a `slot` it is a place for values.
 
     Attributes:
-        wording: stems. A root has those of its subject, its verb and its object.
         children: by their marker, wording and slot.
         fillers: what stood in its slot, in the `trees` that have it.
     """
 
     number: int
-    parent: "Node | None"
-    marker: str
-    wording: tuple[str, ...]
-    slot: str
+    stem: Stem
+    parent: "Node | None" = None
+    marker: str = "root"
+    wording: tuple[str, ...] = ()
+    slot: str = ""
     children: dict[tuple[str, tuple[str, ...], str], "Node"] = field(default_factory=dict)
     fillers: list["Filler"] = field(default_factory=list)
     trees: list["ClauseTree"] = field(default_factory=list)
-    is_field: bool | None = None
 
     @property
     def root(self) -> "Node":
         return self.parent.root if self.parent else self
 
     @property
-    def is_definition(self) -> bool:
-        """Of a root: "ENT is"."""
-        return self.wording[:2] == ("", "be")
-
-    @property
-    def subject(self) -> str:
-        """Of a root. Empty for the entity."""
-        return self.wording[0]
-
-    @property
-    def verb(self) -> str:
-        return self.wording[1]
+    def is_in_definition(self) -> bool:
+        """Its clauses begin "ENT is"."""
+        return self.stem[:2] == ("", "be")
 
     @property
     def is_place(self) -> bool:
@@ -86,7 +86,7 @@ class Node:
         """A clause is whole without it."""
         if self.marker == BEFORE and self.parent and not self.may_lack:
             return 2 * len(self.trees) < len(self.parent.trees)
-        return self.marker in (BEFORE, WITHIN) or (self.slot == DATE and self.marker != "of")
+        return self.may_lack or (self.slot == DATE and self.marker != "of")
 
 
 class Spelling(NamedTuple):
@@ -96,16 +96,25 @@ class Spelling(NamedTuple):
     words: Sequence[Word]
 
 
-@dataclass(eq=False, slots=True)
-class ClauseTree:
-    """`nodes` begin with the root, and each comes after its parent."""
+class Statement(NamedTuple):
+    """A clause, with the numbers of its document, its sentence and that one's aspect."""
 
     clause: Clause
     document: int
     sentence: int
     aspect: int
-    nodes: dict[Node, Spelling] = field(default_factory=dict)
-    is_cut: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class ClauseTree:
+    """`nodes` begin with the root, and each comes after its parent. It `is_cut` if its clause needs more."""
+
+    clause: Clause
+    document: int
+    sentence: int
+    aspect: int
+    nodes: dict[Node, Spelling]
+    is_cut: bool
 
     @property
     def root(self) -> Node:
@@ -114,6 +123,7 @@ class ClauseTree:
 
 class Filler(NamedTuple):
     tree: ClauseTree
+    phrase: Phrase
     words: Sequence[Word]
 
 
@@ -122,18 +132,12 @@ class Forester:
 
     def __init__(self, wordings: Wordings) -> None:
         self._wordings = wordings
-        self._roots = Node(0, None, "", (), "")
-        self._count = 0
+        self._roots: dict[Stem, Node] = {}
+        self.nodes: list[Node] = []
 
-    def _node(self, parent: Node, marker: str, wording: tuple[str, ...], slot: str) -> Node:
-        if (node := parent.children.get((marker, wording, slot))) is None:
-            self._count += 1
-            above = None if parent is self._roots else parent
-            node = parent.children[marker, wording, slot] = Node(self._count, above, marker, wording, slot)
-        return node
-
-    def tree(self, clause: Clause, document: int, sentence: int, aspect: int) -> ClauseTree | None:
+    def tree(self, statement: Statement) -> ClauseTree | None:
         """None unless its subject, its verb and its object can be a pattern's."""
+        clause, objects = statement.clause, statement.clause.objects
         subject = [] if clause.subject.is_entity else self._wordings.of_subject(clause.subject)
         is_restricted = any(one.parent is clause.subject and one.marker == "of" for one in clause.phrases)
         if (
@@ -142,94 +146,98 @@ class Forester:
             or not self._wordings.is_shared(clause.lemma)
         ):
             return None
-        objects = clause.objects
-        core = objects[-1] if objects and any(one.parent is objects[-1] for one in clause.phrases) else None
-        core = core or next(iter(objects), None)
+        is_last_completed = bool(objects) and any(one.parent is objects[-1] for one in clause.phrases)
+        core = objects[-1] if is_last_completed else next(iter(objects), None)
         label = self._label(clause, core) if core else ([], "")
         if label is None or any(one.follows is None for one in objects[1:]):
             return None
-        wording = " ".join(_stems(subject)), clause.key, " ".join(_stems(label[0])), label[1]
-        root = self._node(self._roots, "passive" if clause.is_passive else "active", wording, "")
-        tree = ClauseTree(
-            clause, document, sentence, aspect, {root: Spelling(clause.subject, subject)}, clause.is_cut
+        key = Stem(
+            " ".join(_stems(subject)), clause.key, clause.is_passive, " ".join(_stems(label[0])), label[1]
         )
-        placed: dict[Phrase | None, Node] = {None: root, clause.subject: root}
+        if key not in self._roots:
+            self.nodes.append(self._roots.setdefault(key, Node(len(self.nodes), key)))
+        tree = ClauseTree(*statement, {self._roots[key]: Spelling(clause.subject, subject)}, clause.is_cut)
+        placed: dict[Phrase | None, Node] = {None: tree.root, clause.subject: tree.root}
         for phrase in sorted(clause.phrases, key=lambda one: one is not core):
-            self._add(tree, phrase, placed, core)
+            if parent := _parent(tree, phrase, placed, core):
+                self._add(tree, phrase, parent, placed, core)
         for node in tree.nodes:
             node.trees.append(tree)
         return tree
 
+    def _child(self, parent: Node, marker: str, wording: tuple[str, ...], slot: str) -> Node:
+        if (marker, wording, slot) not in parent.children:
+            self.nodes.append(Node(len(self.nodes), parent.stem, parent, marker, wording, slot))
+            parent.children[marker, wording, slot] = self.nodes[-1]
+        return parent.children[marker, wording, slot]
+
     def _add(
-        self, tree: ClauseTree, phrase: Phrase, placed: dict[Phrase | None, Node], core: Phrase | None
+        self,
+        tree: ClauseTree,
+        phrase: Phrase,
+        parent: Node,
+        placed: dict[Phrase | None, Node],
+        core: Phrase | None,
     ) -> None:
-        clause, parent = tree.clause, placed.get(phrase.parent)
-        is_had = (
-            phrase.marker == "with" and clause.key == "be" and phrase.head.kind == NOUN
-        )  # and restated so
-        if parent is None or phrase.marker in _UNSAID or phrase.is_denied or is_had:
-            return
-        if parent.slot and phrase.marker == "of" and parent.slot not in (DIRECTION, KIND):
-            tree.is_cut |= parent.slot != OPEN
-            return
-        if parent.slot == OPEN and phrase.parent and phrase.parent.head.kind == NOUN:
-            return  # it belongs to that value
-        if phrase.marker not in ("of", WITHIN) and (phrase.parent is core or not parent.wording or phrase.marker == "in"):
-            parent = placed[None]  # the parser can hardly tell
-        label = self._label(clause, phrase) if len(placed) <= 2 * _DEEPEST + 2 or phrase.follows else None
+        label = self._label(tree.clause, phrase) if len(placed) <= _MOST_PHRASES or phrase.follows else None
         if label is None:
             tree.is_cut |= phrase.parent is None or phrase.marker == "of"
             return
         words, slot = label
-        marker = "in" if phrase.marker == "on" and slot == DATE else phrase.marker
-        marker = BEARING if slot == DIRECTION and marker == CORE else marker
-        if marker == CORE and phrase is not core and (marker, _stems(words), slot) not in parent.children:
-            return
-        node = placed[phrase] = self._node(parent, marker, _stems(words), slot)
-        if marker != CORE or phrase is core:
-            tree.nodes.setdefault(node, Spelling(phrase, words))
-        rest = phrase.words[: len(phrase.words) - len(words)]
-        if slot and node in tree.nodes:
-            own = (
-                runs(rest, PLAIN)[-1:]
-                if slot == KIND
-                else [rest if phrase.head.kind in PLAIN else [phrase.head]]
+        marker = {("on", DATE): "in", (CORE, DIRECTION): BEARING}.get((phrase.marker, slot), phrase.marker)
+        if (
+            marker == CORE
+            and phrase is not core
+            and parent.children.get((CORE, _stems(words), slot)) not in tree.nodes
+        ):
+            return  # an item that is unlike the rest of its list
+        node = placed[phrase] = self._child(parent, marker, _stems(words), slot)
+        tree.nodes.setdefault(node, Spelling(phrase, words))
+        rest = phrase.words[: len(phrase.words) - len(words)] if not slot else phrase.words
+        if slot:
+            values = (
+                runs(rest, PLAIN)[-1:] if slot == KIND else [rest if phrase.head.kind in PLAIN else rest[-1:]]
             )
-            node.fillers += (Filler(tree, run) for run in own)
-            rest = [word for word in rest if word.kind not in PLAIN and word is not phrase.head]
-        if slot in ("", KIND, DIRECTION) and node in tree.nodes:
-            kinds = QUANTITY if slot == DIRECTION else DEMONYM + DATE if slot else _MODIFYING
-            for run in runs(rest, kinds):
-                modifier = self._node(node, BEFORE, (), NOUN if run[-1].kind in PLAIN else run[-1].kind)
-                modifier.fillers.append(Filler(tree, run))
-                tree.nodes.setdefault(modifier, Spelling(Phrase(run), ()))
+            node.fillers += (Filler(tree, phrase, run) for run in values)
+        for run in runs(rest, _MODIFIERS[slot]) if slot in _MODIFIERS else ():
+            modifier = self._child(node, BEFORE, (), NOUN if run[-1].kind in PLAIN else run[-1].kind)
+            modifier.fillers.append(Filler(tree, phrase, run))
+            tree.nodes.setdefault(modifier, Spelling(Phrase(run), ()))
 
     def _label(self, clause: Clause, phrase: Phrase) -> tuple[list[Word], str] | None:
         """A phrase's wording and its slot, or None if it has neither."""
         kind, words = phrase.head.kind, self._wordings.of_phrase(clause, phrase)
         if words and words[-1] is phrase.head:
             return words, ""
-        if kind in (DATE, QUANTITY, RANK, DIRECTION):
-            is_bare = (
-                clause.key == "be"
-                and phrase.marker == CORE
-                and clause.subject.is_entity
-                and kind in (DATE, RANK)
-            )
-            return None if is_bare or phrase.head.text == "one" else (words, kind)
         is_complement = clause.key == "be" and phrase.marker == CORE
-        if is_complement and clause.subject.is_entity:
+        if is_complement and clause.subject.is_entity and kind not in (QUANTITY, DIRECTION):
             is_kind = kind == NOUN and (phrase.follows or phrase).article in ("a", "") and not phrase.owner
-            is_kind &= not any(one.parent is phrase and one.marker == "of" and one.head.kind != NAME for one in clause.phrases)
-            return ([], KIND) if is_kind else None
-        return (
-            (words, OPEN)
-            if kind in (NAME, PERIOD, DEMONYM, NOUN) or (kind == ADJECTIVE and is_complement)
-            else None
-        )
+            is_completed = any(one.parent is phrase and one.marker == "of" for one in clause.phrases)
+            return ([], KIND) if is_kind and not is_completed else None
+        if kind in (DATE, QUANTITY, RANK, DIRECTION):
+            return None if kind == DATE and phrase.marker == "between" else (words, kind)
+        is_open = kind in (NAME, PERIOD, DEMONYM, NOUN) or (kind == ADJECTIVE and is_complement)
+        return (words, OPEN) if is_open else None
 
 
-_MODIFYING = DATE + QUANTITY + RANK + NAME + DEMONYM + PLAIN
+def _parent(
+    tree: ClauseTree, phrase: Phrase, placed: dict[Phrase | None, Node], core: Phrase | None
+) -> Node | None:
+    """None for a phrase that is part of a value, or beside the point."""
+    parent, marker = placed.get(phrase.parent), phrase.marker
+    is_restated = marker == "with" and tree.clause.key == "be" and phrase.head.kind == NOUN
+    if parent is None or marker in _UNSAID or phrase.is_denied or is_restated:
+        return None
+    if marker == "of" and parent.slot and parent.slot != DIRECTION:
+        tree.is_cut |= parent.slot != OPEN
+        return None
+    if parent.slot == OPEN and phrase.parent and phrase.parent.head.kind == NOUN:
+        return None
+    # The parser can hardly tell whether these hang on a noun or on the verb.
+    is_loose = marker not in ("of", WITHIN) and (
+        phrase.parent is core or not parent.wording or marker == "in"
+    )
+    return tree.root if is_loose else parent
 
 
 def _stems(words: Sequence[Word]) -> tuple[str, ...]:

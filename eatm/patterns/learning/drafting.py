@@ -1,27 +1,19 @@
-"""From chosen subtrees and their fields to patterns, with each paraphrase folded under the first of its kind."""
+"""From chosen subtrees and their fields to patterns, with paraphrases folded under the first."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from eatm.english.clauses.clause import CORE, WITHIN
-from eatm.english.values import DATE, DEMONYM, NAME, PERIOD, QUANTITY, RANK
+from eatm.english.values import DATE
 from eatm.patterns.frames import ANYTHING
-from eatm.patterns.learning.clause_trees import Filler, Node
+from eatm.patterns.learning.clause_trees import Node
+from eatm.patterns.learning.examples import describe_slot
 from eatm.patterns.learning.fields import Field
 from eatm.patterns.learning.phrasing import phrase
 from eatm.patterns.learning.selection import Recurring, Shape, is_said_whole, least_with
-from eatm.patterns.template import Pattern, Slot
+from eatm.patterns.template import Pattern
 
 _MOST_VARIANTS = 24
-_EXAMPLES = 5
-_USUAL_KIND = 0.3  # of a slot's values, for it to take that kind
-_TYPES = {
-    "PERSON": "person",
-    "ORG": "organisation",
-    "WORK_OF_ART": "work",
-    **dict.fromkeys(("GPE", "LOC", "FAC", "NORP"), "place"),
-}
 
 
 @dataclass
@@ -39,6 +31,8 @@ class _Draft:
             subtree = subtree._replace(nodes=frozenset(kept))
         text, slots = phrase(subtree)
         own = [field_of[slot] for slot in slots if slot in field_of]
+        if len(own) < len(slots) and any(slot.slot == DATE for slot in slots):
+            return  # the date of "something" may be that of anything
         if 0 < len(own) == len(set(own)) and len(self.texts) <= _MOST_VARIANTS:
             names = (f"{{{field_of[slot].name}}}" if slot in field_of else ANYTHING for slot in slots)
             self.texts.setdefault(text.format(*names), own)
@@ -52,7 +46,7 @@ class _Draft:
         fillers = {
             one.name: [filler for slot in own for filler in slot.fillers] for one, own in self.slots.items()
         }
-        slots = tuple(_slot(name, own, texts) for name, own in fillers.items())
+        slots = tuple(describe_slot(name, own, texts) for name, own in fillers.items())
         return Pattern("", text, 1, slots, variants=tuple(variants))
 
 
@@ -73,7 +67,9 @@ def draft_patterns(
         needed = [field_of[slot] for slot in subtree.slots if not slot.may_lack] or own
         if len(set(own)) == len(own) and any(one not in homes for one in needed):
             drafts.append(draft := _Draft())
-            draft.add(_without_known(subtree, {slot for slot in subtree.slots if field_of[slot] in homes}), field_of)
+            draft.add(
+                _without_known(subtree, {slot for slot in subtree.slots if field_of[slot] in homes}), field_of
+            )
             homes = dict.fromkeys(draft.slots, draft) | homes
         wordings = dict.fromkeys(subtree.slots, subtree.nodes) | wordings
     said: set[tuple[Shape, int]] = set()
@@ -95,42 +91,12 @@ def draft_patterns(
 def _without_known(subtree: Recurring, known: set[Node]) -> Recurring:
     """A pattern says again only what it cannot do without."""
     spare = {slot for slot in known if slot.marker != CORE and not slot.may_lack and slot.parent is slot.root}
-    shorter = Recurring.of(frozenset(one for one in subtree.nodes if one not in spare and one.parent not in spare))
+    shorter = Recurring.of(
+        frozenset(one for one in subtree.nodes if one not in spare and one.parent not in spare)
+    )
     return shorter if shorter.slots and is_said_whole(shorter) else subtree
 
 
 def _is_needed(node: Node) -> bool:
     """An active verb does not match without its object."""
-    return node.marker == CORE and node.root.marker == "active" and node.root.verb != "be"
-
-
-def _slot(name: str, fillers: Sequence[Filler], texts: Sequence[str]) -> Slot:
-    """Its examples show each kind of value that is usual in it, since the slot takes what is like them."""
-    by_kind: dict[str, list[Filler]] = {}
-    for filler in fillers:
-        kind = filler.words[-1].kind
-        by_kind.setdefault(NAME if kind == PERIOD else kind, []).append(filler)
-    most = max(map(len, by_kind.values()))
-    usual = {kind: own for kind, own in by_kind.items() if len(own) >= min(most, _USUAL_KIND * len(fillers))}
-    commonest = [
-        Counter(
-            " ".join(texts[tree.document][words[0].start : words[-1].end].split()) for tree, words in own
-        ).most_common(_EXAMPLES)
-        for own in sorted(usual.values(), key=len, reverse=True)
-    ]
-    examples = [own[rank][0] for rank in range(_EXAMPLES) for own in commonest if rank < len(own)]
-    return Slot(name, _type(usual), tuple(examples[:_EXAMPLES]))
-
-
-def _type(usual: Mapping[str, Sequence[Filler]]) -> str:
-    if usual.keys() == {DATE}:
-        return "date"
-    if usual.keys() <= {QUANTITY, RANK}:
-        return "quantity"
-    if not usual.keys() <= {NAME, DEMONYM}:
-        return "other"
-    labels = Counter(
-        _TYPES.get(one.words[-1].token.ner[2:], "other") for own in usual.values() for one in own
-    )
-    ((label, count),) = labels.most_common(1)
-    return label if 2 * count > labels.total() else "other"
+    return node.marker == CORE and not node.stem.is_passive and node.stem.verb != "be"

@@ -9,8 +9,8 @@ from eatm.english.clauses.clause import CORE, Clause
 from eatm.english.lexicon import PLACING_VERBS, UNTELLING
 from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, third_person
 from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
-from eatm.patterns.blanks import PLAIN
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
+from eatm.patterns.learning.coherence import DEFINITE, definiteness
 
 _VOTERS = 20
 _SHARED_BY = 0.4  # of a slot's values, for a noun to name them
@@ -35,14 +35,16 @@ class Namer:
         self._nouns = nouns
         pronouns = Counter(tree.clause.subject.head.token.word.lower() for tree in trees)
         self._is_about_people = pronouns["he"] + pronouns["she"] > 2 * pronouns["it"]
-        definitions = (tree.clause for tree in trees if tree.root.is_definition)
+        definitions = (tree.clause for tree in trees if tree.root.is_in_definition)
         kinds = Counter(one.head.text for clause in definitions for one in clause.objects if one.names)
-        self._wholes = {noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())}
+        self._wholes = {
+            noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())
+        }
         self._shared: dict[Node, str] = {}
 
     def name(self, slot: Node) -> Name:
-        votes = Counter((self._name(slot, tree), _verb(tree)) for tree in slot.trees[:_VOTERS])
-        (name, verb), clause = max(votes, key=votes.__getitem__), slot.trees[0].clause
+        votes = Counter(self._name(slot, tree) for tree in slot.trees[:_VOTERS])
+        name, clause = max(votes, key=votes.__getitem__), slot.trees[0].clause
         # "The book" is no part of an entity where entities are books.
         part = _words(slot.root, slot.trees[0])
         part = "" if part in self._wholes and name else part
@@ -56,21 +58,17 @@ class Namer:
             return own
         if slot.slot == KIND:
             return "occupation" if self._is_about_people else "type"
-        if DIRECTION in (slot.slot, parent.slot):
-            return (
-                "direction"
-                if slot.slot == DIRECTION
-                else "distance"
-                if slot.marker == BEFORE
-                else "direction from"
-            )
+        if slot.slot == DIRECTION:
+            return "direction"
+        if parent.slot == DIRECTION:
+            return "distance" if slot.marker == BEFORE else "direction from"
         if slot.marker == BEFORE:
             return _of_modifier(slot, above, tree.nodes[parent].phrase.head.token.tag == "NNS")
-        if slot.marker == "of" and parent.slot == KIND:
-            return "belongs to"
         if slot.marker == "of" and above:
-            is_attribute = slot.root.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
-            is_attribute |= slot.is_place and slot.root.verb != "be" and above != "part"  # "the city of"
+            is_attribute = (
+                slot.stem.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
+            )
+            is_attribute |= slot.is_place and slot.stem.verb != "be" and above != "part"  # "the city of"
             return above if is_attribute else f"{above} of"
         if slot.marker == CORE:
             return self._of_object(slot, tree)
@@ -78,18 +76,17 @@ class Namer:
 
     def _of_object(self, slot: Node, tree: ClauseTree) -> str:
         lemma = tree.clause.lemma
-        if lemma in _BEING and slot.slot == QUANTITY and not slot.root.subject:
+        if lemma in _BEING and slot.slot == QUANTITY and not slot.stem.subject:
             units = (one for one in tree.nodes if one.parent is slot.root and one.wording and not one.slot)
-            return next(
-                (f"{one.marker} {_words(one, tree)}" for one in units), "distance"
-            )  # "above sea level"
+            names = (f"{one.marker} {_words(one, tree)}" for one in units)  # "above sea level"
+            return next(names, "distance")
         if lemma == "become" and self._is_about_people:
             return "position"
         if lemma == "be":
             phrases = [one.nodes[slot].phrase for one in slot.trees]
             described = {one.head.text for one in phrases if one.head.kind == ADJECTIVE or one.article == "a"}
             return "description" * (3 * len(described) > len(phrases))
-        if slot.root.subject or not (noun := self._shared_noun(slot)):
+        if slot.stem.subject or slot.slot == QUANTITY or not (noun := self._shared_noun(slot)):
             return _verb(tree)
         return f"{noun} {_participle(tree.clause)}"
 
@@ -104,22 +101,26 @@ class Namer:
         if core and any(one.slot == RANK for one in tree.nodes if one.parent is core) and slot.is_place:
             return "ranked within"
         is_indefinite = not core or core.slot or tree.nodes[core].phrase.article == "a"
-        if clause.lemma in _BEING and not above and not slot.root.subject and is_indefinite:
-            if marker in ("at", "for", "with") and self._is_about_people and core and not noun:
-                return "affiliation"
-            if marker == "from" and core and core.slot == QUANTITY:
-                return "distance from"
-            if marker in _WHERE and (marker != "at" or not noun or not self._is_about_people):
-                return _WHERE[marker]
-            noun = noun or (
-                "located" if marker != "by" and not self._is_about_people and (verb or marker == "on") else ""
-            )
-            noun = noun or (self._shared_noun(core) if core else "")
+        if clause.lemma in _BEING and not above and not slot.stem.subject and is_indefinite:
+            return self._of_setting(slot, core, noun, is_placed=bool(verb))
         if marker == "by" and clause.is_passive and not noun:
             return self._derived(agent_nouns(clause.lemma), f"{verb} by")
         if marker in ("in", "at") and clause.lemma in ("bear", "die") and not noun and slot.slot != QUANTITY:
             return f"{event_nouns(clause.lemma)[0]} place"
         return f"{noun or verb} {marker}"
+
+    def _of_setting(self, slot: Node, core: Node | None, noun: str, is_placed: bool) -> str:
+        """Where the verb only says that the entity is, or `is_placed`, the preposition tells the rest."""
+        marker, is_job = slot.marker, self._is_about_people and core is not None
+        if is_job and marker in ("at", "for", "with"):
+            return f"{noun} {marker}" if noun else "affiliation"
+        if marker == "from" and core and core.slot == QUANTITY:
+            return "distance from"
+        if marker in _WHERE and definiteness(slot) >= DEFINITE / 2:
+            return _WHERE[marker]
+        if not noun and (is_placed or marker == "on") and not self._is_about_people:
+            return f"located {marker}"
+        return f"{noun or (self._shared_noun(core) if core else '')} {marker}"
 
     def _derived(self, nouns: Sequence[str], otherwise: str) -> str:
         """The first that the corpus has. A lone one is irregular, and certain."""
@@ -145,14 +146,18 @@ class Namer:
 
 
 def _of_modifier(slot: Node, head: str, is_plural: bool) -> str:
-    is_definition = slot.root.is_definition and slot.parent is not None and slot.parent.marker == CORE
+    is_definition = slot.is_in_definition and slot.parent is not None and slot.parent.marker == CORE
     if slot.slot == DATE:
         return "year" if is_definition else f"{head} year"
     if slot.slot == QUANTITY:
         return DIMENSIONS.get(head, f"number of {head}" if is_plural else head)
     if slot.slot == RANK or (slot.slot == DEMONYM and is_definition):
         return f"{head} rank" if slot.slot == RANK else "nationality"
-    return f"{head} type" if is_definition or (slot.slot == NOUN and is_plural and slot.root.verb != "have") else head
+    return (
+        f"{head} type"
+        if is_definition or (slot.slot == NOUN and is_plural and slot.stem.verb != "have")
+        else head
+    )
 
 
 def _words(node: Node, tree: ClauseTree) -> str:

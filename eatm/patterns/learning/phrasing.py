@@ -12,8 +12,9 @@ from eatm.patterns.learning.selection import Recurring, is_whole_in
 
 _VOTERS = 25
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "'s": "is", "'re": "is", "ca": "can"}
+_BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, True): "were"}  # past, plural
 _POSSESSIVES = {"his": "their", "her": "their", "its": "its", "their": "their"}
-_AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r))", re.IGNORECASE)
+_AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r))")
 
 
 def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
@@ -22,12 +23,11 @@ def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
     votes = Counter(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
     pieces = max(votes, key=votes.__getitem__)
     rest = " ".join("{}" if isinstance(piece, Node) else piece for piece in pieces).replace(" ,", ",")
-    return _AN.sub("an ", f"{subject_and_verb(subtree)} {rest}"), [
-        one for one in pieces if isinstance(one, Node)
-    ]
+    slots = [one for one in pieces if isinstance(one, Node)]
+    return _AN.sub("an ", f"{_subject_and_verb(subtree)} {rest}"), slots
 
 
-def subject_and_verb(subtree: Recurring) -> str:
+def _subject_and_verb(subtree: Recurring) -> str:
     """As the finite clauses have them. Failing those, what has a date is in the past."""
     finite = [tree for tree in subtree.trees if tree.clause.is_finite and not tree.clause.has_either_voice]
     is_dated = any(node.slot == DATE or node.marker == "by" for tree in subtree.trees for node in tree.nodes)
@@ -46,22 +46,22 @@ def _subject(tree: ClauseTree) -> str:
 
 
 def _verb(tree: ClauseTree, is_finite: bool, is_past: bool) -> str:
+    """A finite verb stays as it was written, but agrees with the entity. Any other gets a tense."""
     clause = tree.clause
-    is_plural = not clause.subject.is_entity and clause.subject.head.token.tag == "NNS"
     verb, space, particle = clause.verb.partition(" ")
     lemma = verb.rpartition("-")[0] + "-" + clause.lemma if "-" in verb else clause.lemma
+    is_plural = clause.subject.head.token.tag == "NNS" and not clause.subject.is_entity
     if is_finite and (clause.auxiliary or not (clause.is_passive or verb.endswith("ing"))):
         first, *rest = [*clause.auxiliary.split(), verb]
-        if not rest and verb in (lemma, participle(lemma)) and verb != past_tense(lemma):
-            first = past_tense(lemma) if verb != lemma else verb if is_plural else third_person(lemma)
-        words = [first if is_plural else _SINGULAR.get(first, first), *rest]
+        if clause.subject.is_entity and not rest and verb != past_tense(lemma):
+            first = {participle(lemma): past_tense(lemma), lemma: third_person(lemma)}.get(verb, verb)
+        words = [_SINGULAR.get(first, first) if clause.subject.is_entity else first, *rest]
     elif clause.is_passive or lemma == "be":
-        be = ("were" if is_plural else "was") if is_past else "are" if is_plural else "is"
-        words = [be, verb or participle(lemma)] if clause.is_passive else [be]
+        words = [_BE[is_past, is_plural], *[verb] * clause.is_passive]
+    elif is_past and lemma != "have":
+        words = [past_tense(lemma)]
     else:
-        words = [
-            past_tense(lemma) if is_past and lemma != "have" else lemma if is_plural else third_person(lemma)
-        ]
+        words = [lemma if is_plural else third_person(lemma)]
     return " ".join(words) + space + particle
 
 

@@ -3,8 +3,8 @@ import random
 import re
 
 import pytest
-
 from eatm.patterns.clauses import PatternMatcher, clause_patterns, learning
+
 from eatm.patterns.template import Aspect, Template
 
 PEOPLE = ["Ida Voss", "Tom Ash", "Mary Quill", "Peter Lind", "Anna Berg", "John Marsh", "Laura Finch"]

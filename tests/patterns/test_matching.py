@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from eatm.errors import EatmError
 from eatm.io.document import Document
-from eatm.patterns.clauses import PatternMatcher, check_pattern
-from eatm.patterns.labelled import LabelledSentence
+from eatm.patterns.facts import read_facts
+from eatm.patterns.labelled import LabelledDocument
+from eatm.patterns.matching import Matcher
+from eatm.patterns.notation import check_pattern
 from eatm.patterns.template import Aspect, Pattern, Slot, Template
-from eatm.text.parse import Sentence, Token
+from eatm.text.parse import ParsedDocument, Sentence, Token, pack
 
 # Slots as they are learned. Any other name is a typed slot, with neither type nor examples.
 LEARNED = {
@@ -169,8 +171,8 @@ CASES = {
     "a lost measure": (["ENT grows to {what}"], "<It> grows to a length of , in ponds.", ""),
     "an adjective's complement": (
         ["ENT is {what}"],
-        "<It> is native to dry hills.",
-        "what=native to dry hills",
+        "<It> is native to northern hills.",
+        "what=native to northern hills",
     ),
     "not": ([AWARD], "<He> did not receive the Lind Medal.", ""),
     "never": ([DIRECTED], "<It> was never written or directed by Ida Voss.", ""),
@@ -249,14 +251,14 @@ def matcher_of(*texts):
         slots = tuple(slot for name, slot in LEARNED.items() if f"{{{name}}}" in text)
         return Pattern(f"7.{number}", text, 0, slots)
 
-    return PatternMatcher(Template((Aspect(7, "", (), tuple(pattern(*p) for p in enumerate(texts, 1))),)))
+    return Matcher(Template((Aspect(7, "", (), tuple(pattern(*p) for p in enumerate(texts, 1))),)))
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_facts(label, case):
     patterns, marked, expected = CASES[case]
     (document,) = label(["Something else comes first.", marked])
-    facts = matcher_of(*patterns).facts(document.sentences()[1])
+    facts = read_facts(matcher_of(*patterns), document)[1].facts
     assert "; ".join(f"{fact.slot}={fact.value}" for fact in facts) == expected
     for fact in facts:
         assert document.parsed.document.text[fact.start :].startswith(fact.value)
@@ -265,7 +267,7 @@ def test_facts(label, case):
 
 def test_patterns_without_slots_are_reported(label):
     (document,) = label(["<It> is out of print."])
-    reading = matcher_of(STARS, "ENT is out of print").read(document.sentences()[0])
+    reading = read_facts(matcher_of(STARS, "ENT is out of print"), document)[0]
     assert [(aspect, pattern.id) for aspect, pattern in reading.patterns] == [(7, "7.2")]
     assert reading.facts == []
 
@@ -280,9 +282,9 @@ def test_patterns_without_slots_are_reported(label):
 )
 def test_renamed_retyped_and_unnamed_slots_match(label, slot, value):
     text = "ENT opened in " + (f"{{{slot.name}}}" if slot.name else "?")
-    matcher = PatternMatcher(Template((Aspect(0, "", (), (Pattern("0.1", text, 0, (slot,)),)),)))
+    matcher = Matcher(Template((Aspect(0, "", (), (Pattern("0.1", text, 0, (slot,)),)),)))
     (document,) = label(["<It> opened in Bergen in 1970."])
-    facts = matcher.facts(document.sentences()[0])
+    facts = read_facts(matcher, document)[0].facts
     assert [(fact.slot, fact.type, fact.value) for fact in facts] == [
         (slot.name or slot.type, slot.type, value)
     ]
@@ -291,7 +293,7 @@ def test_renamed_retyped_and_unnamed_slots_match(label, slot, value):
 def test_a_slot_takes_nationalities_like_its_examples(label):
     pattern = Pattern("0.1", "ENT serves {style} food", 0, (Slot("style", "other", ("Italian", "Thai")),))
     (document,) = label(["<It> serves Mexican food."])
-    facts = PatternMatcher(Template((Aspect(0, "", (), (pattern,)),))).facts(document.sentences()[0])
+    facts = read_facts(Matcher(Template((Aspect(0, "", (), (pattern,)),))), document)[0].facts
     assert [fact.value for fact in facts] == ["Mexican"]
 
 
@@ -305,7 +307,7 @@ def test_a_list_of_500_names(label):
         )
     ][:500]
     (document,) = label([f"<The film> starred {', '.join(names[:-1])} and {names[-1]}."])
-    assert [fact.value for fact in matcher_of(STARS).facts(document.sentences()[0])] == names
+    assert [fact.value for fact in read_facts(matcher_of(STARS), document)[0].facts] == names
 
 
 @pytest.mark.parametrize("piece", [" of the son", " in a town near Oslo", ", which lies", " (and"])
@@ -314,7 +316,7 @@ def test_a_very_long_sentence(label, piece):
         ["<He> received the Lind Medal as a friend" + piece * (2000 // len(piece.split())) + "."]
     )
     matcher = matcher_of(AWARD, "ENT received {a} as {b} of {c} near {d} in Peru")
-    assert [fact.value for fact in matcher.facts(document.sentences()[0])] == ["Lind Medal"]
+    assert [fact.value for fact in read_facts(matcher, document)[0].facts] == ["Lind Medal"]
 
 
 WORDS = """is was born in of by and , ( ) " - – 1950 May 3 no . Ida Voss directed stars serves a the film
@@ -339,8 +341,9 @@ def test_any_parse_gives_facts_that_are_in_the_text(data):
         tokens.append(Token(word, len(text), len(text) + len(word), word, "X", tag, head, dep, ner))
         text += word + data.draw(st.sampled_from([" ", " ", ""]))
     mentions = ((0, 1),) if words else ()
-    sentence = LabelledSentence(Document(text), Sentence(0, len(text), tuple(tokens)), 0, (), mentions)
-    for fact in matcher_of(FILM, DIRECTED, STARS, BORN, SERVES, "{x} is {y}").facts(sentence):
+    parsed = ParsedDocument(Document(text), pack([Sentence(0, len(text), tuple(tokens))]))
+    document = LabelledDocument(parsed, [0], [()], [mentions])
+    for fact in read_facts(matcher_of(FILM, DIRECTED, STARS, BORN, SERVES, "{x} is {y}"), document)[0].facts:
         assert fact.value and text[fact.start :].startswith(fact.value)
 
 

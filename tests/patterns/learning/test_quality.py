@@ -3,7 +3,6 @@
 from itertools import cycle, islice
 
 import pytest
-
 from eatm.patterns.clauses import clause_patterns
 
 PEOPLE = ["Ida Voss", "Tom Ash", "Mary Quill", "Peter Lind", "Anna Berg", "John Marsh"]

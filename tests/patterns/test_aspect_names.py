@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from eatm.patterns.clauses import name_aspects
+
 from eatm.patterns.template import Aspect
 
 
