@@ -61,7 +61,7 @@ def is_past(word: str) -> bool:
 def past_tense(verb: str) -> str:
     forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb)
     doubled = re.sub(
-        r"^[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$",
+        r"(?:^|-)[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$",
         r"\g<0>" + verb[-1:].strip("\\"),
         verb,
     )

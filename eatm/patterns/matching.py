@@ -63,8 +63,8 @@ class Wording:
 
     @cached_property
     def open_slots(self) -> int:
-        """Those that take common nouns."""
-        return sum(NOUN in blank.heads for blank in self.blanks)
+        """Those that take any common nouns, as one after "a" does not."""
+        return sum(NOUN in blank.heads for blank in self.blanks) - len(re.findall(r"\ban? \{", self.text))
 
 
 class Match(NamedTuple):
@@ -85,8 +85,8 @@ class Match(NamedTuple):
             not own.is_held,
             -own.size,
             -filled,
-            len(own.slots),
             own.open_slots,
+            len(own.slots),
             own.position,
         )
 

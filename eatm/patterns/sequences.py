@@ -66,7 +66,7 @@ class Line:
         return None
 
     def as_subtree(self, elements: Sequence[Element]) -> list[Value] | None:
-        """The values where they first stand in their order and connected in the parse. A slot is one token."""
+        """The values where they first stand in order and connected in the parse. A slot is one token."""
         choices, limit = list[list[int]](), len(self._keys)
         for element in reversed(elements):
             own = [
@@ -91,7 +91,7 @@ class Line:
         has_root: bool,
         budget: Iterator[int],
     ) -> list[int] | None:
-        """Go on from `nodes`, whose heads further right are `awaited`. Only the root's head may be left out."""
+        """Go on from `nodes`, whose heads further right are `awaited`. Only the root may lack its head."""
         if len(nodes) == len(choices):
             roots = has_root + sum(self._heads[node] in awaited for node in nodes)
             return nodes if roots == 1 else None

@@ -11,6 +11,7 @@ from eatm.english.clauses.clause import ASSERTED, Clause
 from eatm.patterns.frames import topic_of
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.learning.clause_trees import Forester, Statement
+from eatm.patterns.learning.coherence import may_be_field
 from eatm.patterns.learning.drafting import draft_patterns
 from eatm.patterns.learning.field_names import Namer
 from eatm.patterns.learning.fields import find_fields
@@ -36,7 +37,7 @@ def clause_patterns(
     sentences = sum(len(document.aspects) for document in documents)
     stride = round(sentences / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
-    least = min_support // stride if min_support else max(2, round(math.sqrt(sentences / stride) / 20))
+    least = min_support // stride if min_support else max(2, round(math.sqrt(sentences / stride) / 24))
     sample = [_analysed(replace(one, parsed=one.parsed.unpacked())) for one in documents[::stride]]
     labelled = [document for document, _ in sample]
 
@@ -48,7 +49,7 @@ def clause_patterns(
     chosen = list(islice(covering(recurring_subtrees(trees, least)), None if min_support else _MOST_SUBTREES))
 
     namer = Namer(_nouns(labelled), trees)
-    names = {node: namer.name(node) for node in forester.nodes if node.fillers}
+    names = {node: namer.name(node) for node in forester.nodes if may_be_field(node)}
     fields = find_fields(names, {slot for one in chosen for slot in one.slots}, len(sample))
     drafts = draft_patterns(chosen, fields, [document.parsed.document.text for document in labelled])
     return filed_by_aspect(drafts, sample if stride == 1 else map(_analysed, documents), min_support or least)

@@ -213,7 +213,9 @@ class Forester:
         if is_complement and clause.subject.is_entity and kind not in (QUANTITY, DIRECTION):
             is_kind = kind == NOUN and (phrase.follows or phrase).article in ("a", "") and not phrase.owner
             is_completed = any(one.parent is phrase and one.marker == "of" for one in clause.phrases)
-            return ([], KIND) if is_kind and not is_completed else None
+            if is_kind and not is_completed:
+                return [], KIND
+            return ([], OPEN) if kind in PLAIN else None
         if kind in (DATE, QUANTITY, RANK, DIRECTION):
             return None if kind == DATE and phrase.marker == "between" else (words, kind)
         is_open = kind in (NAME, PERIOD, DEMONYM, NOUN) or (kind == ADJECTIVE and is_complement)
@@ -226,7 +228,8 @@ def _parent(
     """None for a phrase that is part of a value, or beside the point."""
     parent, marker = placed.get(phrase.parent), phrase.marker
     is_restated = marker == "with" and tree.clause.key == "be" and phrase.head.kind == NOUN
-    if parent is None or marker in _UNSAID or phrase.is_denied or is_restated:
+    is_described = tree.root.is_in_definition and tree.root.stem.object_slot == OPEN and phrase is not core
+    if parent is None or is_described or marker in _UNSAID or phrase.is_denied or is_restated:
         return None
     if marker == "of" and parent.slot and parent.slot != DIRECTION:
         tree.is_cut |= parent.slot != OPEN

@@ -11,7 +11,12 @@ from eatm.patterns.learning.clause_trees import BEFORE, KIND, Node
 # Of the clauses that could have a slot, the share that do.
 _RARE, _COMMON, _EXPECTED, _USUAL = 0.07, 0.15, 0.3, 0.5
 DEFINITE = 0.7
-_RECURRING = 3
+_RECURRING, _JUDGED = 3, 10
+
+
+def may_be_field(node: Node) -> bool:
+    """A slot with too few values to judge may still be another wording of a field."""
+    return bool(node.fillers) and (len(node.trees) < _JUDGED or node.may_lack or is_coherent(node))
 
 
 def is_coherent(slot: Node) -> bool:
@@ -60,11 +65,12 @@ def _is_object_coherent(slot: Node, root: Node) -> bool:
     lemma = slot.trees[0].clause.lemma
     if lemma == "be" or lemma not in LIGHT_VERBS or slot.wording:
         return True
-    # Anything may be had or seen.
-    return (
-        lemma != "have"
-        and slot.slot != QUANTITY
-        and definiteness(slot) >= (_COMMON if lemma == "become" else DEFINITE)
+    if lemma in ("have", "become"):
+        return slot.slot != QUANTITY
+    # Anything may be taken or seen, but "makes bicycles" says what the entity does.
+    plurals = sum(filler.words[-1].token.tag == "NNS" for filler in slot.fillers)
+    return slot.slot != QUANTITY and (
+        definiteness(slot) >= DEFINITE or plurals >= DEFINITE * len(slot.fillers)
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE, Clause
 from eatm.english.lexicon import PLACING_VERBS, UNTELLING
-from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, third_person
+from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, stem, third_person
 from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
 from eatm.patterns.learning.coherence import DEFINITE, definiteness
@@ -82,6 +82,8 @@ class Namer:
             return next(names, "distance")
         if lemma == "become" and self._is_about_people:
             return "position"
+        if lemma == "have" or (lemma in ("be", "become") and not slot.stem.subject):
+            return "attributes" if lemma == "have" else "description"
         if lemma == "be":
             phrases = [one.nodes[slot].phrase for one in slot.trees]
             described = {one.head.text for one in phrases if one.head.kind == ADJECTIVE or one.article == "a"}
@@ -120,7 +122,7 @@ class Namer:
             return _WHERE[marker]
         if not noun and (is_placed or marker == "on") and not self._is_about_people:
             return f"located {marker}"
-        return f"{noun or (self._shared_noun(core) if core else '')} {marker}"
+        return f"{noun or (self._shared_noun(core) if core else '') or 'is'} {marker}"
 
     def _derived(self, nouns: Sequence[str], otherwise: str) -> str:
         """The first that the corpus has. A lone one is irregular, and certain."""
@@ -166,7 +168,7 @@ def _words(node: Node, tree: ClauseTree) -> str:
 
 def _verb(tree: ClauseTree) -> str:
     clause = tree.clause
-    if clause.verb.endswith("ing") or clause.verb in ("", clause.lemma):
+    if clause.verb.endswith("ing") or (clause.verb == clause.lemma and clause.subject.is_entity):
         return participle(clause.lemma) if clause.is_passive else third_person(clause.lemma)
     return clause.verb
 
@@ -175,7 +177,7 @@ def _participle(clause: Clause) -> str:
     return clause.verb if clause.verb.endswith("ed") else participle(clause.lemma)
 
 
-def _joined(*words: str) -> str:
-    return (
-        "_".join(dict.fromkeys(re.findall(r"[^\W_]+", " ".join(words).lower().replace(".", "")))) or "value"
-    )
+def _joined(*phrases: str) -> str:
+    """No stem comes twice."""
+    words = re.findall(r"[^\W_]+", " ".join(phrases).lower().replace(".", ""))
+    return "_".join({stem(word): word for word in words}.values()) or "value"
