@@ -1,12 +1,9 @@
-"""Facts from held-out documents: against infoboxes, and by the share of sentences that yield one.
+"""Facts from held-out documents, against their infoboxes. The template is learned on the first 80% of them.
 
-    python benchmarks/facts.py DATA_FOLDER [--show 50]
-
-Each template is learned on the first 80% of its file. --show prints a seeded sample of facts to read.
+python benchmarks/facts.py DATA_FOLDER
 """
 
 import argparse
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,7 +13,6 @@ from eatm.io.document import Document
 from eatm.io.reading import read_documents
 from eatm.patterns.template import Fact
 
-CATEGORIES = ("film", "album", "village", "species")
 Gold = tuple[int, int, str]  # start, end, infobox field
 
 
@@ -67,30 +63,11 @@ def infoboxes(path: Path) -> None:
         print(f"| {field} | {count} | {recalled[field] / count:.2f} | {offered[field]} | {precision} |")
 
 
-def coverage(path: Path, shown: int) -> None:
-    split = Split(path)
-    sentences = [
-        one for description in split.learner.transform(split.test) for one in description.sentences()
-    ]
-    share = sum(bool(sentence.facts) for sentence in sentences) / len(sentences)
-    patterns = sum(len(aspect.patterns) for aspect in split.learner.template_.aspects)
-    print(f"| {path.name.partition('.')[0]} | {patterns} | {len(sentences)} | {share:.3f} |", flush=True)
-    pairs = [(sentence, fact) for sentence in sentences for fact in sentence.facts]
-    for sentence, fact in random.Random(0).sample(pairs, shown):
-        before = sentence.document.text[sentence.sentence.start : fact.start]
-        after = sentence.document.text[fact.start + len(fact.value) : sentence.sentence.end]
-        print(f"    {fact.slot}: {before[-80:]}[{fact.value}]{after[:30]}")
-
-
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
-    arguments.add_argument("--show", type=int, default=0)
     options = arguments.parse_args()
     infoboxes(options.data / "facts" / "physicist_infobox.jsonl.gz")
-    print("\n| category | patterns | sentences | with a fact |\n|---|---|---|---|")
-    for category in CATEGORIES:
-        coverage(options.data / "categories" / f"{category}.jsonl.gz", options.show)
 
 
 if __name__ == "__main__":

@@ -93,7 +93,8 @@ def test_a_sweep_is_resumed_without_running_a_job_again(stored, tmp_path, monkey
 
 
 def assert_same_results(folder, before):
-    for name in ("template.yaml", "template.md", "sentences.jsonl", "model/parameters.safetensors"):
+    """The fit is the same. The clause patterns of a rerun are today's."""
+    for name in ("sentences.jsonl", "model/parameters.safetensors"):
         without_later_fields = re.sub(rb'"probability": [^,]+, ', b"", (folder / name).read_bytes())
         assert without_later_fields == (before / name).read_bytes(), name
 
@@ -126,7 +127,9 @@ def test_a_sweep_that_runs_anew_gives_the_same_results(stored, tmp_path):
         before = stored / "sweep" / outcome.folder.name
         assert_same_results(outcome.folder, before)
         metrics = json.loads((before / "metrics.json").read_text(encoding="utf-8"))
-        measures = {key: value for key, value in metrics.items() if not key.endswith(("_seconds", "_mb"))}
+        measures = {
+            key: value for key, value in metrics.items() if not key.endswith(("_seconds", "_mb", "patterns"))
+        }
         assert {key: outcome.metrics[key] for key in measures} == pytest.approx(measures, rel=1e-9)
 
 

@@ -19,6 +19,7 @@ PREPOSITIONS = word_set("""
 # With the preposition that follows, these make one: "due to".
 PREPOSITION_OPENERS = word_set("according adjacent because close due instead next prior rather such together")
 EXEMPLIFYING = ("including", "such as")
+DISTANT = word_set("away apart abroad offshore inland upstream downstream")
 PARTICLES = word_set("up out down off")
 LOCATIVES = word_set("in at near within from to into of on outside around across throughout")
 ARTICLES = word_set("a an the this these")

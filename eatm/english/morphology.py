@@ -7,6 +7,7 @@ from eatm.english.lexicon import ADVERBS, word_table
 
 # The past participle comes last.
 _IRREGULAR = word_table("""
+    die: dying, lie: lying,
     be: is 's 're are am being was were been, have: has had, do: does did done, go: goes went gone,
     bear: bore borne born, become: became, begin: began begun, bind: bound, break: broke broken, breed: bred,
     bring: brought, build: built, burn: burnt, buy: bought, catch: caught, choose: chose chosen, come: came,
@@ -23,29 +24,26 @@ _IRREGULAR = word_table("""
     withdraw: withdrew withdrawn, write: wrote written""")
 _UNCHANGED = frozenset({"set", "put", "cut", "hit", "split", "cast", "broadcast", "run", "spread", "read"})
 # Nouns for events that no suffix makes from their verbs.
-EVENT_NOUNS = word_table(
-    "birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly, discovery: discover"
-)
-DIMENSIONS = word_table("length: long, height: high tall, width: wide, depth: deep, age: old")
+EVENT_NOUNS = word_table("birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly")
+DIMENSIONS = word_table("length: long, height: high tall, width: wide, depth: deep, age: old, distance: away")
 _VERBS_OF_EVENTS = {noun: verb for verb, noun in EVENT_NOUNS.items()}
-_VERBAL_ENDINGS = (
-    ("olition", "olish"),
-    ("blication", "blish"),
-    ("duction", "duce"),
-    ("sition", "re"),
-    ("osure", "ose"),
-)
+_INFLECTION = re.compile(r"(?:(?<=..)(?:(?<!e)ed|ing)|(?<=.[^sui])s)$")
+_VERBAL_ENDINGS = "ion: ation: al: ment: ure:e ance: y: ition:ish ication:ish tion:e sition:re ication:y"
 _AGENT = re.compile(r"(?<=\w{3})[eo]rs?$")
 _EVENT_SUFFIXES = ("ion", "ation", "ition", "ure", "y", "")
 
 
 @lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
-    """What the forms of a word have in common. The parts of a compound come apart: "family friend"."""
-    import Stemmer
-
+    """What a word's inflections have in common, which need not be a word. A compound comes apart."""
     parts = re.split(r"[-\s]+", word.lower().replace(".", "").strip("-")) if len(word) > 1 else [word.lower()]
-    return " ".join(Stemmer.Stemmer("english", 0).stemWords([_IRREGULAR.get(part, part) for part in parts]))
+    return " ".join(map(_stem, parts))
+
+
+def _stem(word: str) -> str:
+    word = "have" if word == "having" else _IRREGULAR.get(word) or _INFLECTION.sub("", word)
+    word = word[:-1] if word[-1:] == word[-2:-1] and word.isalpha() else word
+    return word if len(word) < 3 or word == "have" else re.sub("y$", "i", word.removesuffix("e"))
 
 
 def is_adverb(word: str) -> bool:
@@ -55,11 +53,13 @@ def is_adverb(word: str) -> bool:
 def is_past(word: str) -> bool:
     """Whether it could be a past tense or a past participle."""
     word = word.rpartition("-")[2]
-    return word.endswith("ed") or word in _UNCHANGED or (word in _IRREGULAR and not word.endswith("s"))
+    return (
+        word.endswith("ed") or word in _UNCHANGED or (word in _IRREGULAR and not word.endswith(("s", "ing")))
+    )
 
 
 def past_tense(verb: str) -> str:
-    forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb)
+    forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb and is_past(form))
     doubled = re.sub(
         r"(?:^|-)[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$",
         r"\g<0>" + verb[-1:].strip("\\"),
@@ -70,7 +70,7 @@ def past_tense(verb: str) -> str:
 
 
 def participle(verb: str) -> str:
-    forms = [form for form, lemma in _IRREGULAR.items() if lemma == verb]
+    forms = [form for form, lemma in _IRREGULAR.items() if lemma == verb and is_past(form)]
     if not forms and is_past(verb) and not verb.endswith("eed"):
         return verb  # the parser has left it as it was
     return verb if verb in _UNCHANGED else forms[-1] if forms else past_tense(verb)
@@ -89,12 +89,11 @@ def verb_of_agent(noun: str) -> str | None:
     return None if base == noun else stem(f"{base}ing")
 
 
-def verb_of_event(noun: str) -> str:
-    """The stem of the verb behind "birth", "launch" or "completion"."""
-    for ending, verbal in _VERBAL_ENDINGS:
-        if noun.endswith(ending):
-            return stem(noun.removesuffix(ending) + verbal)
-    return stem(_VERBS_OF_EVENTS.get(noun, noun))
+def verbs_of_event(noun: str) -> list[str]:
+    """The stems that the verb behind "birth", "launch" or "completion" may have."""
+    endings = (pair.split(":") for pair in _VERBAL_ENDINGS.split())
+    verbs = (noun.removesuffix(ending) + verbal for ending, verbal in endings if noun.endswith(ending))
+    return list(dict.fromkeys(map(stem, [_VERBS_OF_EVENTS.get(noun, noun), *verbs])))
 
 
 def agent_nouns(verb: str) -> list[str]:

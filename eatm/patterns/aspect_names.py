@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from eatm.english.lexicon import LIGHT_VERBS, PLACING_VERBS, UNTELLING
 from eatm.english.morphology import event_nouns
-from eatm.english.values import VALUE
+from eatm.english.value_grammar import VALUE
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
 _DOCUMENTS_READ = 1000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eatm.english import lexicon
 from eatm.english.clauses.clause import CORE, LOOSE, WITHIN, Phrase, Word
 from eatm.english.clauses.letters import ADVERB, NEGATION, POSSESSIVE
-from eatm.english.values import (
+from eatm.english.value_grammar import (
     ADJECTIVE,
     DATE,
     DEMONYM,

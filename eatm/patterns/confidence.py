@@ -5,7 +5,7 @@ docs/patterns.md says how the weights were fitted.
 
 import math
 
-from eatm.english.values import DATE, QUANTITY
+from eatm.english.value_grammar import DATE, QUANTITY
 from eatm.patterns.blanks import PLAIN, Value
 from eatm.patterns.matching import Match
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eatm.english import lexicon
 from eatm.english.clauses.clause import CORE, ENT, WITHIN, Clause, Phrase, Word
 from eatm.english.morphology import stem
-from eatm.english.values import ADJECTIVE, DATE, DEMONYM, NOUN, QUANTITY, RANK
+from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, NOUN, QUANTITY, RANK
 from eatm.patterns.blanks import PLAIN, Blank, Value, runs, shares, whole_value
 
 Element = str | Blank  # a fixed word is given by its stem

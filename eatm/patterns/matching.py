@@ -11,7 +11,7 @@ from eatm.english import lexicon
 from eatm.english.clauses import Analysis
 from eatm.english.clauses.clause import ASSERTED, CORE, ENT, Clause, Word
 from eatm.english.morphology import stem
-from eatm.english.values import NOUN
+from eatm.english.value_grammar import NOUN
 from eatm.patterns.blanks import KINDS_OF_TYPE, Blank, Value
 from eatm.patterns.frames import ANYTHING, Element, Filling, Frame, features_of, topic_of
 from eatm.patterns.notation import check_pattern, read_pieces, readings, slots_in_order

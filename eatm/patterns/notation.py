@@ -8,7 +8,7 @@ from eatm.english import lexicon
 from eatm.english.clauses.clause import ASSERTED, CORE, DENIED, ENT, WITHIN, Clause, Phrase, Word
 from eatm.english.clauses.restating import restated
 from eatm.english.morphology import is_adverb, is_past, stem
-from eatm.english.values import ENTITY, NAME, NOUN, QUANTITY
+from eatm.english.value_grammar import ENTITY, NAME, NOUN, QUANTITY
 from eatm.errors import EatmError
 from eatm.patterns.template import SLOT_TYPES, Slot
 from eatm.text.parse import Token

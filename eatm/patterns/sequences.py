@@ -7,7 +7,7 @@ from eatm.english import lexicon
 from eatm.english.clauses import Analysis
 from eatm.english.clauses.clause import ENT, Phrase, Word
 from eatm.english.morphology import stem
-from eatm.english.values import NOUN, kind_of
+from eatm.english.value_grammar import NOUN, kind_of
 from eatm.patterns.blanks import PLAIN, Blank, Value
 from eatm.patterns.frames import Element
 

@@ -2,9 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eatm.io.document import Document
@@ -44,14 +44,6 @@ def pack(sentences: Sequence[Sentence]) -> bytes:
     return zlib.compress(json.dumps(sentences, separators=(",", ":")).encode())
 
 
-@cache
-def _decoder() -> Callable[[bytes], list[Sentence]]:
-    """It builds the tuples itself, in half the time that `json` and a loop take."""
-    import msgspec
-
-    return msgspec.json.Decoder(list[Sentence]).decode
-
-
 def is_intact(packed: bytes) -> bool:
     try:
         return bool(zlib.decompress(packed))
@@ -72,12 +64,10 @@ class ParsedDocument:
 
     def sentences(self) -> list[Sentence]:
         """Unpack the parse. Each call does so anew."""
-        encoded = zlib.decompress(self.packed)
-        try:
-            return _decoder()(encoded)
-        except ValueError:  # half of a surrogate pair, which only `json` reads
-            rows = json.loads(encoded)
-            return [Sentence(start, end, tuple(map(Token._make, tokens))) for start, end, tokens in rows]
+        return [
+            Sentence(start, end, tuple(map(tuple.__new__, repeat(Token), tokens)))
+            for start, end, tokens in json.loads(zlib.decompress(self.packed))
+        ]
 
     def unpacked(self) -> "ParsedDocument":
         """The same document, for one whose sentences are asked for again and again."""

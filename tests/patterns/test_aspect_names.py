@@ -1,35 +1,42 @@
 from dataclasses import replace
 
-from eatm.patterns.clauses import name_aspects
-
-from eatm.patterns.template import Aspect
+from eatm.patterns.aspect_names import name_aspects
 
 
 def names(documents, count):
     """Every word counts as an aspect word."""
     worded = [replace(one, roles=[("aspect",) * len(own) for own in one.roles]) for one in documents]
-    return name_aspects([Aspect(number, "", ()) for number in range(count)], worded)
+    return name_aspects(range(count), worded)
 
 
-def test_topics_come_first_and_then_nouns(label):
+def test_an_aspect_is_named_by_what_most_of_its_sentences_have(label):
     texts = [
-        ["Odo Brell was a chemist.", studies, honour, f"He kept {adjective} bees."]
-        for studies, honour, adjective in [
-            ("He graduated in 1950.", "He won a medal.", "wild"),
-            ("He took a degree in law.", "He was nominated twice.", "rare"),
-            ("He attended Yale.", "He shared a prize.", "many"),
+        [
+            "Odo Brell was a chemist.",
+            f"He was born in {town}.",
+            f"He won a {honour}.",
+            f"He kept {kind} bees.",
+        ]
+        for town, honour, kind in [
+            ("Oslo", "medal", "wild"),
+            ("Kiel", "prize", "rare"),
+            ("Bern", "prize", "many"),
         ]
     ]
-    assert names(label(*texts), 5) == ["overview", "education", "awards", "bees", "aspect 4"]
+    assert names(label(*texts), 5) == ["overview", "birth", "prize and medal", "bees", "aspect 4"]
 
 
-def test_names_are_distinct_and_may_join_two_topics(label):
-    text = ["It is a mill.", "He won a prize.", "He won a medal.", "He was born there and died there."]
-    found = names(label(text, text, text), 4)
-    assert len(set(found)) == 4
-    assert "awards" in found[1:3]
-    assert set(found[3].split(" and ")) == {"birth", "death"}
+def test_names_are_distinct_and_leave_out_the_category_and_units(label):
+    text = ["It is a mill.", "The mill has a wheel of 3 metres.", "The mill has a wheel and a pond."]
+    found = names(label(text, text, text), 3)
+    assert len(set(found)) == 3
+    assert not any("mill" in name or "metres" in name for name in found)
+
+
+def test_an_aspect_without_a_theme_says_so(label):
+    nouns = "wheel pond roof door garden tower cellar bridge fence gate".split()  # noqa: SIM905
+    assert names(label(*(["It is a mill.", f"It has a {noun}."] for noun in nouns)), 2)[1] == "miscellaneous"
 
 
 def test_without_documents():
-    assert name_aspects([Aspect(3, "", ())], []) == ["aspect 3"]
+    assert name_aspects([3], []) == ["aspect 3"]

@@ -18,7 +18,7 @@ from eatm.english.clauses.reader import Reader
 from eatm.english.clauses.restating import paired_off, restated
 from eatm.english.clauses.verb_groups import Chunk
 from eatm.english.clauses.words import read_words
-from eatm.english.values import NOUN
+from eatm.english.value_grammar import NOUN
 from eatm.text.parse import Mention, Sentence, Token
 
 __all__ = ["Analysis", "analyse"]

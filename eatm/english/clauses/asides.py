@@ -8,7 +8,8 @@ from itertools import pairwise
 from eatm.english.clauses.clause import WITHIN, Clause, Phrase, Word, copula
 from eatm.english.clauses.letters import AUXILIARY, COLON, COMMA, GENITIVE, PREPOSITION, STOP, VERB
 from eatm.english.lexicon import word_table
-from eatm.english.values import ADJECTIVE, DATE, DEMONYM, ENTITY, NAME, NOUN, QUANTITY
+from eatm.english.morphology import stem
+from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, ENTITY, NAME, NOUN, QUANTITY
 
 _CUES = word_table("born: born b. b, died: died d. d")
 _DASHES = frozenset(["-", "–", "—", "−", "--", "to"])
@@ -34,7 +35,7 @@ def aside_clauses(text: str, sentence: Sequence[Word], is_person: bool) -> Itera
         for event, words in _events(text, aside, is_person or entity.token.ner.endswith("PERSON")).items():
             verb, phrases = "bear" if event == "born" else "die", list(_when_and_where(words))
             if phrases:
-                yield Clause([Phrase([entity])], event, verb, verb, event == "born", phrases=phrases)
+                yield Clause([Phrase([entity])], event, stem(verb), verb, event == "born", phrases=phrases)
         yield from _labelled(entity, aside)
 
 

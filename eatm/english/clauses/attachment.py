@@ -27,7 +27,7 @@ from eatm.english.clauses.letters import (
     SUBORDINATOR,
 )
 from eatm.english.clauses.reader import LOOKAHEAD, Opening, Reader
-from eatm.english.values import ADJECTIVE, DATE, DIRECTION, ENTITY, NAME, NOUN, QUANTITY
+from eatm.english.value_grammar import ADJECTIVE, DATE, DIRECTION, ENTITY, NAME, NOUN, QUANTITY
 
 _LISTING = frozenset([CONJUNCTION, COMMA, COLON, NEGATION])
 

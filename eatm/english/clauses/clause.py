@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from eatm.english.values import DIRECTION, ENTITY, NOUN
+from eatm.english.value_grammar import DIRECTION, ENTITY, NOUN
 from eatm.text.parse import Token
 
 ENT = "ENT"

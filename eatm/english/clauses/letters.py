@@ -3,7 +3,16 @@
 from functools import lru_cache
 
 from eatm.english import lexicon
-from eatm.english.values import ADJECTIVE, COMPASS, DIRECTION, NOUN, OPENS_VALUE, QUANTITY, RANK, RANKING
+from eatm.english.value_grammar import (
+    ADJECTIVE,
+    COMPASS,
+    DIRECTION,
+    NOUN,
+    OPENS_VALUE,
+    QUANTITY,
+    RANK,
+    RANKING,
+)
 from eatm.text.parse import Token
 
 # The kinds of word that are no values.

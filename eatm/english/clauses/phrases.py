@@ -23,7 +23,7 @@ from eatm.english.clauses.letters import (
 )
 from eatm.english.clauses.verb_groups import Chunk, VerbGroup, read_verb
 from eatm.english.morphology import is_past
-from eatm.english.values import (
+from eatm.english.value_grammar import (
     ADJECTIVE,
     DATE,
     DEMONYM,
@@ -53,6 +53,8 @@ def read_chunks(sentence: Sequence[Word]) -> list[Chunk]:
             continue
         if word.kind in (NOUN, VERB) and chunks and (kind := _kind_in_list(word, words[at + 1], chunks)):
             words[at] = word = replace(word, kind=kind)
+        elif word.kind == ADVERB and at and words[at - 1].kind == QUANTITY and word.text in lexicon.DISTANT:
+            words[at] = word = replace(word, kind=ADJECTIVE)  # "2 km away", like "2 km long"
         if word.kind in _OPENS_PHRASE or (word.text == "no" and words[at + 1].kind in NOMINAL):
             at = _read_phrase(words, at, chunks)
         elif word.kind in (VERB, AUXILIARY):
@@ -97,6 +99,8 @@ def _kind_in_list(word: Word, following: Word, chunks: list[Chunk]) -> str:
     verb = next((one for one in reversed(chunks) if isinstance(one, VerbGroup)), None)
     if not verb or verb.auxiliary or verb.word.kind != VERB or verb.word.token.tag not in ("VBZ", "VBP"):
         return ""
+    if word.kind == VERB and word.token.tag == "VB" and verb.word.token.tag == "VBZ" and is_joined:
+        return NOUN
     if word.kind == VERB:
         return ADJECTIVE if following.kind == NOUN and is_past(word.text) else ""
     is_next = chunks[-2] is verb and following.kind in _OPENS_PHRASE + _JOINING + PREPOSITION
@@ -131,6 +135,8 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
             ):  # "the name Voss's sedge"
                 phrase.owner, own = [*phrase.owner, *own], []
             continue
+        elif word.text == "and" and own and _is_second_title(own[-1], following, words[at + 2]):
+            pass
         elif word.kind == PREPOSITION or not _is_inside(
             word, following, own, bool(phrase.article or phrase.owner)
         ):
@@ -161,6 +167,15 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
             phrase.owner = [entity]
     chunks.append(phrase)
     return max(at, start + 1)
+
+
+def _is_second_title(last: Word, following: Word, name: Word) -> bool:
+    """As in "singer and guitarist Ida Voss"."""
+    return (
+        last.token.tag == "NN"
+        and following.token.tag in ("NN", "JJ", "VB")
+        and name.token.ner.endswith("PERSON")
+    )
 
 
 def _is_inside(word: Word, following: Word, own: list[Word], is_determined: bool) -> bool:

@@ -14,7 +14,7 @@ from eatm.english.clauses.letters import (
 from eatm.english.clauses.reader import Reader
 from eatm.english.clauses.verb_groups import VerbGroup
 from eatm.english.morphology import is_past, stem
-from eatm.english.values import DATE, RANK
+from eatm.english.value_grammar import DATE, RANK
 
 
 def begin_clause(reader: Reader, group: VerbGroup) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from eatm.english import lexicon
 from eatm.english.clauses.letters import CAPITAL, LINK, MODIFYING, OF, REST
-from eatm.english.values import DEMONYM, ENTITY, NAME, NOUN, PERIOD
+from eatm.english.value_grammar import DEMONYM, ENTITY, NAME, NOUN, PERIOD
 from eatm.text.parse import Token
 
 _NAMING_VERBS = lexicon.word_set("know refer call rename found establish title release")

@@ -7,7 +7,7 @@ from eatm.english.clauses.clause import ASSERTED, Clause, Phrase, Word
 from eatm.english.clauses.letters import COMMA, CONJUNCTION, PREPOSITION, PRONOUN, RELATIVE
 from eatm.english.clauses.verb_groups import Chunk, VerbGroup
 from eatm.english.morphology import is_past
-from eatm.english.values import DATE, NAME, NOUN, QUANTITY
+from eatm.english.value_grammar import DATE, NAME, NOUN, QUANTITY
 
 LOOKAHEAD = 12  # chunks
 
@@ -118,7 +118,7 @@ class Reader:
             return []
         if clause is None:
             return [last.names or last] if not self.awaited or last.head.kind == NOUN else self.awaited[:1]
-        clause.is_cut |= not has_comma and (last.article == "the" or last.head.text == "one")
+        clause.is_cut |= not has_comma and (last.article == "the" or (last.parent or last).head.text == "one")
         if last.names:
             return [last.names]
         defined = [one.names for one in clause.phrases if one.names][-1:]

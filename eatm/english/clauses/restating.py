@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from eatm.english import lexicon
 from eatm.english.clauses.clause import ASSERTED, CORE, LOOSE, Clause, Phrase, copula
-from eatm.english.morphology import participle, verb_of_agent, verb_of_event
-from eatm.english.values import DATE, ENTITY, NAME, NOUN, QUANTITY
+from eatm.english.morphology import participle, verb_of_agent, verbs_of_event
+from eatm.english.value_grammar import DATE, ENTITY, NAME, NOUN, QUANTITY
 
 _NAMING = ("called", "named")
 _CIRCUMSTANCE = re.compile(r"(\w+?) ?(?:place|date|year)|(?:place|date|year) of (\w+)")
@@ -166,9 +166,10 @@ def _by_noun(clause: Clause, part: Phrase, values: Sequence[Phrase]) -> Iterator
     """ "Its founder is Ida" and "Her birthplace is Oslo" have verbs in their subjects."""
     of = [f"of {one.head.text}" for one in clause.phrases if one.parent is part]
     if event := _CIRCUMSTANCE.fullmatch(" ".join([*(word.text for word in part.words[-2:]), *of])):
-        yield _passive(clause, part, verb_of_event(event[1] or event[2]), [one.moved("in") for one in values])
-    elif not of and (key := verb_of_agent(part.head.text)):
-        yield _passive(clause, part, key, [one.moved("by") for one in values])
+        for key in verbs_of_event(event[1] or event[2]):
+            yield _passive(clause, part, key, [one.moved("in") for one in values])
+    elif not of and (done := verb_of_agent(part.head.text)):
+        yield _passive(clause, part, done, [one.moved("by") for one in values])
 
 
 def _of_event(clause: Clause, event: Phrase) -> Iterator[Clause]:
@@ -180,7 +181,8 @@ def _of_event(clause: Clause, event: Phrase) -> Iterator[Clause]:
         and own[0] is after[0]
         and (event is not clause.subject or own[0].parent or own[0].head.kind == DATE)
     ):
-        yield _passive(clause, event, verb_of_event(event.head.text), [one.moved(one.marker) for one in own])
+        for key in verbs_of_event(event.head.text):
+            yield _passive(clause, event, key, [one.moved(one.marker) for one in own])
 
 
 def _passive(source: Clause, part: Phrase, key: str, phrases: list[Phrase]) -> Clause:

@@ -7,7 +7,7 @@ from eatm.english import lexicon
 from eatm.english.clauses.clause import ASSERTED, CONDITIONAL, DENIED, Phrase, Word
 from eatm.english.clauses.letters import ADVERB, AUXILIARY, NEGATION, PREPOSITION, PRONOUN, VERB
 from eatm.english.morphology import is_past
-from eatm.english.values import ADJECTIVE, ENTITY, RANK
+from eatm.english.value_grammar import ADJECTIVE, ENTITY, RANK
 
 _VERBAL = (VERB, AUXILIARY)
 

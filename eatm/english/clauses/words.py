@@ -21,7 +21,7 @@ from eatm.english.clauses.letters import (
     plain_letter,
 )
 from eatm.english.clauses.proper_names import kind_of_name, mark_name
-from eatm.english.values import (
+from eatm.english.value_grammar import (
     ADJECTIVE,
     COMPASS,
     DATE,

@@ -24,6 +24,7 @@ from eatm.text.collector import collector_paused
 _SAMPLED_SENTENCES = 20_000
 _SUPPORT_IN_SAMPLE = 5  # sampling leaves about so many instances, at least, of the rarest pattern asked for
 _MOST_SUBTREES = 400
+_MOST_STRAYS = 0.15
 
 
 @collector_paused()
@@ -61,13 +62,26 @@ def _analysed(document: LabelledDocument) -> Analysed:
 
 def _statements(sample: Sequence[Analysed]) -> Iterator[Statement]:
     """What is asserted of the entity or its parts. A clause without a verb to show is only for matching."""
-    sentences = count()
+    sentences, strays = count(), _strays(sample)
     for number, (document, analyses) in enumerate(sample):
-        for analysis, sentence in zip(analyses, sentences, strict=False):
+        for analysis, sentence in zip(() if number in strays else analyses, sentences, strict=False):
             for clause in analysis.clauses:
                 if clause.status == ASSERTED and clause.verb and topic_of(clause):
                     settled = replace(clause)  # the matcher is to see the clause as `apply` would
                     yield Statement(settled, number, sentence, document.aspects[analysis.sentences[-1]])
+
+
+def _strays(sample: Sequence[Analysed]) -> set[int]:
+    """The few people in a category of things, who are born, or are "he" or "she"."""
+    people = {
+        number
+        for number, (_, analyses) in enumerate(sample)
+        for analysis in analyses
+        for one in analysis.clauses
+        if one.subject.is_entity
+        and (one.verb == "born" or one.subject.head.token.word.lower() in ("he", "she"))
+    }
+    return people if len(people) <= _MOST_STRAYS * len(sample) else set()
 
 
 def _settle_voices(clauses: Sequence[Clause]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from eatm.english.clauses.clause import CORE, LOOSE, WITHIN, Clause, Phrase, Word
 from eatm.english.lexicon import EXEMPLIFYING
 from eatm.english.morphology import stem
-from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, PERIOD, QUANTITY, RANK
+from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, PERIOD, QUANTITY, RANK
 from eatm.patterns.blanks import PLAIN, runs
 from eatm.patterns.learning.wording import Wordings
 
@@ -69,6 +69,12 @@ class Node:
     def is_in_definition(self) -> bool:
         """Its clauses begin "ENT is"."""
         return self.stem[:2] == ("", "be")
+
+    @property
+    def is_beside_object(self) -> bool:
+        """So that it may tell of the object, and not of the subject: "opened a shop in 1950"."""
+        is_transitive = bool(self.stem.object_slot) and not self.stem.is_passive and self.stem.verb != "be"
+        return is_transitive and self.marker != CORE
 
     @property
     def is_place(self) -> bool:
@@ -184,6 +190,10 @@ class Forester:
             tree.is_cut |= phrase.parent is None or phrase.marker == "of"
             return
         words, slot = label
+        if phrase.follows and (first := placed.get(phrase.follows)) and first.slot == slot == OPEN:
+            words = list(
+                tree.nodes[first].words
+            )  # the items of a list are one slot, whatever introduces each
         marker = {("on", DATE): "in", (CORE, DIRECTION): BEARING}.get((phrase.marker, slot), phrase.marker)
         if (
             marker == CORE

@@ -4,7 +4,7 @@ from collections import Counter
 
 from eatm.english.clauses.clause import CORE, WITHIN
 from eatm.english.lexicon import LIGHT_VERBS
-from eatm.english.values import DATE, NOUN, QUANTITY
+from eatm.english.value_grammar import DATE, NOUN, QUANTITY
 from eatm.patterns.blanks import PLAIN
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, Node
 

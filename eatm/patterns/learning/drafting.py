@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from eatm.english.clauses.clause import CORE, WITHIN
-from eatm.english.values import DATE
+from eatm.english.value_grammar import DATE
 from eatm.patterns.frames import ANYTHING
 from eatm.patterns.learning.clause_trees import Node
-from eatm.patterns.learning.examples import describe_slot
 from eatm.patterns.learning.fields import Field
 from eatm.patterns.learning.phrasing import phrase
 from eatm.patterns.learning.selection import Recurring, Shape, is_said_whole, least_with
+from eatm.patterns.learning.slot_types import describe_slot
 from eatm.patterns.template import Pattern
 
 _MOST_VARIANTS = 24

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eatm.english.clauses.clause import CORE, Clause
 from eatm.english.lexicon import PLACING_VERBS, UNTELLING
 from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, stem, third_person
-from eatm.english.values import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
+from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
 from eatm.patterns.learning.coherence import DEFINITE, definiteness
 
@@ -49,7 +49,8 @@ class Namer:
         part = _words(slot.root, slot.trees[0])
         part = "" if part in self._wholes and name else part
         is_stative = clause.lemma in _BEING or clause.lemma == "have"
-        return Name(_joined(part, name), _joined(part, "" if is_stative else _participle(clause), name), part)
+        deed = "" if is_stative else f"{_participle(clause)} {'item' * slot.is_beside_object}"
+        return Name(_joined(part, name), _joined(part, deed, name), part)
 
     def _name(self, slot: Node, tree: ClauseTree) -> str:
         parent = slot.parent or slot

@@ -9,14 +9,14 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from eatm.english.clauses.clause import CORE, WITHIN
-from eatm.english.values import DATE
+from eatm.english.value_grammar import DATE
 from eatm.patterns.learning.clause_trees import OPEN, Node
-from eatm.patterns.learning.cues import LIKE_WORDS, Cues, has_object
+from eatm.patterns.learning.cues import LIKE_WORDS, Cues
 from eatm.patterns.learning.field_names import Name
 from eatm.patterns.learning.mixture import Mixture, sort_of
 
 # In log odds. One field may have values of several sorts, so against like words they say little.
-_AGAINST_LIKE_WORDS, _MOST_FROM_ABSENCE, _FROM_CONTRAST = -1.0, 6.0, -3.0
+_AGAINST_LIKE_WORDS, _MOST_FROM_ABSENCE, _FROM_CONTRAST = -1.0, 7.0, -3.0
 _LEAST_OVERLAP = 0.1
 
 
@@ -44,7 +44,7 @@ def find_fields(names: Mapping[Node, Name], chosen: Container[Node], documents: 
     groups: dict[tuple[str, bool, bool], Field] = {}
     for slot in sorted(names, key=lambda slot: -len(slot.fillers)):
         if slot.marker != WITHIN:
-            key = names[slot].full, slot.slot == DATE, has_object(slot)
+            key = names[slot].full, slot.slot == DATE, slot.is_beside_object
             groups.setdefault(key, Field(names[slot].short)).add(slot)
     opens = {group: any(slot in chosen for slot in group.slots) for group in groups.values()}
     # Objects come first, since what stands beside one field is likely to be one field too.
@@ -66,7 +66,7 @@ def find_fields(names: Mapping[Node, Name], chosen: Container[Node], documents: 
 def _named(fields: Sequence[Field], names: Mapping[Node, Name], chosen: Container[Node]) -> list[Field]:
     """After its commonest slot. Of two that not even their full names tell apart, the rarer is left out."""
     named: dict[str, Field] = {}
-    for one in sorted(fields, key=lambda one: -len(one.statements)):
+    for one in sorted(fields, key=lambda one: (one.slots[0].is_beside_object, -len(one.statements))):
         short, full, _ = names[max(one.slots, key=lambda slot: (slot in chosen, len(slot.fillers)))]
         one.name = full if short in named else short
         named.setdefault(one.name, one)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from eatm.english.morphology import stem
-from eatm.english.values import ADJECTIVE, DATE, NOUN, QUANTITY
+from eatm.english.value_grammar import ADJECTIVE, DATE, NOUN, QUANTITY
 from eatm.patterns.learning.clause_trees import KIND, Filler, Node
 
 # For each block: the prior's concentration, the most values of a slot that count as evidence, and the most

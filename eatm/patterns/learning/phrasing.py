@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from eatm.english.clauses.clause import CORE, ENT, WITHIN
 from eatm.english.morphology import participle, past_tense, third_person
-from eatm.english.values import DATE, DIRECTION
+from eatm.english.value_grammar import DATE, DIRECTION
 from eatm.patterns.learning.clause_trees import BEARING, BEFORE, KIND, ClauseTree, Node
 from eatm.patterns.learning.selection import Recurring, is_whole_in
 

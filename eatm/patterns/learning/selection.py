@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE
-from eatm.english.values import QUANTITY
-from eatm.patterns.learning.clause_trees import ClauseTree, Node
+from eatm.english.value_grammar import DATE, QUANTITY
+from eatm.patterns.learning.clause_trees import BEFORE, ClauseTree, Node
 from eatm.patterns.learning.coherence import is_coherent
 from mining import Tree, mine
 
@@ -15,6 +15,7 @@ Shape = frozenset[Node]
 
 _WHOLE_SHARE, _WHOLE_ENOUGH = 0.1, 10  # of a subtree's clauses, those that must say no more than it does
 _MOST_SLOTS = 4
+_REPEATING = 0.1  # the worth of one that says again what another does
 _COMPANY = 0.2  # of a slot's clauses, those that must have the rest of its pattern
 
 
@@ -77,9 +78,15 @@ def is_said_whole(subtree: Recurring) -> bool:
     )
 
 
+def _is_plain(subtree: Recurring) -> bool:
+    """It has few slots, and no two phrases with one marker, unless one is a date."""
+    places = [(one.parent, one.marker, one.slot == DATE) for one in subtree.nodes if one.marker != BEFORE]
+    return 0 < len(subtree.slots) <= _MOST_SLOTS and len(set(places)) == len(places)
+
+
 def covering(subtrees: Sequence[Recurring]) -> Iterator[Recurring]:
     """Greedily, the whole ones that account for most values in slots that no earlier one has."""
-    subtrees = [one for one in subtrees if 0 < len(one.slots) <= _MOST_SLOTS and is_said_whole(one)]
+    subtrees = [one for one in subtrees if _is_plain(one) and is_said_whole(one)]
     supports = [
         len(Recurring.of(frozenset(n for n in one.nodes if not n.may_lack)).trees) for one in subtrees
     ]
@@ -88,14 +95,14 @@ def covering(subtrees: Sequence[Recurring]) -> Iterator[Recurring]:
     def gain(at: int) -> float:
         slots = subtrees[at].slots
         new = [node for node in slots if node not in covered]
-        if any(node in covered and node.marker != CORE and not node.may_lack for node in slots):
-            return 0
+        is_repeating = any(node in covered and node.marker != CORE and not node.may_lack for node in slots)
         if supports[at] < _COMPANY * max((len(node.trees) for node in new), default=0):
             return 0
         needed = sum(not node.may_lack for node in new)
-        return sum(
+        values = sum(
             min(supports[at], len(node.trees)) if node.may_lack else supports[at] * needed for node in new
         )
+        return values * (_REPEATING if is_repeating else 1)
 
     queue = [(-gain(at), len(one.nodes), at) for at, one in enumerate(subtrees)]
     heapq.heapify(queue)

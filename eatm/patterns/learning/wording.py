@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from eatm.english import lexicon
 from eatm.english.clauses.clause import CORE, ENT, LOOSE, WITHIN, Clause, Phrase, Word
 from eatm.english.morphology import stem
-from eatm.english.values import ADJECTIVE, DATE, NAME, NOUN, QUANTITY, RANK
+from eatm.english.value_grammar import ADJECTIVE, DATE, NAME, NOUN, QUANTITY, RANK
 from eatm.patterns.frames import topic_of
 from eatm.patterns.labelled import LabelledDocument
 

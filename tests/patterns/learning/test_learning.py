@@ -3,8 +3,11 @@ import random
 import re
 
 import pytest
-from eatm.patterns.clauses import PatternMatcher, clause_patterns, learning
 
+from eatm.patterns import learning
+from eatm.patterns.facts import read_facts
+from eatm.patterns.learning import clause_patterns
+from eatm.patterns.matching import Matcher
 from eatm.patterns.template import Aspect, Template
 
 PEOPLE = ["Ida Voss", "Tom Ash", "Mary Quill", "Peter Lind", "Anna Berg", "John Marsh", "Laura Finch"]
@@ -60,19 +63,19 @@ def sentences_of(documents):
 def test_films(corpora):
     found = clause_patterns(corpora["film"], None)
     assert {aspect: [pattern.text for pattern in patterns] for aspect, patterns in found.items()} == {
-        0: ["ENT is a {year} {nationality} {genre} film", "ENT was directed by {director}"],
-        1: ["ENT starred {cast}"],
-        2: ["The screenplay was written by {screenplay_writer}"],
-        3: ["ENT was released on {release_date}"],
+        0: ["ENT was directed by {directed_by}", "ENT is a {year} {nationality} {film_type} film"],
+        1: ["ENT starred {starred}"],
+        2: ["The screenplay was written by {screenplay_written_by}"],
+        3: ["ENT was released on {released_date}"],
     }
     assert [pattern.id for pattern in found[0]] == ["0.1", "0.2"]
-    assert [slot.type for slot in found[0][0].slots] == ["date", "place", "other"]
+    assert [slot.type for slot in found[0][1].slots] == ["date", "place", "other"]
     assert set(found[1][0].slots[0].examples) <= set(PEOPLE)
 
 
 def test_people(corpora):
     found = by_text(clause_patterns(corpora["chemist"], None))
-    degree = found["ENT received a PhD from {university} in {phd_date}"]
+    degree = found["ENT received a PhD from {phd_from} in {phd_date}"]
     assert degree.slots[0].type == "organisation"
     assert degree.slots[0].examples[0] == "Harvard University"
     assert found["ENT was born on {birth_date}"].support == 40
@@ -106,15 +109,17 @@ def test_support_counts_all_sentences_when_patterns_come_from_a_sample(corpora, 
 def test_min_support_is_honoured(corpora, min_support):
     found = by_text(clause_patterns(corpora["film"], min_support))
     assert all(pattern.support >= min_support for pattern in found.values())
-    assert ("ENT starred {cast}" in found) == (min_support <= 40)
+    assert ("ENT starred {starred}" in found) == (min_support <= 40)
 
 
 @pytest.mark.parametrize("category", ["film", "chemist"])
 def test_learned_patterns_match_the_sentences_that_support_them(corpora, category):
     found = clause_patterns(corpora[category], None)
     assert found == clause_patterns(corpora[category], None)
-    matcher = PatternMatcher(Template(tuple(Aspect(a, "", (), tuple(own)) for a, own in found.items())))
-    matched = [pattern for s in sentences_of(corpora[category]) for _, pattern in matcher.read(s).patterns]
+    matcher = Matcher(Template(tuple(Aspect(a, "", (), tuple(own)) for a, own in found.items())))
+    matched = [
+        p for one in corpora[category] for reading in read_facts(matcher, one) for _, p in reading.patterns
+    ]
     assert all(matched.count(pattern) == pattern.support for pattern in by_text(found).values())
 
 

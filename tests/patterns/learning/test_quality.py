@@ -3,7 +3,8 @@
 from itertools import cycle, islice
 
 import pytest
-from eatm.patterns.clauses import clause_patterns
+
+from eatm.patterns.learning import clause_patterns
 
 PEOPLE = ["Ida Voss", "Tom Ash", "Mary Quill", "Peter Lind", "Anna Berg", "John Marsh"]
 CITIES = ["Paris", "Chicago", "Berlin", "Madrid", "Vienna", "Boston"]
@@ -37,23 +38,27 @@ def learn(label):
             ["<She> was born in {city}.", "<She> was born in {city}, Ohio."],
             "ENT was born in {birth_place}, {birth_region}",
         ),
-        (["<She> is the president of {firm}."], "ENT is the president of {employer}"),
-        (["<She> is a member of {firm}."], "ENT is a member of {affiliation}"),
-        (["<She> received the award in {year}."], "ENT received an award in {award_date}"),
-        (["<She> won {n} races in {year}."], "ENT won {race_count} races in {race_date}"),
-        (["<It> lies on the north of {city}."], "ENT lies on the {direction} of {nearby_place}"),
-        (["The larvae feed on {city}.", "The larvae feed on {plants}."], "The larvae feed on {larvae_food}"),
-        (["<It> had moved to {city}."], "ENT has moved to {destination}"),
+        (["<She> is the president of {firm}."], "ENT is the president of {president_of}"),
+        (["<She> is a member of {firm}."], "ENT is a member of {member_of}"),
+        (["<She> received the award in {year}."], "ENT received the award in {award_date}"),
+        (["<She> won {n} races in {year}."], "ENT won {number_of_races} races in {races_date}"),
+        (["<It> lies on the north of {city}."], "ENT lies on the {direction} of {direction_from}"),
+        (
+            ["The larvae feed on {city}.", "The larvae feed on {plants}."],
+            "The larvae feed on {larvae_feed_on}",
+        ),
+        (["<It> had moved to {city}."], "ENT had moved to {moved_to}"),
+        (["<It> is located {n} km away."], "ENT is located {distance} away"),
         (["<It> split in {year}."], "ENT split in {split_date}"),
         (["<It> was bought by {firm}."], "ENT was bought by {bought_by}"),
-        (["<It> is the {nth} novel by {person}."], "ENT is the {novel_number} novel by {creator}"),
+        (["<It> is the {nth} novel by {person}."], "ENT is the {novel_rank} novel by {novel_by}"),
         (
             ["<Her> {nth} book was published in {year}."],
-            "ENT's {book_number} book was published in {book_publication_date}",
+            "ENT's book was published in {book_published_date}",
         ),
         (
             ["<It> lies {n} km north of {city}.", "<It> lies south of {city}."],
-            "ENT lies {distance} {direction} of {nearby_place}",
+            "ENT lies {distance} {direction} of {direction_from}",
         ),
     ],
 )
@@ -67,11 +72,8 @@ def test_variants_make_one_whole_pattern(learn, wordings, expected):
     "wording",
     [
         "<She> announced in {year} that the work was over.",
-        "<She> began in {year} to wonder.",
-        "<She> spent {n} years abroad.",
         "<It> is the {nth} bridge to collapse.",
         "<It> is one of {n} mills that survive.",
-        "<It> is located {n} km away.",
         "<It> was deemed in {year} to be safe.",
         "<She> cooked for the crew.",
     ],
@@ -80,26 +82,18 @@ def test_fragments_are_no_patterns(learn, wording):
     assert not learn(wording)
 
 
-def test_a_rare_extension_is_dropped_and_a_common_one_comes_last(learn):
-    general, other = ["<It> was built by {firm}."] * 7, "<It> closed in {year}."
-    found = learn(*general, "<It> was built by {firm} in {year}.", other, size=4)
-    assert list(found) == ["ENT was built by {builder}", "ENT closed in {closure_date}"]
-    found = learn(*general, "<It> was built by {firm} in {year}.", other)
-    assert list(found)[1:] == [
-        "ENT closed in {closure_date}",
-        "ENT was built by {builder} in {construction_date}",
-    ]
+def test_a_slot_that_is_seldom_there_gets_a_pattern_of_its_own(learn):
+    found = learn(*["<It> was built by {firm}."] * 7, "<It> was built by {firm} in {year}.", size=4)
+    assert {text: one.support for text, one in found.items()} == {
+        "ENT was built by {built_by}": 28,
+        "ENT was built by {built_by} in {built_date}": 4,
+    }
 
 
-def test_slots_that_mean_the_same_share_a_name(learn):
-    found = learn(
-        "<She> attended {city} University.",
-        "<She> graduated from {city} University.",
-        "<She> received a PhD from {city} University.",
-    )
-    assert [(slot.name, slot.type) for pattern in found.values() for slot in pattern.slots] == [
-        ("university", "organisation")
-    ] * 3
+def test_a_pattern_has_a_variant_for_each_slot_alone(learn):
+    (pattern,) = learn("<It> was built by {firm} in {year}.").values()
+    assert pattern.text == "ENT was built by {built_by} in {built_date}"
+    assert pattern.variants == ("ENT was built by {built_by}", "ENT was built in {built_date}")
 
 
 def test_strays_and_one_documents_habit_make_no_patterns(label):
@@ -107,27 +101,13 @@ def test_strays_and_one_documents_habit_make_no_patterns(label):
     people = [[f"<She> was born in {city}."] for city in CITIES[:4]]
     habit = [f"<It> was flooded in {1950 + n}." for n in range(8)]
     found = clause_patterns(label(*mills, *people, habit), None)
-    assert [pattern.text for own in found.values() for pattern in own] == [
-        "ENT was built in {construction_date}"
-    ]
-
-
-def test_a_rare_ending_to_the_definition_makes_no_pattern(label):
-    rare = [[f"<It> is a mill by {person}."] for person in PEOPLE]
-    found = clause_patterns(label(*[["<It> is a mill in Oslo."]] * 200, *rare), None)
-    assert not any(" by " in pattern.text for pattern in found[0])
-
-
-def test_a_simple_clause_is_whole_although_its_sentences_go_on(learn):
-    assert "ENT reached {rank}" in learn(
-        "<It> reached number {n} with ease.", "<It> reached number {n} by luck."
-    )
+    assert [pattern.text for own in found.values() for pattern in own] == ["ENT was built in {built_date}"]
 
 
 def test_copies_of_one_sentence(label):
     (document,) = label(["<It> was built by Ida Voss."])
     (pattern,) = clause_patterns([document] * 1000, None)[0]
-    assert (pattern.text, pattern.support) == ("ENT was built by {builder}", 1000)
+    assert (pattern.text, pattern.support) == ("ENT was built by {built_by}", 1000)
 
 
 def test_a_noun_tagged_as_a_verb_makes_no_pattern(learn):

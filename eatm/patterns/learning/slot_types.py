@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from eatm.english.values import ADJECTIVE, DATE, DEMONYM, NAME, NOUN, PERIOD, QUANTITY, RANK, kind_of
+from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, NAME, NOUN, PERIOD, QUANTITY, RANK, kind_of
 from eatm.patterns.blanks import PLAIN, whole_value
 from eatm.patterns.learning.clause_trees import Filler
 from eatm.patterns.template import Slot

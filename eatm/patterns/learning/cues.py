@@ -1,0 +1,91 @@
+"""What the words around two slots say of their being one field, as prior log odds."""
+
+import math
+from collections.abc import Hashable, Mapping
+
+from eatm.english.clauses.clause import CORE
+from eatm.english.lexicon import NEAR_SYNONYMS, PREPOSITIONS, word_table
+from eatm.english.morphology import stem
+from eatm.english.value_grammar import DATE, QUANTITY, RANK
+from eatm.patterns.learning.clause_trees import BEFORE, OPEN, Node
+from eatm.patterns.learning.field_names import Name
+
+_UNRELATED = -6.0
+_SAME_NAME, LIKE_WORDS = 5.0, 3.0
+_BESIDE_ONE_FIELD, _AKIN_NAMES, _OTHER_MARKER = 4.9, 4.0, -4.0
+_LIKE_MARKERS = word_table("for: after, in: at within, by: through under")
+
+
+class Cues:
+    """Those of a field's first slot, and the markers, paraphrases and anchors of all its slots."""
+
+    def __init__(self, slot: Node, name: Name, field_of: Mapping[Node, Hashable]) -> None:
+        self._slot, self._name = slot, name
+        self._words = set(stem(name.short.replace("_", " ")).split()) - PREPOSITIONS
+        self._is_attribute = slot.stem.verb == "be" and slot.marker == CORE  # "Its architect is"
+        is_of_noun = slot.parent is not None and slot.parent.wording and slot.marker in (BEFORE, "of")
+        self._noun = name.short.rpartition("_")[2] if is_of_noun and slot.slot != RANK else None
+        self._markers = {slot.marker}
+        self._paraphrases = _paraphrases(slot)
+        self._anchors = _anchors(slot, field_of)
+
+    def absorb(self, other: "Cues") -> None:
+        self._markers |= other._markers
+        self._paraphrases |= other._paraphrases
+        self._anchors |= other._anchors
+
+    def log_odds(self, field: "Cues") -> float:
+        slot, first = self._slot, field._slot
+        if (slot.slot == DATE) != (first.slot == DATE) or (
+            slot.stem.verb == first.stem.verb and self._is_opposite(field)
+        ):
+            return -math.inf
+        if self._name.short == field._name.short:
+            return _SAME_NAME
+        is_attribute = self._is_attribute or field._is_attribute
+        if any(one.is_in_definition and one.marker == CORE and one.slot == OPEN for one in (slot, first)):
+            return -math.inf  # a catch-all has values like anything's
+        if (self._name.part != field._name.part and not is_attribute) or (
+            slot.slot == DATE and slot.marker != first.marker
+        ):
+            return -math.inf
+        is_akin = slot.slot != DATE and (self._words < field._words or field._words < self._words)
+        is_same_noun = is_akin and self._noun and self._noun == field._noun  # "rating" and "customer rating"
+        if is_same_noun or not self._paraphrases.isdisjoint(field._paraphrases):
+            return LIKE_WORDS
+        is_counting = slot.marker == BEFORE and slot.slot == QUANTITY
+        if is_counting or (slot.marker == first.marker == "of" and self._words.isdisjoint(field._words)):
+            return -math.inf  # its noun says what it is
+        is_marked_alike = is_attribute or slot.stem.verb == first.stem.verb or slot.marker in field._markers
+        odds = _UNRELATED + (_AKIN_NAMES if is_akin else 0 if is_marked_alike else _OTHER_MARKER)
+        return odds + _BESIDE_ONE_FIELD * (not self._anchors.isdisjoint(field._anchors))
+
+    def _is_opposite(self, field: "Cues") -> bool:
+        """As "founded a firm" and "was founded as" are, and the dates of those."""
+        slot, first = self._slot, field._slot
+        is_turned = slot.stem.is_passive != first.stem.is_passive and CORE in (slot.marker, first.marker)
+        return is_turned or (slot.slot == DATE and slot.is_beside_object != first.is_beside_object)
+
+
+def _paraphrases(slot: Node) -> set[Hashable]:
+    """Slots share one if they hang on verbs of like meaning by like markers: "consists of", "comprises"."""
+    if slot.parent is not slot.root or slot.stem.verb == "be":
+        return set()
+    lemma = slot.trees[0].clause.lemma
+    meaning, marker = NEAR_SYNONYMS.get(lemma, lemma), _LIKE_MARKERS.get(slot.marker, slot.marker)
+    if meaning == "consist" or (slot.stem.is_passive and marker == "as"):
+        marker = CORE if marker in ("of", "as") else marker
+    # "Named for" is "named after", but "known for" is not.
+    meaning = lemma if marker == "for" else meaning
+    is_named = marker == CORE and slot.stem.is_passive and meaning == "call"
+    return {(meaning, slot.is_beside_object, slot.stem.object, marker, is_named or slot.marker == "as")}
+
+
+def _anchors(slot: Node, field_of: Mapping[Node, Hashable]) -> set[Hashable]:
+    """Slots share one if they stand beside objects of one field, or beside nouns for what the entity is."""
+    if slot.marker in (CORE, "of") or (slot.parent is not slot.root and slot.slot != RANK):
+        return set()
+    if slot.is_in_definition and slot.slot != DATE:
+        return {slot.marker}
+    objects = (one for one in slot.root.children.values() if one.marker == CORE and one in field_of)
+    return {(field_of[one], slot.marker) for one in objects}

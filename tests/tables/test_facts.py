@@ -1,0 +1,117 @@
+"""Typed patterns through the public API. facts.jsonl has model-written cases, by the kind of fault."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from eatm import Settings, TemplateLearner
+from eatm.patterns.template import Aspect, Pattern, Slot, Template
+
+CASES = list(
+    map(json.loads, (Path(__file__).parent / "facts.jsonl").read_text(encoding="utf-8").splitlines())
+)
+
+
+def learner_of(*patterns):
+    typed = (Pattern(str(at), one, 0) if isinstance(one, str) else one for at, one in enumerate(patterns))
+    learner = TemplateLearner(threads=1)
+    learner.template_ = Template((Aspect(0, "facts", (), tuple(typed)),))
+    return learner
+
+
+def described(text, *patterns, title="Tin Cup"):
+    return next(learner_of(*patterns).transform([{"title": title, "text": text}]))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['kind']}: {case['title']}")
+def test_cases(case):
+    found = described(case["text"], *case["patterns"], title=case["title"])
+    for slot, values in case["expect"].items():
+        assert set(values) <= set(found.infobox.get(slot, ()))
+    for slot, values in case["forbid"].items():
+        assert set(values).isdisjoint(found.infobox.get(slot, ()))
+    assert all(case["text"][fact.start :].startswith(fact.value) for fact in found.facts)
+
+
+def test_a_fact_has_its_sentence_and_its_qualifier():
+    text = "Tin Cup is a pub. It opened c. 1850. It seats about 40 guests. It has 3 floors."
+    found = described(text, "ENT seats {seats} guests", "ENT has {floors} floors")
+    assert [(fact.value, fact.qualifier, fact.sentence) for fact in found.facts] == [
+        ("about 40", "about", "It seats about 40 guests."),
+        ("3", None, "It has 3 floors."),
+    ]
+
+
+def test_a_name_is_surer_than_a_lone_noun_and_a_pattern_than_its_variant():
+    pattern = Pattern("1", "ENT is owned by {owner}", 0, variants=("ENT is run by {owner}",))
+    text = "Tin Cup is a pub. It is owned by Ida Voss. It is run by Tom Ash. It is run by staff."
+    first, second, third = (fact.confidence for fact in described(text, pattern).facts)
+    assert 1 > first > second > third > 0
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("It is family friendly.", ["yes"]),
+        ("It is family-friendly.", ["yes"]),
+        ("It is a family-friendly place.", ["yes"]),
+        ("It is not family friendly.", ["no"]),
+        ("It isn't family-friendly.", ["no"]),
+        ("It is a non-family-friendly place.", None),
+        ("It would be family friendly.", None),
+        ("Its rival is family friendly.", None),
+    ],
+)
+def test_a_pattern_sets_a_constant(said, expected):
+    yes = Pattern("y", "ENT is family friendly", 0, sets=(("family_friendly", "yes"),))
+    no = Pattern("n", "ENT is not family friendly", 0, sets=(("family_friendly", "no"),))
+    assert described(f"Tin Cup is a pub. {said}", yes, no).infobox.get("family_friendly") == expected
+
+
+@pytest.mark.parametrize("hold", [{"values": ("Pizza", "soup")}, {"regex": "pi.*|soup"}])
+def test_a_held_slot_takes_its_own_values_and_leaves_the_rest(hold):
+    held = Pattern("h", "ENT serves {dish}", 0, (Slot("dish", "other", **hold),))
+    found = described("Tin Cup is a pub. It serves pizza, beer and soup.", "ENT serves {other}", held)
+    assert found.infobox == {"dish": ["pizza", "soup"], "other": ["beer"]}
+
+
+def test_something_stands_for_any_object():
+    found = described("Tin Cup is a pub. It sells soup in Oslo.", "ENT sells something in {town}")
+    assert found.infobox == {"town": ["Oslo"]}
+
+
+def test_a_label_in_brackets_is_a_part():
+    found = described(
+        "Tin Field (IATA: TNF, ICAO: ENTF) is an airport.", "ENT's IATA is {code}", title="Tin Field"
+    )
+    assert found.infobox == {"code": ["TNF"]}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "reason"),
+    [
+        ("ENT brews {beer}", "no clause has its verb"),
+        ("ENT opened in {year}", "other subjects"),
+        ("ENT sells {goods}", "denied, conditional, planned or only claimed"),
+        ("ENT serves {dish} on {day}", "go on otherwise"),
+        ("{first} and {second} of", "not one clause"),
+    ],
+)
+def test_a_pattern_that_matched_nothing_says_why(tmp_path, pattern, reason):
+    text = "Tin Cup is a pub. It serves soup. It does not sell wine. A rival opened in 1990."
+    with pytest.warns(UserWarning) as caught:
+        learner_of(pattern, "ENT serves {food}").apply([{"title": "Tin Cup", "text": text}], tmp_path / "out")
+    assert any(pattern in str(one.message) and reason in str(one.message).lower() for one in caught)
+
+
+@pytest.mark.filterwarnings("ignore::eatm.EatmWarning")
+def test_each_of_the_papers_patterns_matches_the_text_that_it_was_mined_from():
+    corpus = Path(__file__).parents[1] / "stored/1/corpus"
+    learner = TemplateLearner(replace(Settings.paper(threads=1), chains=1)).fit(corpus)
+    mined = {one.id for aspect in learner.template_.aspects for one in aspect.patterns if one.slots}
+    matched = {
+        id_ for one in learner.transform(corpus) for finding in one.findings for id_ in finding.patterns
+    }
+    assert mined and mined <= matched
