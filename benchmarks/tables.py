@@ -2,7 +2,7 @@
 
     python benchmarks/tables.py DATA_FOLDER SCORER [--categories physicist ...]
 
-SCORER is a Python file with `measure(documents, facts, named)`, which gives each of the people's fields the slot
+SCORER is a Python file with `measure(documents, facts, named)`, which gives each field of the tables the slot
 that fits it best on three entities in ten, and scores the others.
 """
 

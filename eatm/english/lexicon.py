@@ -18,6 +18,8 @@ PREPOSITIONS = word_set("""
     under until up upon via with within without""")
 # With the preposition that follows, these make one: "due to".
 PREPOSITION_OPENERS = word_set("according adjacent because close due instead next prior rather such together")
+# After a preposition these make another one, or an adverb: "on behalf of", "in particular".
+IDIOMATIC = word_set("behalf terms addition spite means order particular general fact turn honour honor")
 EXEMPLIFYING = ("including", "such as")
 DISTANT = word_set("away apart abroad offshore inland upstream downstream")
 PARTICLES = word_set("up out down off")

@@ -14,7 +14,7 @@ _MORE = "other details", "further details"
 _MOSTLY = 0.6  # of an aspect's sentences
 _TELLING = 0.27  # of an aspect's sentences, those that its name must cover
 _CATEGORY = 0.3  # of the documents, those whose first sentence calls the entity so
-_VERB_WORTH, _SECOND_NAME = 0.5, 0.35  # beside a noun's score, and the first name's
+_VERB_WORTH, _SECOND_NAME = 0.3, 0.35  # beside a noun's score, and the first name's
 
 
 def name_aspects(aspects: Sequence[int], documents: Sequence[LabelledDocument]) -> list[str]:

@@ -197,13 +197,19 @@ class Filling:
     def _head_value(self, at: int, segment: Segment, blank: Blank, phrase: Phrase) -> Value | None:
         clause, words, head = self._clause, phrase.words, phrase.words[-1]
         is_kind = segment.article == "a" and NOUN in blank.modifiers
-        is_definition = is_kind and segment.marker == CORE and clause.key == "be"
+        is_complement = segment.marker == CORE and clause.key == "be"
+        is_definition = is_kind and is_complement
         if head.kind not in PLAIN:
-            return None if is_definition else Value(blank.number, head.start, head.end, head, phrase)
+            # What the entity is, is a name only where the slot has had names.
+            is_stray = is_complement and head.kind not in blank.modifiers and clause.subject.is_entity
+            return (
+                None if is_definition or is_stray else Value(blank.number, head.start, head.end, head, phrase)
+            )
         # Only "be" has an adjective for a value: "became famous" tells of no position.
         if head.kind == ADJECTIVE and not self._is_caseless:
             is_listed = phrase.follows is not None and phrase.follows.head.kind == NOUN
-            if is_kind or not (clause.key == "be" or clause.is_passive or is_listed):
+            is_hollow = clause.is_cut and phrase is clause.phrases[-1]  # "was able to"
+            if is_kind or is_hollow or not (clause.key == "be" or clause.is_passive or is_listed):
                 return None
         following = self._frame.segments[at + 1].marker if at + 1 < len(self._frame.segments) else None
         hanging = {one.marker for one in clause.phrases if one.parent is phrase}

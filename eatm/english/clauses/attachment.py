@@ -87,6 +87,8 @@ def _mark(reader: Reader, phrase: Phrase) -> None:
         if not (links[-1].token.dep == "mark" and reader.is_subject(phrase)):
             is_double = kinds[-2:-1] == PREPOSITION and links[-2].index + 1 == links[-1].index
             phrase.marker = f"{links[-2].text} {links[-1].text}" if is_double else links[-1].text
+        if len(phrase.words) == 1 and phrase.head.text in lexicon.IDIOMATIC and not phrase.article:
+            phrase.marker = LOOSE
     elif phrase.head.kind == DATE and not phrase.article and COMMA not in kinds and CONJUNCTION not in kinds:
         is_complement = current and current.key == "be" and not current.phrases
         phrase.marker = CORE if is_complement else "in"  # "born 4 May 1901"
@@ -235,6 +237,8 @@ def _continue_list(reader: Reader, phrase: Phrase, last: Phrase) -> None:
             phrases[-2] if phrases[-2].head.kind == phrase.head.kind else item
         )  # "Ola as Hamlet, Ida as Ophelia"
     phrase.marker, phrase.parent, phrase.names = item.marker, item.parent, item.names
+    if item.names and phrase.head.kind == ADJECTIVE and reader.kinds == COMMA and reader.list_end():
+        phrase.words[-1] = replace(phrase.head, kind=NOUN)  # "a physicist, mathematician and poet"
     phrase.is_denied |= item.is_denied and not reader.has("but")
     between = phrases[phrases.index(item) + 1 :] if item in phrases else []
     is_apart = item.parent is None and any(one.marker != WITHIN and not one.follows for one in between)

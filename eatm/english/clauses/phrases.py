@@ -150,7 +150,11 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
         own, at = own[:1], at - len(own) + 1  # with no noun to come, they are a list: "Greek and Welsh"
     if not own:  # "this", or a possessive that stands alone
         phrase.article, own = "", [replace(words[max(start, at - 1)], kind=PRONOUN)]
-    elif own[-1].kind == ADJECTIVE and phrase.article and words[at].kind in (VERB, AUXILIARY):
+    elif (
+        own[-1].kind == ADJECTIVE
+        and phrase.article
+        and (phrase.article == "a" or words[at].kind in (VERB, AUXILIARY))
+    ):
         own[-1] = replace(own[-1], kind=NOUN)
     elif (
         (phrase.article == "a" or phrase.owner)

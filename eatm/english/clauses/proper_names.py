@@ -10,7 +10,7 @@ from eatm.text.parse import Token
 
 _NAMING_VERBS = lexicon.word_set("know refer call rename found establish title release")
 _TITLE_LINKS = lexicon.word_set("a an and at for from in on the to")
-_LINKS = _TITLE_LINKS | lexicon.NAME_PARTICLES | {"of", ",", "'s"}
+_LINKS = _TITLE_LINKS | lexicon.NAME_PARTICLES | {"of", "or", ",", "'s"}
 _SUBJECT_MATTER = re.compile(r"(?:ics|try|logy|nomy|cine|ture|ence|tion|ring)$|^Best$")
 _AFTER_NOUN_AND = re.compile(r"n[,c]+[jR]*C+$")
 _AFTER_OF = re.compile(r"[oi]d?C+(?:iC+)?$")
@@ -30,7 +30,7 @@ def mark_name(tokens: Sequence[Token], letters: list[str], first: int, past: int
         following = past + 1 + ahead.index(CAPITAL)
         links = [token.word for token in tokens[past:following]]
         if links in (["of"], ["of", "the"]):
-            letters[past] = OF if _is_of_name(tokens, past - 1, following) else letters[past]
+            letters[past] = OF if _is_of_name(tokens, first, past - 1, following) else letters[past]
         elif _is_linked(tokens, letters, first, past, links):
             letters[past:following] = LINK * len(links)
 
@@ -55,7 +55,7 @@ def _is_office(tokens: Sequence[Token], letters: list[str], first: int, past: in
     return governor.lemma not in _NAMING_VERBS and next(subjects, "") in (ENTITY, REST)
 
 
-def _is_of_name(tokens: Sequence[Token], last: int, following: int) -> bool:
+def _is_of_name(tokens: Sequence[Token], first: int, last: int, following: int) -> bool:
     """As in "University of Tartu", but not "Ida Voss of Oslo" or "Lind Prize of the Academy"."""
     token, after = tokens[last], tokens[following]
     is_whole = (
@@ -63,6 +63,7 @@ def _is_of_name(tokens: Sequence[Token], last: int, following: int) -> bool:
         and after.ner[:1] == "B"
         and (following > last + 2 or token.ner[2:] in ("PERSON", "GPE", "LOC"))
     )
+    is_whole |= last - first > 1 and following > last + 2
     is_modifier = after.dep in MODIFYING and tokens[after.head].word.islower()
     return not (is_whole or is_modifier or token.ner.endswith("NORP"))
 
@@ -95,7 +96,8 @@ def _is_linked(tokens: Sequence[Token], letters: list[str], first: int, past: in
         )
     if lexicon.NAME_PARTICLES.issuperset(links) or (links == ["'s"] and after.ner[:1] == "I"):
         return True
-    if links in (["for"], ["in"], ["on"]) and _SUBJECT_MATTER.search(after.word) and "GPE" not in after.ner:
+    is_topic = links in (["for"], ["in"], ["on"]) or (links == ["or"] and letters[first - 1] == LINK)
+    if is_topic and _SUBJECT_MATTER.search(after.word) and "GPE" not in after.ner:
         return not before.ner.endswith(("PERSON", "GPE"))  # "Prize in Physics"
     is_one_entity = after.ner in ("I-WORK_OF_ART", "I-LAW") or (
         after.ner[:1] == "I" and links[0] in ("for", "the")

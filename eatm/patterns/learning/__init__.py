@@ -38,7 +38,7 @@ def clause_patterns(
     sentences = sum(len(document.aspects) for document in documents)
     stride = round(sentences / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
-    least = min_support // stride if min_support else max(2, round(math.sqrt(sentences / stride) / 24))
+    least = min_support // stride if min_support else max(2, round(math.sqrt(sentences / stride) / 20))
     sample = [_analysed(replace(one, parsed=one.parsed.unpacked())) for one in documents[::stride]]
     labelled = [document for document, _ in sample]
 

@@ -82,10 +82,12 @@ def _paraphrases(slot: Node) -> set[Hashable]:
 
 
 def _anchors(slot: Node, field_of: Mapping[Node, Hashable]) -> set[Hashable]:
-    """Slots share one if they stand beside objects of one field, or beside nouns for what the entity is."""
+    """Slots share one if they hang alike on one verb, or beside objects of one field or nouns for the entity."""
     if slot.marker in (CORE, "of") or (slot.parent is not slot.root and slot.slot != RANK):
         return set()
     if slot.is_in_definition and slot.slot != DATE:
         return {slot.marker}
     objects = (one for one in slot.root.children.values() if one.marker == CORE and one in field_of)
-    return {(field_of[one], slot.marker) for one in objects}
+    anchors: set[Hashable] = {(field_of[one], slot.marker) for one in objects}
+    is_of_verb = slot.slot != DATE and slot.stem.verb != "be"  # "studied at" and "studied law at"
+    return anchors | ({(slot.stem.verb, slot.stem.is_passive, slot.marker)} if is_of_verb else set())

@@ -110,7 +110,8 @@ class Namer:
             return self._derived(agent_nouns(clause.lemma), f"{verb} by")
         if marker in ("in", "at") and clause.lemma in ("bear", "die") and not noun and slot.slot != QUANTITY:
             return f"{event_nouns(clause.lemma)[0]} place"
-        return f"{noun or verb} {marker}"
+        is_named = noun and marker in ("from", "at") and definiteness(slot) >= DEFINITE
+        return f"{noun or verb} {(is_named and self._shared_noun(slot)) or marker}"
 
     def _of_setting(self, slot: Node, core: Node | None, noun: str, is_placed: bool) -> str:
         """Where the verb only says that the entity is, or `is_placed`, the preposition tells the rest."""

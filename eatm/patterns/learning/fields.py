@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from eatm.english.clauses.clause import CORE, WITHIN
 from eatm.english.value_grammar import DATE
-from eatm.patterns.learning.clause_trees import OPEN, Node
+from eatm.patterns.learning.clause_trees import KIND, OPEN, Node
 from eatm.patterns.learning.cues import LIKE_WORDS, Cues
 from eatm.patterns.learning.field_names import Name
 from eatm.patterns.learning.mixture import Mixture, sort_of
@@ -67,7 +67,11 @@ def _named(fields: Sequence[Field], names: Mapping[Node, Name], chosen: Containe
     """After its commonest slot. Of two that not even their full names tell apart, the rarer is left out."""
     named: dict[str, Field] = {}
     for one in sorted(fields, key=lambda one: (one.slots[0].is_beside_object, -len(one.statements))):
-        short, full, _ = names[max(one.slots, key=lambda slot: (slot in chosen, len(slot.fillers)))]
+        # "Is a {kind} at" is more general than "is a professor at".
+        ranks = {
+            slot: (slot in chosen, slot.stem.object_slot == KIND, len(slot.fillers)) for slot in one.slots
+        }
+        short, full, _ = names[max(ranks, key=ranks.__getitem__)]
         one.name = full if short in named else short
         named.setdefault(one.name, one)
     return list(named.values())

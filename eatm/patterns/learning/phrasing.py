@@ -14,7 +14,7 @@ _VOTERS = 25
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "'s": "is", "'re": "is", "ca": "can"}
 _BE = {(False, False): "is", (False, True): "are", (True, False): "was", (True, True): "were"}  # past, plural
 _POSSESSIVES = {"his": "their", "her": "their", "its": "its", "their": "their"}
-_AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r))")
+_AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r)|[AEIO]|[FHLMNRSX][A-Z])")
 
 
 def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
