@@ -28,6 +28,7 @@ ARTICLES = word_set("a an the this these")
 POSSESSIVES = word_set("his her its their")
 RELATIVES = word_set("who whom which that where")
 NEGATIONS = word_set("not n't nt never neither nor no non nowhere")
+UNDOING = NEGATIONS | word_set("anti ex formerly almost")  # the word after them
 NOTHINGS = word_set("nothing none nobody")
 BE = word_set("be is 's 're are was were been being am")
 AUXILIARIES = BE | word_set(
@@ -43,8 +44,8 @@ MOODS = word_table("""
     conditional: if unless whether lest would could might should,
     planned: will wo shall 'll,
     claimed: allegedly reportedly supposedly purportedly reputedly falsely wrongly mistakenly erroneously
-        incorrectly possibly,
-    denied: almost nearly without""")
+        incorrectly possibly perhaps,
+    denied: almost nearly without rarely seldom hardly scarcely barely""")
 SUPPOSING = word_set("provided providing assuming suppose supposing imagine")
 SUBORDINATORS = word_set("although though because while whilst whereas when if unless whether lest")
 # What is begun or managed is done, as what is planned or refused is not: "went on to win".

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from eatm.english.lexicon import ADVERBS, word_table
+from eatm.english.lexicon import ADVERBS, word_set, word_table
 
 # The past participle comes last.
 _IRREGULAR = word_table("""
@@ -21,14 +21,17 @@ _IRREGULAR = word_table("""
     sing: sang sung, sink: sank sunk, sit: sat, speak: spoke spoken, spend: spent, spin: spun, stand: stood,
     steal: stole stolen, strike: struck, swim: swam swum, take: took taken, teach: taught, tell: told,
     think: thought, throw: threw thrown, undergo: underwent undergone, wear: wore worn, win: won,
+    overtake: overtook overtaken, rewrite: rewrote rewritten, undertake: undertook undertaken,
     withdraw: withdrew withdrawn, write: wrote written""")
-_UNCHANGED = frozenset({"set", "put", "cut", "hit", "split", "cast", "broadcast", "run", "spread", "read"})
+_UNCHANGED = word_set("set put cut hit split cast broadcast run spread read cost shut quit let")
 # Nouns for events that no suffix makes from their verbs.
 EVENT_NOUNS = word_table("birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly")
 DIMENSIONS = word_table("length: long, height: high tall, width: wide, depth: deep, age: old, distance: away")
 _VERBS_OF_EVENTS = {noun: verb for verb, noun in EVENT_NOUNS.items()}
-_INFLECTION = re.compile(r"(?:(?<=..)(?:(?<!e)ed|ing)|(?<=.[^sui])s)$")
+_PLURAL = re.compile(r"(?<=.[^sui])s$")
+_PARTICIPLE = re.compile(r"(.*[aeiouy].*?)(?:(?<!e)ed|ing)$")
 _VERBAL_ENDINGS = "ion: ation: al: ment: ure:e ance: y: ition:ish ication:ish tion:e sition:re ication:y"
+_DOUBLING = re.compile(r"(?:^|-)[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$")
 _AGENT = re.compile(r"(?<=\w{3})[eo]rs?$")
 _EVENT_SUFFIXES = ("ion", "ation", "ition", "ure", "y", "")
 
@@ -41,9 +44,14 @@ def stem(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    word = "have" if word == "having" else _IRREGULAR.get(word) or _INFLECTION.sub("", word)
-    word = word[:-1] if word[-1:] == word[-2:-1] and word.isalpha() else word
-    return word if len(word) < 3 or word == "have" else re.sub("y$", "i", word.removesuffix("e"))
+    if word in ("have", "has", "had", "having"):
+        return "have"
+    word = _PLURAL.sub("", _IRREGULAR.get(word, word))
+    word = _PARTICIPLE.sub(r"\1", word)
+    if len(word) < 3:
+        return word
+    word = re.sub("(?<=..)e+$|(?<=.)eed$", "", word)
+    return re.sub("y$", "i", re.sub(r"(?<=.)([^\W\d])\1$", r"\1", word))
 
 
 def is_adverb(word: str) -> bool:
@@ -60,11 +68,7 @@ def is_past(word: str) -> bool:
 
 def past_tense(verb: str) -> str:
     forms = (form for form, lemma in _IRREGULAR.items() if lemma == verb and is_past(form))
-    doubled = re.sub(
-        r"(?:^|-)[^aeiou]*[aeiou][bdgmnprt]$|(?:[es]fer|[bdmr]mit|cur|pel|trol)$",
-        r"\g<0>" + verb[-1:].strip("\\"),
-        verb,
-    )
+    doubled = verb + verb[-1] if _DOUBLING.search(verb) else verb
     regular = re.sub(r"(?<=[^aeiou])y$", "i", doubled).removesuffix("e") + "ed"
     return verb if verb in _UNCHANGED - {"run"} else next(forms, regular)
 

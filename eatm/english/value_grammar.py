@@ -3,7 +3,9 @@
 import re
 
 # The kinds of word. Each is a letter, so that a sentence's words spell a string for expressions to read.
-ENTITY, DATE, QUANTITY, RANK, NAME, PERIOD, DEMONYM, DIRECTION, NOUN, ADJECTIVE = NOMINAL = "EDQRNTGWnj"
+ENTITY, DATE, QUANTITY, RANK, DIRECTION = "E", "D", "Q", "R", "W"
+NAME, PERIOD, DEMONYM, NOUN, ADJECTIVE = "N", "T", "G", "n", "j"
+NOMINAL = ENTITY + DATE + QUANTITY + RANK + DIRECTION + NAME + PERIOD + DEMONYM + NOUN + ADJECTIVE
 
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _QUALIFIERS = (
@@ -38,7 +40,7 @@ _DATE = rf"""
   | \d{{1,4}}(?:{_DASH}\d{{1,4}})?{_ERA} | (?:AD|A\.D\.)\s\d{{1,4}}
   | {_STAGE}{_YEAR}(?:'?s|[-–—/](?:{_YEAR}|\d\d?(?!\d|\s{_MONTH})))?(?![-–]\d{{3}})"""
 _FRACTION = r"(?:\s?[½¼¾⅓⅔⅛]|\s\d[/⁄]\d)"
-_FIGURES = rf"(?:[-−](?=\d))?(?:\d+(?:[.,:/]\d+)*{_FRACTION}?|[½¼¾])"
+_FIGURES = rf"(?:[-−](?=\d))?(?:\d+(?:[.,:]\d+)*{_FRACTION}?|[½¼¾])"
 _SPELLED = rf"(?:{'|'.join(_NUMBER_WORDS.split())})\b"
 _SCALE = r"(?:\s(?:hundred|thousand|[mb]illion|trillion|dozen|crore|lakh)\b|bn\b)*"
 _NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{_FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}"
@@ -46,9 +48,10 @@ _UNIT = (
     rf"(?:[-\s]?(?:(?:square|cubic|sq\.?|nautical|metric|long|short)\s)?(?:{'|'.join(_UNITS.split())})(?!\w))"
 )
 _QUANTITY = rf"""
+    \d\d?(?:[:.]\d\d)?\s?[ap](?:\.m\b\.?|m\b) |
     (?: between\s(?!{_YEAR}){_NUMBER}\sand\s | (?:no\.|number|\#)\s? )?
     {_NUMBER} (?: {_UNIT}?(?:{_DASH}|\s(?:to|out\sof|by|x|×)\s
-                              |\s(?:of|in)\s(?!{_YEAR})(?=\d+(?![\d,.]*\s\w))){_NUMBER} )*
+                              |\s(?:of|in)\s(?!{_YEAR})(?=\d+(?![\d,.]*\s\w))){_NUMBER} ){{0,6}}
     (?: {_UNIT}
         (?: ,?\s(?:and\s)?\d+\s?(?:in|inch(?:es)?|oz|ounces|minutes|seconds)\b(?!\s\d)
           | (?:/|\sper\s)\w+ )? )?"""

@@ -14,6 +14,7 @@ from eatm.patterns.blanks import PLAIN, Blank, Value, runs, shares, whole_value
 Element = str | Blank  # a fixed word is given by its stem
 ANYTHING = "something"  # in a pattern, any phrase
 _ANYTHING = (stem(ANYTHING),)
+_UNDOING = frozenset(map(stem, lexicon.UNDOING))
 _BOUND = ("of", WITHIN)  # a phrase with one of these hangs on the phrase before it
 _WHEN = ("in", "on")
 
@@ -263,9 +264,7 @@ def _read_modifiers(elements: Sequence[Element], words: Sequence[Word], phrase: 
         if isinstance(element, str):
             while keys and keys[-1][0] != element:
                 keys.pop()
-            if not keys or (
-                len(keys) > 1 and keys[-2][0] in lexicon.NEGATIONS and keys[-2][0] not in elements
-            ):
+            if not keys or (len(keys) > 1 and keys[-2][0] in _UNDOING and keys[-2][0] not in elements):
                 return None
             words = words[: keys.pop()[1]]
             continue

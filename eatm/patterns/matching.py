@@ -14,6 +14,7 @@ from eatm.english.morphology import stem
 from eatm.english.value_grammar import NOUN
 from eatm.patterns.blanks import KINDS_OF_TYPE, Blank, Value
 from eatm.patterns.frames import ANYTHING, Element, Filling, Frame, features_of, topic_of
+from eatm.patterns.held_slots import held_values
 from eatm.patterns.notation import check_pattern, read_pieces, readings, slots_in_order
 from eatm.patterns.renaming import with_variants_in_step
 from eatm.patterns.sequences import Line
@@ -136,7 +137,11 @@ class Matcher:
             found += self._in_clause(clause, is_caseless)
         if self._sequences:
             found += list(self._in_sequence(text, analysis, {match.source for match in found}))
-        found = [held for match in found if (held := _held(text, match) if match.source.is_held else match)]
+        found = [
+            held
+            for match in found
+            if (held := _held(text, analysis, match) if match.source.is_held else match)
+        ]
         return sorted(found, key=Match.precedence) if len(found) > 1 else found
 
     def _in_clause(self, clause: Clause, is_caseless: bool) -> Iterator[Match]:
@@ -162,8 +167,10 @@ class Matcher:
                 values = (
                     line.as_subtree(wording.elements) if values is None and wording.is_subtree else values
                 )
-                if values is not None and not any(
-                    one.phrase.is_denied or one.phrase in unasserted for one in values
+                is_doubted = any(one.phrase.is_denied or one.phrase in unasserted for one in values or ())
+                # A constant has no value by which to tell its clause.
+                if values is not None and not (
+                    is_doubted or (unasserted and wording.pattern.sets and not values)
                 ):
                     yield Match(wording, None, values)
 
@@ -177,28 +184,32 @@ class Matcher:
             status == frame.status for frame, topic, _, status in with_verb if frame.topic in (None, topic)
         ]
         if not are_stated:
-            return "the clauses with its verb have other subjects" if with_verb else "no clause has its verb"
+            return (
+                "the clauses with its verb have other subjects"
+                if with_verb
+                else "no clause has its verb, and no sentence its words in a row"
+            )
         if not any(are_stated):
-            return "the clauses with its subject and verb are denied, conditional, planned or only claimed"
+            return "the clauses with its subject and verb are denied, conditional, planned, asked or claimed"
         return (
             "the clauses with its subject and verb go on otherwise, or have values that its slots do not take"
         )
 
 
-def _held(text: str, match: Match) -> Match | None:
-    """Without the values that a slot's list or expression refuses. None if that leaves such a slot empty."""
+def _held(text: str, analysis: Analysis, match: Match) -> Match | None:
+    """With the values that its slots' lists and expressions allow. A constant needs one in each such slot."""
     slots = match.source.slots
-    values = [value for value in match.values if _allows(slots[value.number], text[value.start : value.end])]
-    filled = {value.number for value in values}
-    is_full = all(number in filled for number, slot in enumerate(slots) if slot.values or slot.regex)
-    return match._replace(values=values) if is_full else None
-
-
-def _allows(slot: Slot, value: str) -> bool:
-    is_listed = not slot.values or any(
-        value.casefold().split() == one.casefold().split() for one in slot.values
+    values = [
+        one
+        for value in match.values
+        for one in held_values(text, analysis.tokens, slots[value.number], value)
+    ]
+    needed = (
+        {at for at, slot in enumerate(slots) if slot.values or slot.regex}
+        if match.source.pattern.sets
+        else set()
     )
-    return is_listed and (not slot.regex or re.fullmatch(slot.regex, value) is not None)
+    return match._replace(values=values) if values and needed <= {one.number for one in values} else None
 
 
 def claimed(matches: Sequence[Match]) -> Iterator[tuple[Match, Value]]:

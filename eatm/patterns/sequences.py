@@ -12,7 +12,7 @@ from eatm.patterns.blanks import PLAIN, Blank, Value
 from eatm.patterns.frames import Element
 
 _MOST_SKIPPED, _MOST_STEPS, _LARGEST_SUBTREE = 6, 2000, 100
-_SKIPPED_TAGS = frozenset(["DT", "PRP$", "POS", ",", "RB", "RBS", "HYPH", ":", "``", "''", "-LRB-"])
+_SKIPPED_TAGS = frozenset(["DT", "PRP$", "POS", ",", "RB", "RBS", "HYPH", ":", "``", "''", "-LRB-", "-RRB-"])
 _MODIFIER_TAGS = frozenset(["JJ", "NN", "NNP", "CD"])
 _NO_VALUES = frozenset(["PUNCT", "ADP", "DET", "AUX", "CCONJ", "PRON"])
 
@@ -140,7 +140,7 @@ class Line:
         after_article = False
         for start, token in enumerate(self._tokens[position : position + _MOST_SKIPPED + 1], position):
             yield start
-            if token.word.lower() in lexicon.NEGATIONS or token.word in lexicon.MOODS:
+            if token.word.lower() in lexicon.UNDOING or token.word in lexicon.MOODS:
                 return
             if not (token.tag in _SKIPPED_TAGS or (after_article and token.tag in _MODIFIER_TAGS)):
                 return

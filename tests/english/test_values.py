@@ -46,7 +46,9 @@ def test_qualifiers(text, qualifier):
     "forms",
     ["star stars starred starred", "open opens opened opened", "prefer prefers preferred preferred",
      "die dies died died", "marry marries married married", "write writes wrote written", "set sets set set",
-     "co-star co-stars co-starred co-starred", "feed feeds fed fed", "launch launches launched launched"],
+     "co-star co-stars co-starred co-starred", "feed feeds fed fed", "launch launches launched launched",
+     "pass passes passed passed", "bring brings brought brought", "agree agrees agreed agreed",
+     "cost costs cost cost", "use uses used used", "need needs needed needed", "see sees saw seen"],
 )  # fmt: skip
 def test_a_verbs_forms(forms):
     verb, *inflected = forms.split()
@@ -62,3 +64,14 @@ def test_a_verbs_forms(forms):
 def test_the_verb_behind_a_noun(pair):
     noun, verb = pair.split()
     assert stem(verb) in verbs_of_event(noun)
+
+
+@pytest.mark.parametrize("noun", ["building", "rating", "wing", "city", "class"])
+def test_a_plural_has_its_nouns_stem(noun):
+    assert stem(third_person(noun)) == stem(noun)
+
+
+@pytest.mark.parametrize("piece", ["12/", "one-", "1,", "3 to ", "5 m x "])
+def test_a_long_run_of_numbers_is_no_quantity(piece):
+    """An expression that could divide it in many ways would never end."""
+    assert kind_of(piece * 200 + "x") != QUANTITY

@@ -60,6 +60,12 @@ def test_a_name_is_surer_than_a_lone_noun_and_a_pattern_than_its_variant():
         ("It is not family friendly.", ["no"]),
         ("It isn't family-friendly.", ["no"]),
         ("It is a non-family-friendly place.", None),
+        ("It is a non family friendly place.", None),
+        ("It is a formerly family friendly place.", None),
+        ("It is hardly family friendly.", None),
+        ("It may be family friendly.", None),
+        ("Is Tin Cup family friendly?", None),
+        ("Nobody thinks Tin Cup is family friendly.", None),
         ("It would be family friendly.", None),
         ("Its rival is family friendly.", None),
     ],
@@ -75,6 +81,45 @@ def test_a_held_slot_takes_its_own_values_and_leaves_the_rest(hold):
     held = Pattern("h", "ENT serves {dish}", 0, (Slot("dish", "other", **hold),))
     found = described("Tin Cup is a pub. It serves pizza, beer and soup.", "ENT serves {other}", held)
     assert found.infobox == {"dish": ["pizza", "soup"], "other": ["beer"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "hold", "said", "expected"),
+    [
+        (
+            "ENT serves {x}",
+            {"values": ("fish and chips", "pizza")},
+            "serves fish and chips",
+            "fish and chips",
+        ),
+        ("ENT serves {x}", {"values": ("pizza",)}, "serves excellent pizza", "pizza"),
+        ("ENT sells {x}", {"values": ("pizza",)}, "sells pizza ovens", None),
+        ("ENT has {x} prices", {"values": ("high", "very high")}, "has very high prices", "very high"),
+        ("ENT has {x} prices", {"values": ("high", "low")}, "has high food prices", "high"),
+        ("ENT serves {x} food", {"values": ("vegan",)}, "serves non-vegan food", None),
+        (
+            "ENT is reached on {x}",
+            {"regex": r"\+\d\d( \d+){3}"},
+            "is reached on +44 20 7946 0958",
+            "+44 20 7946 0958",
+        ),
+        ("ENT is located at {x}", {"regex": r"[A-Z]+\d \d[A-Z]+"}, "is located at LS1 4AP", "LS1 4AP"),
+    ],
+)
+def test_a_held_slot_says_where_its_value_ends(text, hold, said, expected):
+    found = described(f"Tin Cup is a pub. It {said}.", Pattern("h", text, 0, (Slot("x", "other", **hold),)))
+    assert [fact.value for fact in found.facts] == [expected] * bool(expected)
+
+
+def test_a_held_slot_leaves_the_others_their_values():
+    slots = Slot("nationality", "other", values=("French",)), Slot("type", "other")
+    found = described("Tin Cup is a Greek pub.", Pattern("h", "ENT is a {nationality} {type}", 0, slots))
+    assert found.infobox == {"type": ["pub"]}
+
+
+def test_times_of_day():
+    found = described("Tin Cup is a pub. It opens from 9 am to 5:30 pm.", "ENT opens from {first} to {last}")
+    assert found.infobox == {"first": ["9 am"], "last": ["5:30 pm"]}
 
 
 def test_something_stands_for_any_object():
@@ -94,7 +139,7 @@ def test_a_label_in_brackets_is_a_part():
     [
         ("ENT brews {beer}", "no clause has its verb"),
         ("ENT opened in {year}", "other subjects"),
-        ("ENT sells {goods}", "denied, conditional, planned or only claimed"),
+        ("ENT sells {goods}", "denied, conditional, planned"),
         ("ENT serves {dish} on {day}", "go on otherwise"),
         ("{first} and {second} of", "not one clause"),
     ],

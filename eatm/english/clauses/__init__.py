@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from eatm.english.clauses.asides import aside_clauses
 from eatm.english.clauses.attachment import place_phrase
-from eatm.english.clauses.clause import LOOSE, Clause, Phrase, Word
+from eatm.english.clauses.clause import ASKED, LOOSE, Clause, Phrase, Word
 from eatm.english.clauses.letters import PREPOSITION
 from eatm.english.clauses.phrases import read_chunks
 from eatm.english.clauses.predication import begin_clause
@@ -46,7 +46,9 @@ def analyse(
     found, past = [], 0
     while (first := past) < len(sentences):
         tokens, own, past = sentences[first].tokens, mentions[first], first + 1
-        while past < min(len(sentences), first + _MOST_FRAGMENTS) and _is_cut(tokens, sentences[past].tokens):
+        while past < min(len(sentences), first + _MOST_FRAGMENTS) and _goes_on(
+            tokens, sentences[past].tokens
+        ):
             shift = len(tokens)
             tokens += tuple(token._replace(head=token.head + shift) for token in sentences[past].tokens)
             own = [*own, *((start + shift, end + shift) for start, end in mentions[past])]
@@ -57,13 +59,15 @@ def analyse(
         if any(word.aside for word in words):
             clauses += aside_clauses(text, words, is_personal)
             clauses += (one for chunk in chunks if isinstance(chunk, Phrase) for one in _bracketed(chunk))
+        if tokens and tokens[-1].word == "?" and not (words and words[-1].end >= tokens[-1].end):
+            clauses = [replace(clause, status=ASKED) for clause in clauses]
         if tokens and "respectively" in text[tokens[0].start : tokens[-1].end]:
             clauses = paired_off(clauses)
         found.append(Analysis(range(first, past), tokens, own, chunks, restated(clauses)))
     return found
 
 
-def _is_cut(tokens: Sequence[Token], following: Sequence[Token]) -> bool:
+def _goes_on(tokens: Sequence[Token], following: Sequence[Token]) -> bool:
     if not tokens or not following:
         return False
     last, first = tokens[-1].word, following[0].word

@@ -13,9 +13,11 @@ from eatm.english.clauses.clause import (
     WITHIN,
     Clause,
     Phrase,
+    Word,
     copula,
 )
 from eatm.english.clauses.letters import (
+    ADVERB,
     COLON,
     COMMA,
     CONJUNCTION,
@@ -94,7 +96,7 @@ def _mark(reader: Reader, phrase: Phrase) -> None:
         phrase.marker = CORE if is_complement else "in"  # "born 4 May 1901"
     if NEGATION in kinds and phrase.marker in ("until", "till"):
         phrase.marker = "in"
-    elif NEGATION in kinds:
+    elif NEGATION in kinds or (kinds == ADVERB and lexicon.MOODS[links[0].text] == DENIED):
         phrase.is_denied = True
 
 
@@ -228,14 +230,10 @@ def _continue_list(reader: Reader, phrase: Phrase, last: Phrase) -> None:
         phrases.append(phrase)
         return
     item = max(reversed(phrases[-LOOKAHEAD:]), key=lambda one: _likeness(one, phrase), default=last)
-    if (
-        len(phrases) > 1
-        and getattr(reader.ahead(), "text", None) == last.marker != "of"
-        and last is phrases[-1]
-    ):
-        item = (
-            phrases[-2] if phrases[-2].head.kind == phrase.head.kind else item
-        )  # "Ola as Hamlet, Ida as Ophelia"
+    following = reader.ahead()
+    is_parallel = isinstance(following, Word) and following.text == last.marker and last.marker != "of"
+    if is_parallel and phrases[1:][-1:] == [last] and phrases[-2].head.kind == phrase.head.kind:
+        item = phrases[-2]  # "Ola as Hamlet, Ida as Ophelia"
     phrase.marker, phrase.parent, phrase.names = item.marker, item.parent, item.names
     if item.names and phrase.head.kind == ADJECTIVE and reader.kinds == COMMA and reader.list_end():
         phrase.words[-1] = replace(phrase.head, kind=NOUN)  # "a physicist, mathematician and poet"

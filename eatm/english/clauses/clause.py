@@ -9,7 +9,8 @@ from eatm.text.parse import Token
 ENT = "ENT"
 # Markers that are no prepositions: an object or complement, a wider place after a comma, and any other aside.
 CORE, WITHIN, LOOSE = "", ",", "+"
-ASSERTED, DENIED, CONDITIONAL, PLANNED, CLAIMED = "asserted", "denied", "conditional", "planned", "claimed"
+ASSERTED, DENIED, CONDITIONAL = "asserted", "denied", "conditional"
+PLANNED, CLAIMED, ASKED = "planned", "claimed", "asked"
 
 
 @dataclass(slots=True, eq=False)
@@ -17,7 +18,7 @@ class Word:
     """A token, or all those of a name, a date, a quantity or a mention: `text[start:end]` of its document.
 
     Attributes:
-        kind: a letter, from `values` or `words`.
+        kind: a letter, from `value_grammar` or `letters`.
         text: in lower case, unless it is a name.
         token, index: its last token, and that one's place in the sentence.
         aside: the words in the brackets after it.

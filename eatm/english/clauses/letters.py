@@ -1,4 +1,7 @@
-"""A letter for each token, so that a sentence spells a string which expressions can read."""
+"""A letter for each token, so that a sentence spells a string which expressions can read.
+
+"The Bank of the West opened Route 9 in May 1950" spells CCodCvCfpD+.
+"""
 
 from functools import lru_cache
 
@@ -16,10 +19,13 @@ from eatm.english.value_grammar import (
 from eatm.text.parse import Token
 
 # The kinds of word that are no values.
-VERB, AUXILIARY, ADVERB, NEGATION, PREPOSITION, ARTICLE, POSSESSIVE, PRONOUN = "vxr!pdwP"
-GENITIVE, CONJUNCTION, COMMA, RELATIVE, SUBORDINATOR, STOP, COLON, OTHER = "sc,qb;:?"
+VERB, AUXILIARY, ADVERB, NEGATION = "v", "x", "r", "!"
+PREPOSITION, ARTICLE, POSSESSIVE, PRONOUN, GENITIVE = "p", "d", "w", "P", "s"
+CONJUNCTION, RELATIVE, SUBORDINATOR = "c", "q", "b"
+COMMA, STOP, COLON, OTHER = ",", ";", ":", "?"
 # Only while tokens are being joined: what may open a value, the rest of one, and the pieces of a name.
-OPENER, REST, HYPHEN, QUOTE, CAPITAL, LINK, OF, FIGURE = '$+-"Ciof'
+OPENER, REST, HYPHEN, QUOTE = "$", "+", "-", '"'
+CAPITAL, LINK, OF, FIGURE = "C", "i", "o", "f"
 MODIFYING = frozenset({"amod", "compound", "nmod"})
 
 _BY_TAG = lexicon.word_table(f"""

@@ -111,7 +111,7 @@ def _kind_in_list(word: Word, following: Word, chunks: list[Chunk]) -> str:
 def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
     """Add the phrase that begins there to the chunks, and return where it ends."""
     phrase, start = Phrase([]), at
-    while (word := words[at]).kind in (ARTICLE, NEGATION):
+    while (word := words[at]).kind == ARTICLE or word.text in ("no", "neither"):
         phrase.article, at = "a" if word.text == "an" else word.text, at + 1
         phrase.is_denied |= word.text in ("no", "neither")
     if word.kind == POSSESSIVE or (word.kind == ENTITY and word.token.tag == "PRP$"):
@@ -198,7 +198,9 @@ def _is_inside(word: Word, following: Word, own: list[Word], is_determined: bool
     if word.kind == VERB:  # "a retired general"
         return is_determined and following.kind in NOMINAL and word.token.tag in ("VBN", "VBG", "VBD")
     if word.kind in (ADVERB, NEGATION):
-        return following.kind in _MODIFIERS + VERB and (is_determined or bool(own))
+        return following.kind in _MODIFIERS + VERB + NOUN * (word.text in lexicon.UNDOING) and (
+            is_determined or bool(own)
+        )
     return bool(own) and word.kind in _JOINING and following.kind in _MODIFIERS + ADVERB * is_determined
 
 

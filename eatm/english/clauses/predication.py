@@ -118,7 +118,7 @@ def _coordinate(
     clause.subjects, clause.is_finite, clause.is_inferred = first.subjects, first.is_finite, first.is_inferred
     if not first.subjects and reader.openings:
         reader.openings[-1].waiting.append(clause)
-    elif before is not reader.current:
+    elif reader.current is None:  # it takes the phrases that were put before it
         clause.phrases = reader.openings.pop().phrases
     # "Not A or B" denies both, and "not A and B" only the first.
     is_in_scope = (first.status != DENIED or reader.has("or") or reader.has("nor")) and not reader.has("but")

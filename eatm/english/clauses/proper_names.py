@@ -12,8 +12,8 @@ _NAMING_VERBS = lexicon.word_set("know refer call rename found establish title r
 _TITLE_LINKS = lexicon.word_set("a an and at for from in on the to")
 _LINKS = _TITLE_LINKS | lexicon.NAME_PARTICLES | {"of", "or", ",", "'s"}
 _SUBJECT_MATTER = re.compile(r"(?:ics|try|logy|nomy|cine|ture|ence|tion|ring)$|^Best$")
-_AFTER_NOUN_AND = re.compile(r"n[,c]+[jR]*C+$")
-_AFTER_OF = re.compile(r"[oi]d?C+(?:iC+)?$")
+_AFTER_NOUN_AND = re.compile(r"n[,c]+[jR]*C+$")  # the letters of "chairman and former CEO"
+_AFTER_OF = re.compile(r"[oi]d?C+(?:iC+)?$")  # those of "of the Arts", and "for Birds, Bees"
 _NUMBERING = re.compile(r" (?:of .*|[IVX\d]+|One|Two)$")
 _MOST_LINKS = 3
 

@@ -43,7 +43,8 @@ def read_verb(words: Sequence[Word], at: int, chunks: list[Chunk]) -> int:
         elif word.kind == ADVERB or (word.kind == RANK and following.kind == VERB):
             status = lexicon.MOODS.get(word.text, status) if following.kind in _VERBAL else status
         elif word.kind in _VERBAL or _is_participle(verb, word, following):
-            status = lexicon.MOODS.get(verb.text, status)
+            is_guess = verb.text == "may" and word.text in ("have", "be")  # while "may cause" is a fact
+            status = CONDITIONAL if is_guess else lexicon.MOODS.get(verb.text, status)
             auxiliaries.append(verb.text)
             verb, past = word, at + 1
         elif not auxiliaries and _is_inverted(word, following, chunks):

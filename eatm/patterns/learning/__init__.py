@@ -17,7 +17,7 @@ from eatm.patterns.learning.field_names import Namer
 from eatm.patterns.learning.fields import find_fields
 from eatm.patterns.learning.selection import covering, recurring_subtrees
 from eatm.patterns.learning.support import Analysed, filed_by_aspect
-from eatm.patterns.learning.wording import Wordings, shared_probabilities
+from eatm.patterns.learning.wording import WordingCounts, shared_probabilities
 from eatm.patterns.template import Pattern
 from eatm.text.collector import collector_paused
 
@@ -45,7 +45,7 @@ def clause_patterns(
     statements = list(_statements(sample))
     clauses = [statement.clause for statement in statements]
     _settle_voices(clauses)
-    forester = Forester(Wordings(clauses, shared_probabilities(labelled), max(2, least)))
+    forester = Forester(WordingCounts(clauses, shared_probabilities(labelled), max(2, least)))
     trees = [tree for statement in statements if (tree := forester.tree(statement))]
     chosen = list(islice(covering(recurring_subtrees(trees, least)), None if min_support else _MOST_SUBTREES))
 

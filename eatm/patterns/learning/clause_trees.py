@@ -9,7 +9,7 @@ from eatm.english.lexicon import EXEMPLIFYING
 from eatm.english.morphology import stem
 from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, PERIOD, QUANTITY, RANK
 from eatm.patterns.blanks import PLAIN, runs
-from eatm.patterns.learning.wording import Wordings
+from eatm.patterns.learning.wording import WordingCounts
 
 # Besides the kinds of word, a slot may be for any name or noun phrase, or for what a thing is.
 OPEN, KIND = "open", "kind"
@@ -32,31 +32,32 @@ _UNSAID = {
 _MODIFIERS = {"": DATE + QUANTITY + RANK + NAME + DEMONYM + PLAIN, KIND: DEMONYM + DATE, DIRECTION: QUANTITY}
 
 
-class Stem(NamedTuple):
+class Predicate(NamedTuple):
     """What all the trees of one root share, as stems. The `subject` of the entity itself is empty."""
 
     subject: str
     verb: str
     is_passive: bool
     object: str
-    object_slot: str
+    object_kind: str
 
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """A label of the corpus's trees. It stands for its whole path, so with a `slot` it is a place for values.
+    """A label of the corpus's trees. It stands for its whole path, so a slot is a place for values.
 
     Attributes:
-        children: by their marker, wording and slot.
+        kind: what its slot takes, or empty if it is all wording.
+        children: by their marker, wording and kind.
         fillers: what stood in its slot, in the `trees` that have it.
     """
 
     number: int
-    stem: Stem
+    predicate: Predicate
     parent: "Node | None" = None
     marker: str = "root"
     wording: tuple[str, ...] = ()
-    slot: str = ""
+    kind: str = ""
     children: dict[tuple[str, tuple[str, ...], str], "Node"] = field(default_factory=dict)
     fillers: list["Filler"] = field(default_factory=list)
     trees: list["ClauseTree"] = field(default_factory=list)
@@ -68,12 +69,14 @@ class Node:
     @property
     def is_in_definition(self) -> bool:
         """Its clauses begin "ENT is"."""
-        return self.stem[:2] == ("", "be")
+        return self.predicate[:2] == ("", "be")
 
     @property
     def is_beside_object(self) -> bool:
         """So that it may tell of the object, and not of the subject: "opened a shop in 1950"."""
-        is_transitive = bool(self.stem.object_slot) and not self.stem.is_passive and self.stem.verb != "be"
+        is_transitive = (
+            bool(self.predicate.object_kind) and not self.predicate.is_passive and self.predicate.verb != "be"
+        )
         return is_transitive and self.marker != CORE
 
     @property
@@ -84,7 +87,7 @@ class Node:
     @property
     def may_lack(self) -> bool:
         """The matcher does without it, and its phrase has another reason to be there."""
-        is_spare = self.parent is not None and bool(self.parent.slot or self.parent.marker == CORE)
+        is_spare = self.parent is not None and bool(self.parent.kind or self.parent.marker == CORE)
         return self.marker == WITHIN or (self.marker == BEFORE and is_spare)
 
     @property
@@ -92,7 +95,7 @@ class Node:
         """A clause is whole without it."""
         if self.marker == BEFORE and self.parent and not self.may_lack:
             return 2 * len(self.trees) < len(self.parent.trees)
-        return self.may_lack or (self.slot == DATE and self.marker != "of")
+        return self.may_lack or (self.kind == DATE and self.marker != "of")
 
 
 class Spelling(NamedTuple):
@@ -136,9 +139,9 @@ class Filler(NamedTuple):
 class Forester:
     """Grows trees whose like nodes are one object."""
 
-    def __init__(self, wordings: Wordings) -> None:
+    def __init__(self, wordings: WordingCounts) -> None:
         self._wordings = wordings
-        self._roots: dict[Stem, Node] = {}
+        self._roots: dict[Predicate, Node] = {}
         self.nodes: list[Node] = []
 
     def tree(self, statement: Statement) -> ClauseTree | None:
@@ -157,7 +160,7 @@ class Forester:
         label = self._label(clause, core) if core else ([], "")
         if label is None or any(one.follows is None for one in objects[1:]):
             return None
-        key = Stem(
+        key = Predicate(
             " ".join(_stems(subject)), clause.key, clause.is_passive, " ".join(_stems(label[0])), label[1]
         )
         if key not in self._roots:
@@ -173,7 +176,7 @@ class Forester:
 
     def _child(self, parent: Node, marker: str, wording: tuple[str, ...], slot: str) -> Node:
         if (marker, wording, slot) not in parent.children:
-            self.nodes.append(Node(len(self.nodes), parent.stem, parent, marker, wording, slot))
+            self.nodes.append(Node(len(self.nodes), parent.predicate, parent, marker, wording, slot))
             parent.children[marker, wording, slot] = self.nodes[-1]
         return parent.children[marker, wording, slot]
 
@@ -190,7 +193,7 @@ class Forester:
             tree.is_cut |= phrase.parent is None or phrase.marker == "of"
             return
         words, slot = label
-        if phrase.follows and (first := placed.get(phrase.follows)) and first.slot == slot == OPEN:
+        if phrase.follows and (first := placed.get(phrase.follows)) and first.kind == slot == OPEN:
             words = list(
                 tree.nodes[first].words
             )  # the items of a list are one slot, whatever introduces each
@@ -238,13 +241,15 @@ def _parent(
     """None for a phrase that is part of a value, or beside the point."""
     parent, marker = placed.get(phrase.parent), phrase.marker
     is_restated = marker == "with" and tree.clause.key == "be" and phrase.head.kind == NOUN
-    is_described = tree.root.is_in_definition and tree.root.stem.object_slot == OPEN and phrase is not core
+    is_described = (
+        tree.root.is_in_definition and tree.root.predicate.object_kind == OPEN and phrase is not core
+    )
     if parent is None or is_described or marker in _UNSAID or phrase.is_denied or is_restated:
         return None
-    if marker == "of" and parent.slot and parent.slot != DIRECTION:
-        tree.is_cut |= parent.slot != OPEN
+    if marker == "of" and parent.kind and parent.kind != DIRECTION:
+        tree.is_cut |= parent.kind != OPEN
         return None
-    if parent.slot == OPEN and phrase.parent and phrase.parent.head.kind == NOUN:
+    if parent.kind == OPEN and phrase.parent and phrase.parent.head.kind == NOUN:
         return None
     # The parser can hardly tell whether these hang on a noun or on the verb.
     is_loose = marker not in ("of", WITHIN) and (

@@ -27,14 +27,20 @@ def is_coherent(slot: Node) -> bool:
     if slot.marker == WITHIN:
         return share >= _RARE and parent.is_place
     if slot.marker == BEFORE:
-        return _tells_kind(slot, parent, share) if slot.slot == NOUN else share >= _COMMON
+        return _tells_kind(slot, parent, share) if slot.kind == NOUN else share >= _COMMON
     if slot.marker == CORE:
         return _is_object_coherent(slot, parent)
     is_definite = definiteness(slot) >= DEFINITE
-    if parent.parent or not (slot.stem.object or slot.stem.object_slot):
+    if (
+        slot.is_in_definition
+        and parent is slot.root
+        and not slot.predicate.object + slot.predicate.object_kind
+    ):
+        return is_definite and slot.kind != DATE  # "is in" calls for nothing
+    if parent.parent or not (slot.predicate.object or slot.predicate.object_kind):
         return is_definite or share >= _EXPECTED  # "is known for", "the story of"
-    if slot.stem.object_slot in ("", KIND) or slot.slot == DATE:
-        return is_definite or (share >= _USUAL and slot.stem.object_slot != KIND)
+    if slot.predicate.object_kind in ("", KIND) or slot.kind == DATE:
+        return is_definite or (share >= _USUAL and slot.predicate.object_kind != KIND)
     return is_definite and share >= _COMMON
 
 
@@ -60,16 +66,16 @@ def _usual_beside(node: Node, among: list[Node]) -> list[Node]:
 
 
 def _is_object_coherent(slot: Node, root: Node) -> bool:
-    if slot.is_in_definition and slot.slot == QUANTITY:  # it needs its unit: "above sea level"
+    if slot.is_in_definition and slot.kind == QUANTITY:  # it needs its unit: "above sea level"
         return any(one.wording for one in _usual_beside(slot, list(root.children.values())))
     lemma = slot.trees[0].clause.lemma
     if lemma == "be" or lemma not in LIGHT_VERBS or slot.wording:
         return True
     if lemma in ("have", "become"):
-        return slot.slot != QUANTITY
+        return slot.kind != QUANTITY
     # Anything may be taken or seen, but "makes bicycles" says what the entity does.
     plurals = sum(filler.words[-1].token.tag == "NNS" for filler in slot.fillers)
-    return slot.slot != QUANTITY and (
+    return slot.kind != QUANTITY and (
         definiteness(slot) >= DEFINITE or plurals >= DEFINITE * len(slot.fillers)
     )
 
@@ -82,7 +88,7 @@ def _tells_kind(slot: Node, parent: Node, share: float) -> bool:
         return share >= (_EXPECTED + _USUAL) / 2
     owned = sum(tree.nodes[parent].phrase.is_entitys for tree in parent.trees)
     is_counted = any(
-        one.marker == BEFORE and one.slot == QUANTITY and len(one.trees) > _EXPECTED * len(parent.trees)
+        one.marker == BEFORE and one.kind == QUANTITY and len(one.trees) > _EXPECTED * len(parent.trees)
         for one in around
     )
     is_completed = not all(one.is_optional for one in usual)

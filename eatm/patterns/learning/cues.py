@@ -13,7 +13,7 @@ from eatm.patterns.learning.field_names import Name
 _UNRELATED = -6.0
 _SAME_NAME, LIKE_WORDS = 5.0, 3.0
 _BESIDE_ONE_FIELD, _AKIN_NAMES, _OTHER_MARKER = 4.9, 4.0, -4.0
-_LIKE_MARKERS = word_table("for: after, in: at within, by: through under")
+_LIKE_MARKERS = word_table("for: after, in: at within")
 
 
 class Cues:
@@ -22,9 +22,9 @@ class Cues:
     def __init__(self, slot: Node, name: Name, field_of: Mapping[Node, Hashable]) -> None:
         self._slot, self._name = slot, name
         self._words = set(stem(name.short.replace("_", " ")).split()) - PREPOSITIONS
-        self._is_attribute = slot.stem.verb == "be" and slot.marker == CORE  # "Its architect is"
+        self._is_attribute = slot.predicate.verb == "be" and slot.marker == CORE  # "Its architect is"
         is_of_noun = slot.parent is not None and slot.parent.wording and slot.marker in (BEFORE, "of")
-        self._noun = name.short.rpartition("_")[2] if is_of_noun and slot.slot != RANK else None
+        self._noun = name.short.rpartition("_")[2] if is_of_noun and slot.kind != RANK else None
         self._markers = {slot.marker}
         self._paraphrases = _paraphrases(slot)
         self._anchors = _anchors(slot, field_of)
@@ -36,58 +36,65 @@ class Cues:
 
     def log_odds(self, field: "Cues") -> float:
         slot, first = self._slot, field._slot
-        if (slot.slot == DATE) != (first.slot == DATE) or (
-            slot.stem.verb == first.stem.verb and self._is_opposite(field)
+        if (slot.kind == DATE) != (first.kind == DATE) or (
+            slot.predicate.verb == first.predicate.verb and self._is_opposite(field)
         ):
             return -math.inf
         if self._name.short == field._name.short:
             return _SAME_NAME
         is_attribute = self._is_attribute or field._is_attribute
-        if any(one.is_in_definition and one.marker == CORE and one.slot == OPEN for one in (slot, first)):
+        if any(one.is_in_definition and one.marker == CORE and one.kind == OPEN for one in (slot, first)):
             return -math.inf  # a catch-all has values like anything's
         if (self._name.part != field._name.part and not is_attribute) or (
-            slot.slot == DATE and slot.marker != first.marker
+            slot.kind == DATE and slot.marker != first.marker
         ):
             return -math.inf
-        is_akin = slot.slot != DATE and (self._words < field._words or field._words < self._words)
+        is_akin = slot.kind != DATE and (self._words < field._words or field._words < self._words)
         is_same_noun = is_akin and self._noun and self._noun == field._noun  # "rating" and "customer rating"
         if is_same_noun or not self._paraphrases.isdisjoint(field._paraphrases):
             return LIKE_WORDS
-        is_counting = slot.marker == BEFORE and slot.slot == QUANTITY
+        is_counting = slot.marker == BEFORE and slot.kind == QUANTITY
         if is_counting or (slot.marker == first.marker == "of" and self._words.isdisjoint(field._words)):
             return -math.inf  # its noun says what it is
-        is_marked_alike = is_attribute or slot.stem.verb == first.stem.verb or slot.marker in field._markers
+        is_marked_alike = (
+            is_attribute or slot.predicate.verb == first.predicate.verb or slot.marker in field._markers
+        )
         odds = _UNRELATED + (_AKIN_NAMES if is_akin else 0 if is_marked_alike else _OTHER_MARKER)
         return odds + _BESIDE_ONE_FIELD * (not self._anchors.isdisjoint(field._anchors))
 
     def _is_opposite(self, field: "Cues") -> bool:
-        """As "founded a firm" and "was founded as" are, and the dates of those."""
+        """As "founded a firm" and "was founded as" are, or "sold a firm to" and "was sold to"."""
         slot, first = self._slot, field._slot
-        is_turned = slot.stem.is_passive != first.stem.is_passive and CORE in (slot.marker, first.marker)
-        return is_turned or (slot.slot == DATE and slot.is_beside_object != first.is_beside_object)
+        is_turned = slot.predicate.is_passive != first.predicate.is_passive
+        is_of_object = slot.is_beside_object != first.is_beside_object
+        return (is_turned and CORE in (slot.marker, first.marker)) or (
+            is_of_object and (is_turned or slot.kind == DATE)
+        )
 
 
 def _paraphrases(slot: Node) -> set[Hashable]:
     """Slots share one if they hang on verbs of like meaning by like markers: "consists of", "comprises"."""
-    if slot.parent is not slot.root or slot.stem.verb == "be":
+    if slot.parent is not slot.root or slot.predicate.verb == "be":
         return set()
     lemma = slot.trees[0].clause.lemma
     meaning, marker = NEAR_SYNONYMS.get(lemma, lemma), _LIKE_MARKERS.get(slot.marker, slot.marker)
-    if meaning == "consist" or (slot.stem.is_passive and marker == "as"):
+    if meaning == "consist" or (slot.predicate.is_passive and marker == "as"):
         marker = CORE if marker in ("of", "as") else marker
     # "Named for" is "named after", but "known for" is not.
     meaning = lemma if marker == "for" else meaning
-    is_named = marker == CORE and slot.stem.is_passive and meaning == "call"
-    return {(meaning, slot.is_beside_object, slot.stem.object, marker, is_named or slot.marker == "as")}
+    is_named = marker == CORE and slot.predicate.is_passive and meaning == "call"
+    return {(meaning, slot.is_beside_object, slot.predicate.object, marker, is_named or slot.marker == "as")}
 
 
 def _anchors(slot: Node, field_of: Mapping[Node, Hashable]) -> set[Hashable]:
-    """Slots share one if they hang alike on one verb, or beside objects of one field or nouns for the entity."""
-    if slot.marker in (CORE, "of") or (slot.parent is not slot.root and slot.slot != RANK):
+    """Slots share one if they hang alike on a verb, on objects of one field, or on nouns for the entity."""
+    if slot.marker in (CORE, "of") or (slot.parent is not slot.root and slot.kind != RANK):
         return set()
-    if slot.is_in_definition and slot.slot != DATE:
+    if slot.is_in_definition and slot.kind != DATE:
         return {slot.marker}
     objects = (one for one in slot.root.children.values() if one.marker == CORE and one in field_of)
     anchors: set[Hashable] = {(field_of[one], slot.marker) for one in objects}
-    is_of_verb = slot.slot != DATE and slot.stem.verb != "be"  # "studied at" and "studied law at"
-    return anchors | ({(slot.stem.verb, slot.stem.is_passive, slot.marker)} if is_of_verb else set())
+    is_of_verb = slot.kind != DATE and slot.predicate.verb != "be"  # "studied at" and "studied law at"
+    return anchors | (
+        {(slot.predicate.verb, slot.predicate.is_passive, slot.marker)} if is_of_verb else set()
+    )

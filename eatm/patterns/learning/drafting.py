@@ -1,5 +1,6 @@
 """From chosen subtrees and their fields to patterns, with paraphrases folded under the first."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -8,7 +9,7 @@ from eatm.english.value_grammar import DATE
 from eatm.patterns.frames import ANYTHING
 from eatm.patterns.learning.clause_trees import Node
 from eatm.patterns.learning.fields import Field
-from eatm.patterns.learning.phrasing import phrase
+from eatm.patterns.learning.phrasing import write_out
 from eatm.patterns.learning.selection import Recurring, Shape, is_said_whole, least_with
 from eatm.patterns.learning.slot_types import describe_slot
 from eatm.patterns.template import Pattern
@@ -27,11 +28,13 @@ class _Draft:
         """The first wording is the pattern's text. A later one loses the slots that the text lacks."""
         if self.texts:
             field_of = {slot: field_of[slot] for slot in subtree.slots if field_of.get(slot) in self.slots}
-            kept = (one for one in subtree.nodes if not one.slot or one in field_of or _is_needed(one))
+            kept = (one for one in subtree.nodes if not one.kind or one in field_of or _is_needed(one))
             subtree = subtree._replace(nodes=frozenset(kept))
-        text, slots = phrase(subtree)
+        text, slots = write_out(subtree)
         own = [field_of[slot] for slot in slots if slot in field_of]
-        if len(own) < len(slots) and any(slot.slot == DATE for slot in slots):
+        if re.search(r"[{}?]", text.replace(" {}", "")):
+            return  # a word of the corpus would read as a slot
+        if len(own) < len(slots) and any(slot.kind == DATE for slot in slots):
             return  # the date of "something" may be that of anything
         if 0 < len(own) == len(set(own)) and len(self.texts) <= _MOST_VARIANTS:
             names = (f"{{{field_of[slot].name}}}" if slot in field_of else ANYTHING for slot in slots)
@@ -79,13 +82,13 @@ def draft_patterns(
         )
         if (home := homes.get(field_of[slot])) and slot.marker != WITHIN and is_sure:
             nodes = wordings.get(slot) or frozenset(
-                one for one in slot.trees[0].nodes if one in field_of or not one.slot or one.marker == CORE
+                one for one in slot.trees[0].nodes if one in field_of or not one.kind or one.marker == CORE
             )
             least = least_with(slot, nodes)
             if (least.nodes, id(home)) not in said:
                 said.add((least.nodes, id(home)))
                 home.add(least, field_of)
-    return [draft.pattern(texts) for draft in drafts]
+    return [draft.pattern(texts) for draft in drafts if draft.texts]
 
 
 def _without_known(subtree: Recurring, known: set[Node]) -> Recurring:
@@ -99,4 +102,4 @@ def _without_known(subtree: Recurring, known: set[Node]) -> Recurring:
 
 def _is_needed(node: Node) -> bool:
     """An active verb does not match without its object."""
-    return node.marker == CORE and not node.stem.is_passive and node.stem.verb != "be"
+    return node.marker == CORE and not node.predicate.is_passive and node.predicate.verb != "be"

@@ -57,19 +57,19 @@ class Namer:
         above = _words(parent, tree) if parent.parent else ""
         if own := _words(slot, tree):
             return own
-        if slot.slot == KIND:
+        if slot.kind == KIND:
             return "occupation" if self._is_about_people else "type"
-        if slot.slot == DIRECTION:
+        if slot.kind == DIRECTION:
             return "direction"
-        if parent.slot == DIRECTION:
+        if parent.kind == DIRECTION:
             return "distance" if slot.marker == BEFORE else "direction from"
         if slot.marker == BEFORE:
             return _of_modifier(slot, above, tree.nodes[parent].phrase.head.token.tag == "NNS")
         if slot.marker == "of" and above:
             is_attribute = (
-                slot.stem.verb == "have" or slot.slot == QUANTITY or parent.marker not in (CORE, "as")
+                slot.predicate.verb == "have" or slot.kind == QUANTITY or parent.marker not in (CORE, "as")
             )
-            is_attribute |= slot.is_place and slot.stem.verb != "be" and above != "part"  # "the city of"
+            is_attribute |= slot.is_place and slot.predicate.verb != "be" and above != "part"  # "the city of"
             return above if is_attribute else f"{above} of"
         if slot.marker == CORE:
             return self._of_object(slot, tree)
@@ -77,19 +77,19 @@ class Namer:
 
     def _of_object(self, slot: Node, tree: ClauseTree) -> str:
         lemma = tree.clause.lemma
-        if lemma in _BEING and slot.slot == QUANTITY and not slot.stem.subject:
-            units = (one for one in tree.nodes if one.parent is slot.root and one.wording and not one.slot)
+        if lemma in _BEING and slot.kind == QUANTITY and not slot.predicate.subject:
+            units = (one for one in tree.nodes if one.parent is slot.root and one.wording and not one.kind)
             names = (f"{one.marker} {_words(one, tree)}" for one in units)  # "above sea level"
             return next(names, "distance")
         if lemma == "become" and self._is_about_people:
             return "position"
-        if lemma == "have" or (lemma in ("be", "become") and not slot.stem.subject):
+        if lemma == "have" or (lemma in ("be", "become") and not slot.predicate.subject):
             return "attributes" if lemma == "have" else "description"
         if lemma == "be":
             phrases = [one.nodes[slot].phrase for one in slot.trees]
             described = {one.head.text for one in phrases if one.head.kind == ADJECTIVE or one.article == "a"}
             return "description" * (3 * len(described) > len(phrases))
-        if slot.stem.subject or slot.slot == QUANTITY or not (noun := self._shared_noun(slot)):
+        if slot.predicate.subject or slot.kind == QUANTITY or not (noun := self._shared_noun(slot)):
             return _verb(tree)
         return f"{noun} {_participle(tree.clause)}"
 
@@ -98,17 +98,17 @@ class Namer:
         clause, marker = tree.clause, slot.marker
         core = next((one for one in tree.nodes if one.marker == CORE and one.parent), None)
         noun, verb = above or (_words(core, tree) if core else ""), _verb(tree) * (clause.lemma != "be")
-        if slot.slot == DATE:
+        if slot.kind == DATE:
             event = noun or (verb and self._derived(event_nouns(clause.lemma), _participle(clause)))
             return f"{event or (self._shared_noun(core) if core else '')} {_BOUNDS.get(marker, marker)} date"
-        if core and any(one.slot == RANK for one in tree.nodes if one.parent is core) and slot.is_place:
+        if core and any(one.kind == RANK for one in tree.nodes if one.parent is core) and slot.is_place:
             return "ranked within"
-        is_indefinite = not core or core.slot or tree.nodes[core].phrase.article == "a"
-        if clause.lemma in _BEING and not above and not slot.stem.subject and is_indefinite:
+        is_indefinite = not core or core.kind or tree.nodes[core].phrase.article == "a"
+        if clause.lemma in _BEING and not above and not slot.predicate.subject and is_indefinite:
             return self._of_setting(slot, core, noun, is_placed=bool(verb))
         if marker == "by" and clause.is_passive and not noun:
             return self._derived(agent_nouns(clause.lemma), f"{verb} by")
-        if marker in ("in", "at") and clause.lemma in ("bear", "die") and not noun and slot.slot != QUANTITY:
+        if marker in ("in", "at") and clause.lemma in ("bear", "die") and not noun and slot.kind != QUANTITY:
             return f"{event_nouns(clause.lemma)[0]} place"
         is_named = noun and marker in ("from", "at") and definiteness(slot) >= DEFINITE
         return f"{noun or verb} {(is_named and self._shared_noun(slot)) or marker}"
@@ -118,7 +118,7 @@ class Namer:
         marker, is_job = slot.marker, self._is_about_people and core is not None
         if is_job and marker in ("at", "for", "with"):
             return f"{noun} {marker}" if noun else "affiliation"
-        if marker == "from" and core and core.slot == QUANTITY:
+        if marker == "from" and core and core.kind == QUANTITY:
             return "distance from"
         if marker in _WHERE and definiteness(slot) >= DEFINITE / 2:
             return _WHERE[marker]
@@ -151,15 +151,15 @@ class Namer:
 
 def _of_modifier(slot: Node, head: str, is_plural: bool) -> str:
     is_definition = slot.is_in_definition and slot.parent is not None and slot.parent.marker == CORE
-    if slot.slot == DATE:
+    if slot.kind == DATE:
         return "year" if is_definition else f"{head} year"
-    if slot.slot == QUANTITY:
+    if slot.kind == QUANTITY:
         return DIMENSIONS.get(head, f"number of {head}" if is_plural else head)
-    if slot.slot == RANK or (slot.slot == DEMONYM and is_definition):
-        return f"{head} rank" if slot.slot == RANK else "nationality"
+    if slot.kind == RANK or (slot.kind == DEMONYM and is_definition):
+        return f"{head} rank" if slot.kind == RANK else "nationality"
     return (
         f"{head} type"
-        if is_definition or (slot.slot == NOUN and is_plural and slot.stem.verb != "have")
+        if is_definition or (slot.kind == NOUN and is_plural and slot.predicate.verb != "have")
         else head
     )
 

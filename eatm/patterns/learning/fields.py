@@ -44,7 +44,7 @@ def find_fields(names: Mapping[Node, Name], chosen: Container[Node], documents: 
     groups: dict[tuple[str, bool, bool], Field] = {}
     for slot in sorted(names, key=lambda slot: -len(slot.fillers)):
         if slot.marker != WITHIN:
-            key = names[slot].full, slot.slot == DATE, slot.is_beside_object
+            key = names[slot].full, slot.kind == DATE, slot.is_beside_object
             groups.setdefault(key, Field(names[slot].short)).add(slot)
     opens = {group: any(slot in chosen for slot in group.slots) for group in groups.values()}
     # Objects come first, since what stands beside one field is likely to be one field too.
@@ -69,7 +69,8 @@ def _named(fields: Sequence[Field], names: Mapping[Node, Name], chosen: Containe
     for one in sorted(fields, key=lambda one: (one.slots[0].is_beside_object, -len(one.statements))):
         # "Is a {kind} at" is more general than "is a professor at".
         ranks = {
-            slot: (slot in chosen, slot.stem.object_slot == KIND, len(slot.fillers)) for slot in one.slots
+            slot: (slot in chosen, slot.predicate.object_kind == KIND, len(slot.fillers))
+            for slot in one.slots
         }
         short, full, _ = names[max(ranks, key=ranks.__getitem__)]
         one.name = full if short in named else short
@@ -113,7 +114,7 @@ class _Classes:
         for other, theirs in self.cues.items():
             valued = from_values.get(other, -math.inf)
             is_named_alike = group.name.endswith(other.name) or other.name.endswith(group.name)
-            if not (other in from_values or is_named_alike or slot.slot == other.slots[0].slot == OPEN):
+            if not (other in from_values or is_named_alike or slot.kind == other.slots[0].kind == OPEN):
                 continue
             odds = cues.log_odds(theirs)
             odds += max(valued, _AGAINST_LIKE_WORDS) if odds >= LIKE_WORDS else valued
@@ -129,7 +130,7 @@ class _Classes:
         """Two wordings of one fact seldom meet in a document with different values, as birth and death do.
 
         Under two fields they meet by chance, and under one only as often as that field is stated twice. Both
-        counts are taken for Poisson's. Wordings in one sentence are a contrast: "was nominated, and won".
+        counts are taken for Poisson's. Two in one sentence are a contrast: "was nominated, and won".
         """
         ours, theirs = group.statements, other.statements
         shared = [document for document in ours if document in theirs]

@@ -67,7 +67,7 @@ def _features(slot: Node, filler: Filler, block: str) -> Iterator[str]:
     elif block == "aspect":
         yield str(tree.aspect)
     elif block == "company":
-        yield from (f"{one.marker} {one.slot}" for one in tree.nodes if one is not slot and one.slot != KIND)
+        yield from (f"{one.marker} {one.kind}" for one in tree.nodes if one is not slot and one.kind != KIND)
     elif head.kind == QUANTITY:  # a small number says nothing
         yield from [head.text.lower()] * (len(head.text) > 3 and not head.text.isalpha())
     elif head.kind != DATE:

@@ -17,7 +17,7 @@ _POSSESSIVES = {"his": "their", "her": "their", "its": "its", "their": "their"}
 _AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r)|[AEIO]|[FHLMNRSX][A-Z])")
 
 
-def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
+def write_out(subtree: Recurring) -> tuple[str, list[Node]]:
     """Its commonest wording among the clauses that say least besides, with "{}" for each of the slots."""
     closest = sorted(subtree.trees, key=lambda tree: (tree.is_cut, not is_whole_in(tree, subtree)))[:_VOTERS]
     votes = Counter(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
@@ -30,7 +30,7 @@ def phrase(subtree: Recurring) -> tuple[str, list[Node]]:
 def _subject_and_verb(subtree: Recurring) -> str:
     """As the finite clauses have them. Failing those, what has a date is in the past."""
     finite = [tree for tree in subtree.trees if tree.clause.is_finite and not tree.clause.has_either_voice]
-    is_dated = any(node.slot == DATE or node.marker == "by" for tree in subtree.trees for node in tree.nodes)
+    is_dated = any(node.kind == DATE or node.marker == "by" for tree in subtree.trees for node in tree.nodes)
     votes = Counter(
         f"{_subject(tree)} {_verb(tree, bool(finite), is_dated)}" for tree in (finite or subtree.trees)[:200]
     )
@@ -71,14 +71,14 @@ def _pieces(tree: ClauseTree, subtree: Recurring, node: Node) -> Iterator[str | 
     if node.parent:
         own, words = tree.nodes[node]
         yield from own.marker.split()
-        if node.slot == KIND:
+        if node.kind == KIND:
             yield "a"
-        elif words or node.slot == DIRECTION:
+        elif words or node.kind == DIRECTION:
             owner = own.owner[-1].token.word.lower() if own.owner else ""
             yield from filter(None, [_POSSESSIVES.get(owner, "the") if owner else own.article])
         yield from modifiers
         yield from (word.text for word in words)
-        yield from [node] if node.slot else []
+        yield from [node] if node.kind else []
     start = tree.clause.subject.head.start
 
     def order(child: Node) -> tuple[bool, bool, int]:
@@ -86,7 +86,7 @@ def _pieces(tree: ClauseTree, subtree: Recurring, node: Node) -> Iterator[str | 
         position = tree.nodes[child].phrase.head.start
         return (
             child.marker not in (CORE, BEARING, "of", WITHIN),
-            position < start and child.slot == DATE,
+            position < start and child.kind == DATE,
             position,
         )
 

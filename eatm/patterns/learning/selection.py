@@ -32,14 +32,14 @@ class Recurring(NamedTuple):
 
     @property
     def slots(self) -> list[Node]:
-        return sorted((node for node in self.nodes if node.slot), key=lambda node: node.number)
+        return sorted((node for node in self.nodes if node.kind), key=lambda node: node.number)
 
 
 def recurring_subtrees(trees: Sequence[ClauseTree], min_support: int) -> list[Recurring]:
     """The closed subtrees of any aspect that are in `min_support` documents of the corpus."""
     by_aspect: dict[int, list[Tree[Node]]] = defaultdict(list)
     nodes = {node for tree in trees for node in tree.nodes if len(node.trees) >= min_support}
-    usable = {node for node in nodes if not node.slot or is_coherent(node)}
+    usable = {node for node in nodes if not node.kind or is_coherent(node)}
     for tree in trees:
         if tree.root in usable:
             by_aspect[tree.aspect].append(_for_miner([node for node in tree.nodes if node in usable]))
@@ -58,7 +58,7 @@ def _for_miner(nodes: Sequence[Node]) -> Tree[Node]:
     kept: list[Node] = []
     for node in sorted(nodes, key=lambda node: node.number):
         kept += [node] if node.parent is None or node.parent in kept else []
-    if kept[0].stem.object_slot and not any(node.marker == CORE for node in kept[1:]):
+    if kept[0].predicate.object_kind and not any(node.marker == CORE for node in kept[1:]):
         kept = kept[:1]  # nothing can be said without its object
     return Tree(kept, [kept.index(node.parent) if node.parent else -1 for node in kept])
 
@@ -80,7 +80,7 @@ def is_said_whole(subtree: Recurring) -> bool:
 
 def _is_plain(subtree: Recurring) -> bool:
     """It has few slots, and no two phrases with one marker, unless one is a date."""
-    places = [(one.parent, one.marker, one.slot == DATE) for one in subtree.nodes if one.marker != BEFORE]
+    places = [(one.parent, one.marker, one.kind == DATE) for one in subtree.nodes if one.marker != BEFORE]
     return 0 < len(subtree.slots) <= _MOST_SLOTS and len(set(places)) == len(places)
 
 
@@ -123,7 +123,7 @@ def least_with(slot: Node, nodes: Shape) -> Recurring:
         kept.add(above)
         above = above.parent
     for node in sorted(nodes, key=lambda node: node.number):
-        is_unit = slot.slot == QUANTITY and not node.slot and not node.children  # "above sea level"
+        is_unit = slot.kind == QUANTITY and not node.kind and not node.children  # "above sea level"
         if node.parent in kept and (node.may_lack or node.parent is slot or is_unit):
             kept.add(node)
     return Recurring.of(frozenset(kept))

@@ -41,7 +41,7 @@ def _place_of(clause: Clause, phrase: Phrase) -> Place:
     return *above, phrase.marker
 
 
-class Wordings:
+class WordingCounts:
     def __init__(self, clauses: Sequence[Clause], shared: dict[str, float], least: int) -> None:
         """A word must stand `least` times in a place to be wording there."""
         self._shared, self._least = shared, least

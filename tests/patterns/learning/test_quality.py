@@ -121,3 +121,9 @@ def test_a_noun_tagged_as_a_verb_makes_no_pattern(learn):
 def test_a_participle_tagged_as_a_past_tense_gets_its_is(learn):
     found = learn("<Tin Airport> (TIN), sometimes referred to as {city} Airport, is an airport serving Oslo.")
     assert [text.partition(" {")[0] for text in found if "referred" in text] == ["ENT is referred to as"]
+
+
+def test_braces_in_a_word_make_no_slot(label):
+    texts = [[f"<It> was co{{x}}founded by {name}.", f"<It> was sold to {name}."] for name in PEOPLE]
+    found = [one.text for own in clause_patterns(label(*texts), 3).values() for one in own]
+    assert found == ["ENT was sold to {sold_to}"]
