@@ -80,6 +80,11 @@ def participle(verb: str) -> str:
     return verb if verb in _UNCHANGED else forms[-1] if forms else past_tense(verb)
 
 
+def gerund(verb: str) -> str:
+    doubled = verb + verb[-1] if _DOUBLING.search(verb) else verb
+    return re.sub("(?<=.[^eoy])e$", "", re.sub("ie$", "y", doubled)) + "ing"
+
+
 def third_person(verb: str) -> str:
     if verb in ("be", "have"):
         return "is" if verb == "be" else "has"

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 
+from eatm.english.clauses.letters import MODIFYING
 from eatm.english.lexicon import LIGHT_VERBS, PLACING_VERBS, UNTELLING
-from eatm.english.morphology import event_nouns
+from eatm.english.morphology import event_nouns, gerund, stem
 from eatm.english.value_grammar import VALUE
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
@@ -12,7 +13,8 @@ _DOCUMENTS_READ = 1000
 _OPENING, _REST = "overview", "miscellaneous"
 _MORE = "other details", "further details"
 _MOSTLY = 0.6  # of an aspect's sentences
-_TELLING = 0.27  # of an aspect's sentences, those that its name must cover
+_TELLING = 0.18  # of an aspect's sentences, those that its name must cover
+_ALSO_NOUN = 0.05  # of a word's uses as a verb
 _CATEGORY = 0.3  # of the documents, those whose first sentence calls the entity so
 _VERB_WORTH, _SECOND_NAME = 0.3, 0.35  # beside a noun's score, and the first name's
 
@@ -22,7 +24,8 @@ def name_aspects(aspects: Sequence[int], documents: Sequence[LabelledDocument]) 
     documents = documents[:: 1 + len(documents) // _DOCUMENTS_READ]
     sentences = [pair for document in documents for pair in enumerate(document.sentences())]
     tokens = [(position, token) for position, one in sentences for token in one.sentence.tokens]
-    nouns = {token.lemma for _, token in tokens if token.pos == "NOUN"}
+    uses = Counter((token.lemma, token.pos) for _, token in tokens)
+    nouns = {lemma for lemma, _ in uses if uses[lemma, "NOUN"] > _ALSO_NOUN * uses[lemma, "VERB"]}
     kinds = Counter(token.lemma for position, token in tokens if not position and token.dep == "attr")
     holders: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -70,7 +73,7 @@ def _best_two(holders: Mapping[str, set[int]], worths: Mapping[str, float]) -> l
     gains = {
         key: (len(own - holders[first]) + len(own) / 4) * worths[key]
         for key, own in holders.items()
-        if key != first
+        if stem(key) != stem(first)
     }
     second = max(sorted(gains), key=gains.__getitem__, default=None)
     return (
@@ -81,16 +84,16 @@ def _best_two(holders: Mapping[str, set[int]], worths: Mapping[str, float]) -> l
 
 
 def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[tuple[str, str]]:
-    """Its nouns and verbs among the aspect words, with their spellings. A verb goes by its noun, if any."""
+    """Its nouns and verbs that documents share, with their spellings. A verb goes by its noun."""
     for token, role in zip(sentence.sentence.tokens, sentence.roles, strict=True):
-        if role != "aspect" or len(word := token.word.lower()) < 3 or not word.isalpha():
+        if role == "document" or len(word := token.word.lower()) < 3 or not word.isalpha():
             continue
-        if (lemma := token.lemma.lower()) in PLACING_VERBS:
+        if (lemma := token.lemma.lower()) in PLACING_VERBS or (lemma, token.tag) == ("find", "VBN"):
             yield "location", "location"
         elif token.pos == "VERB" and lemma not in LIGHT_VERBS:
             derived = event_nouns(lemma)
-            noun = next((one for one in derived if one in nouns or len(derived) == 1), None)
-            yield (noun, noun) if noun else (lemma, word)
-        elif token.pos == "NOUN" or (token.pos == "PROPN" and token.dep != "compound"):
+            noun = next((one for one in derived if one in nouns or len(derived) == 1), gerund(lemma))
+            yield noun, noun
+        elif token.pos in ("NOUN", "PROPN") and token.dep not in MODIFYING:
             is_telling = lemma not in UNTELLING and not VALUE.fullmatch(f"1 {word}")  # nor a unit
             yield from [(lemma, word if token.word[1:].islower() else token.word)] * is_telling

@@ -39,7 +39,7 @@ _TYPE_OF_NAME = lexicon.word_table("""
 _LONGEST_VALUE = 16  # in tokens
 # What follows these is no part of the value before them.
 _ENDS_VALUE = {LOOSE, *lexicon.EXEMPLIFYING, "like", "according to", "despite", "with", "since", "until"}
-_MARKS, _CLOSING_QUOTE = re.compile('["“”()]'), re.compile('[,.?!]?["”]')
+_MARKS, _REST_OF_QUOTATION = re.compile('["“”()]'), re.compile(r'[^"“”\n]{0,80}(?<!\s)["”](?!\w)')
 
 
 class Value(NamedTuple):
@@ -51,17 +51,17 @@ class Value(NamedTuple):
     head: Word
     phrase: Phrase
 
-    def span(self, text: str) -> tuple[int, int]:
-        """With a quotation mark or a bracket that it left open."""
-        start, end = self.start, self.end
-        if marks := _MARKS.findall(text, start, end):
-            if (len(marks) - marks.count("(") - marks.count(")")) % 2:
-                if closing := _CLOSING_QUOTE.match(text, end):
-                    end = closing.end()
-                elif start and text[start - 1] in '"“':
-                    start -= 1
-            end += marks.count("(") > marks.count(")") and text[end : end + 1] == ")"
-        return start, end
+
+def closed_span(text: str, start: int, end: int) -> tuple[int, int]:
+    """With the rest of a quotation or the bracket that it left open."""
+    if marks := _MARKS.findall(text, start, end):
+        if (len(marks) - marks.count("(") - marks.count(")")) % 2:
+            if start and text[start - 1] in '"“':
+                start -= 1
+            elif closing := _REST_OF_QUOTATION.match(text, end):
+                end = closing.end()
+        end += marks.count("(") > marks.count(")") and text[end : end + 1] == ")"
+    return start, end
 
 
 @dataclass(frozen=True, slots=True)

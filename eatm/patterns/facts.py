@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eatm.english.clauses import Analysis, analyse
+from eatm.patterns.blanks import closed_span
 from eatm.patterns.confidence import confidence
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.matching import Match, Matcher, claimed
@@ -51,7 +52,7 @@ def read_facts(matcher: Matcher, labelled: LabelledDocument) -> list[Reading]:
 def _found(text: str, analysis: Analysis, matches: Sequence[Match]) -> Iterator[_Found]:
     given: set[tuple[int | str, ...]] = set()
     for match, value in claimed(matches):
-        slot, (start, end) = match.source.slots[value.number], value.span(text)
+        slot, (start, end) = match.source.slots[value.number], closed_span(text, value.start, value.end)
         if (key := (slot.name or slot.type, start, end)) not in given:
             given.add(key)
             qualifier = value.head.qualifier if start == value.head.start else None

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eatm.english.morphology import participle, past_tense, stem, third_person, verbs_of_event
+from eatm.english.morphology import gerund, participle, past_tense, stem, third_person, verbs_of_event
 from eatm.english.value_grammar import DATE, DIRECTION, NAME, NOUN, QUANTITY, RANK, VALUE, kind_of
 
 KINDS = {
@@ -75,3 +75,11 @@ def test_a_plural_has_its_nouns_stem(noun):
 def test_a_long_run_of_numbers_is_no_quantity(piece):
     """An expression that could divide it in many ways would never end."""
     assert kind_of(piece * 200 + "x") != QUANTITY
+
+
+@pytest.mark.parametrize(
+    ("verb", "expected"),
+    [("write", "writing"), ("set", "setting"), ("die", "dying"), ("see", "seeing"), ("open", "opening")],
+)
+def test_gerunds(verb, expected):
+    assert gerund(verb) == expected

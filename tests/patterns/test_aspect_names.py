@@ -34,9 +34,14 @@ def test_names_are_distinct_and_leave_out_the_category_and_units(label):
 
 
 def test_an_aspect_without_a_theme_says_so(label):
-    nouns = "wheel pond roof door garden tower cellar bridge fence gate".split()  # noqa: SIM905
+    nouns = "wheel pond roof door garden tower cellar bridge fence gate barn well yard loft".split()  # noqa: SIM905
     assert names(label(*(["It is a mill.", f"It has a {noun}."] for noun in nouns)), 2)[1] == "miscellaneous"
 
 
 def test_without_documents():
     assert name_aspects([3], []) == ["aspect 3"]
+
+
+def test_a_verb_goes_by_its_noun_and_a_modifier_names_nothing(label):
+    text = ["It is a song.", "It was written by her.", "It won a gold medal."]
+    assert names(label(text, text, text), 3)[1:] == ["writing", "medal"]

@@ -155,9 +155,10 @@ def _add_to_subject(reader: Reader, opening: Opening, phrase: Phrase) -> None:
         phrase.follows = previous
         opening.subjects.append(phrase)
     elif head.kind in (ENTITY, PRONOUN):
-        if first.head.kind == NOUN and first.article and head.kind == ENTITY:  # "A native of Oslo, she"
+        is_description = first.head.kind == NOUN and first.article and first.head.token.dep != "npadvmod"
+        if is_description and head.kind == ENTITY:  # "A native of Oslo, she"
             own = [one for one in opening.phrases if one.head.start > first.head.start]
-            reader.clauses.append(replace(copula(phrase, first), phrases=[first, *own]))
+            reader.clauses.append(replace(copula(phrase, first), phrases=[*opening.subjects, *own]))
             opening.phrases = [one for one in opening.phrases if one not in own]
         opening.subjects[:] = [phrase]
     elif is_beside and head.kind == NOUN and phrase.article:

@@ -63,7 +63,8 @@ def _is_of_name(tokens: Sequence[Token], first: int, last: int, following: int) 
         and after.ner[:1] == "B"
         and (following > last + 2 or token.ner[2:] in ("PERSON", "GPE", "LOC"))
     )
-    is_whole |= last - first > 1 and following > last + 2
+    is_long = any(one.word[0].isupper() for one in tokens[following + 1 : following + 2])
+    is_whole |= last - first > 1 and following > last + 2 and is_long  # unlike "of the Philippines"
     is_modifier = after.dep in MODIFYING and tokens[after.head].word.islower()
     return not (is_whole or is_modifier or token.ner.endswith("NORP"))
 
@@ -89,7 +90,7 @@ def _is_linked(tokens: Sequence[Token], letters: list[str], first: int, past: in
         is_pair = (
             past - first == 1
             and ahead.startswith("CC")
-            and (tokens[first - 1].word == "the" or before.tag == "JJ")
+            and (tokens[first - 1].word == "the" or "JJ" in (before.tag, tokens[first - 1].tag))
         )
         return after.word.lower() in lexicon.FIRM_ENDINGS or bool(
             is_pair or (is_last and is_topic and after.ner[:1] != "B")
@@ -110,7 +111,7 @@ def kind_of_name(text: str, last: Token) -> str:
     head = (_NUMBERING.sub("", text) if " " in text else text).rpartition(" ")[2]
     if (
         head.lower() in lexicon.PERIODS
-        or last.ner.endswith("DATE")
+        or (last.ner.endswith("DATE") and (last.ner[0] == "I" or "day" in head))  # but "Niger" passes for one
         or (last.ner == "I-EVENT" and " " in text)
     ):
         return PERIOD

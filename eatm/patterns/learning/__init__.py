@@ -8,7 +8,6 @@ from itertools import count, islice
 
 from eatm.english.clauses import analyse
 from eatm.english.clauses.clause import ASSERTED, Clause
-from eatm.patterns.frames import topic_of
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.learning.clause_trees import Forester, Statement
 from eatm.patterns.learning.coherence import may_be_field
@@ -66,9 +65,15 @@ def _statements(sample: Sequence[Analysed]) -> Iterator[Statement]:
     for number, (document, analyses) in enumerate(sample):
         for analysis, sentence in zip(() if number in strays else analyses, sentences, strict=False):
             for clause in analysis.clauses:
-                if clause.status == ASSERTED and clause.verb and topic_of(clause):
+                if clause.status == ASSERTED and clause.verb and _has_topic(clause):
                     settled = replace(clause)  # the matcher is to see the clause as `apply` would
                     yield Statement(settled, number, sentence, document.aspects[analysis.sentences[-1]])
+
+
+def _has_topic(clause: Clause) -> bool:
+    """A part is too easily taken for the subject of a verb that has none: "his score came when playing"."""
+    is_sure = not clause.is_inferred or (clause.subject.is_entitys and clause.key == "be")
+    return clause.subject.is_entity or (is_sure and clause.is_about_part)
 
 
 def _strays(sample: Sequence[Analysed]) -> set[int]:

@@ -12,7 +12,7 @@ from eatm.patterns.learning.field_names import Name
 
 _UNRELATED = -6.0
 _SAME_NAME, LIKE_WORDS = 5.0, 3.0
-_BESIDE_ONE_FIELD, _AKIN_NAMES, _OTHER_MARKER = 4.9, 4.0, -4.0
+_BESIDE_ONE_FIELD, _AKIN_NAMES, _OTHER_MARKER = 4.9, 4.0, -6.0
 _LIKE_MARKERS = word_table("for: after, in: at within")
 
 
@@ -21,10 +21,12 @@ class Cues:
 
     def __init__(self, slot: Node, name: Name, field_of: Mapping[Node, Hashable]) -> None:
         self._slot, self._name = slot, name
-        self._words = set(stem(name.short.replace("_", " ")).split()) - PREPOSITIONS
+        own = name.short if slot.is_in_definition else name.short.removesuffix("_type")  # not the entity's
+        self._words = set(stem(own.replace("_", " ")).split()) - PREPOSITIONS
         self._is_attribute = slot.predicate.verb == "be" and slot.marker == CORE  # "Its architect is"
         is_of_noun = slot.parent is not None and slot.parent.wording and slot.marker in (BEFORE, "of")
         self._noun = name.short.rpartition("_")[2] if is_of_noun and slot.kind != RANK else None
+        self._part = stem(name.part).rpartition(" ")[2]  # "the services" are "the train services"
         self._markers = {slot.marker}
         self._paraphrases = _paraphrases(slot)
         self._anchors = _anchors(slot, field_of)
@@ -40,12 +42,13 @@ class Cues:
             slot.predicate.verb == first.predicate.verb and self._is_opposite(field)
         ):
             return -math.inf
-        if self._name.short == field._name.short:
-            return _SAME_NAME
         is_attribute = self._is_attribute or field._is_attribute
+        if self._name.short == field._name.short:  # but "her works are in" is not "she works in"
+            is_homonym = self._part != field._part and slot.marker == first.marker != CORE
+            return -math.inf if is_homonym else _SAME_NAME
         if any(one.is_in_definition and one.marker == CORE and one.kind == OPEN for one in (slot, first)):
             return -math.inf  # a catch-all has values like anything's
-        if (self._name.part != field._name.part and not is_attribute) or (
+        if (self._part != field._part and not is_attribute) or (
             slot.kind == DATE and slot.marker != first.marker
         ):
             return -math.inf
@@ -53,6 +56,9 @@ class Cues:
         is_same_noun = is_akin and self._noun and self._noun == field._noun  # "rating" and "customer rating"
         if is_same_noun or not self._paraphrases.isdisjoint(field._paraphrases):
             return LIKE_WORDS
+        has_anchor = not self._anchors.isdisjoint(field._anchors)
+        if slot.kind == DATE and not (has_anchor or is_attribute):
+            return -math.inf  # all dates look alike
         is_counting = slot.marker == BEFORE and slot.kind == QUANTITY
         if is_counting or (slot.marker == first.marker == "of" and self._words.isdisjoint(field._words)):
             return -math.inf  # its noun says what it is
@@ -60,7 +66,7 @@ class Cues:
             is_attribute or slot.predicate.verb == first.predicate.verb or slot.marker in field._markers
         )
         odds = _UNRELATED + (_AKIN_NAMES if is_akin else 0 if is_marked_alike else _OTHER_MARKER)
-        return odds + _BESIDE_ONE_FIELD * (not self._anchors.isdisjoint(field._anchors))
+        return odds + _BESIDE_ONE_FIELD * has_anchor
 
     def _is_opposite(self, field: "Cues") -> bool:
         """As "founded a firm" and "was founded as" are, or "sold a firm to" and "was sold to"."""
@@ -82,7 +88,7 @@ def _paraphrases(slot: Node) -> set[Hashable]:
         marker = CORE if marker in ("of", "as") else marker
     # "Named for" is "named after", but "known for" is not.
     meaning = lemma if marker == "for" else meaning
-    is_named = marker == CORE and slot.predicate.is_passive and meaning == "call"
+    is_named = marker == CORE and slot.predicate.is_passive and meaning in ("call", "consider")
     return {(meaning, slot.is_beside_object, slot.predicate.object, marker, is_named or slot.marker == "as")}
 
 

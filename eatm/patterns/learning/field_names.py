@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
+from statistics import mode
 from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE, Clause
@@ -36,18 +37,17 @@ class Namer:
         pronouns = Counter(tree.clause.subject.head.token.word.lower() for tree in trees)
         self._is_about_people = pronouns["he"] + pronouns["she"] > 2 * pronouns["it"]
         definitions = (tree.clause for tree in trees if tree.root.is_in_definition)
-        kinds = Counter(one.head.text for clause in definitions for one in clause.objects if one.names)
+        kinds = Counter(stem(one.head.text) for clause in definitions for one in clause.objects if one.names)
         self._wholes = {
             noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())
         }
         self._shared: dict[Node, str] = {}
 
     def name(self, slot: Node) -> Name:
-        votes = Counter(self._name(slot, tree) for tree in slot.trees[:_VOTERS])
-        name, clause = max(votes, key=votes.__getitem__), slot.trees[0].clause
+        name, clause = mode(self._name(slot, tree) for tree in slot.trees[:_VOTERS]), slot.trees[0].clause
         # "The book" is no part of an entity where entities are books.
-        part = _words(slot.root, slot.trees[0])
-        part = "" if part in self._wholes and name else part
+        part = mode(_words(slot.root, tree) for tree in slot.trees[:_VOTERS])
+        part = "" if stem(part) in self._wholes and name else part
         is_stative = clause.lemma in _BEING or clause.lemma == "have"
         deed = "" if is_stative else f"{_participle(clause)} {'item' * slot.is_beside_object}"
         return Name(_joined(part, name), _joined(part, deed, name), part)
@@ -101,7 +101,8 @@ class Namer:
         if slot.kind == DATE:
             event = noun or (verb and self._derived(event_nouns(clause.lemma), _participle(clause)))
             return f"{event or (self._shared_noun(core) if core else '')} {_BOUNDS.get(marker, marker)} date"
-        if core and any(one.kind == RANK for one in tree.nodes if one.parent is core) and slot.is_place:
+        is_ranked = core and any(one.kind == RANK for one in tree.nodes if one.parent is core)
+        if is_ranked and slot.is_place and marker == "in":
             return "ranked within"
         is_indefinite = not core or core.kind or tree.nodes[core].phrase.article == "a"
         if clause.lemma in _BEING and not above and not slot.predicate.subject and is_indefinite:

@@ -41,10 +41,10 @@ class Field:
 
 def find_fields(names: Mapping[Node, Name], chosen: Container[Node], documents: int) -> list[Field]:
     """Only a `chosen` slot opens a field. A wider place follows its place."""
-    groups: dict[tuple[str, bool, bool], Field] = {}
+    groups: dict[tuple[str, str, bool, bool], Field] = {}
     for slot in sorted(names, key=lambda slot: -len(slot.fillers)):
         if slot.marker != WITHIN:
-            key = names[slot].full, slot.kind == DATE, slot.is_beside_object
+            key = names[slot].full, names[slot].part, slot.kind == DATE, slot.is_beside_object
             groups.setdefault(key, Field(names[slot].short)).add(slot)
     opens = {group: any(slot in chosen for slot in group.slots) for group in groups.values()}
     # Objects come first, since what stands beside one field is likely to be one field too.
@@ -68,8 +68,9 @@ def _named(fields: Sequence[Field], names: Mapping[Node, Name], chosen: Containe
     named: dict[str, Field] = {}
     for one in sorted(fields, key=lambda one: (one.slots[0].is_beside_object, -len(one.statements))):
         # "Is a {kind} at" is more general than "is a professor at".
+        is_defining = one.slots[0].is_in_definition
         ranks = {
-            slot: (slot in chosen, slot.predicate.object_kind == KIND, len(slot.fillers))
+            slot: (slot in chosen, is_defining and slot.predicate.object_kind == KIND, len(slot.fillers))
             for slot in one.slots
         }
         short, full, _ = names[max(ranks, key=ranks.__getitem__)]

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import mode
 
 from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, NAME, NOUN, PERIOD, QUANTITY, RANK, kind_of
-from eatm.patterns.blanks import PLAIN, whole_value
+from eatm.patterns.blanks import PLAIN, closed_span, whole_value
 from eatm.patterns.learning.clause_trees import Filler
 from eatm.patterns.template import Slot
 
@@ -22,7 +23,7 @@ def describe_slot(name: str, fillers: Sequence[Filler], texts: Sequence[str]) ->
     for filler in fillers:
         kind = filler.words[-1].kind
         by_kind[{PERIOD: NAME, ADJECTIVE: NOUN}.get(kind, kind)].append(filler)
-    values = {kind: _ranked(own, texts) for kind, own in by_kind.items()}
+    values = {kind: _ranked(_alike(own) if kind == DATE else own, texts) for kind, own in by_kind.items()}
     weights = {kind: len(own) for kind, own in by_kind.items()}
     if weights.get(NOUN, 0) < max(
         weights.values()
@@ -36,6 +37,12 @@ def describe_slot(name: str, fillers: Sequence[Filler], texts: Sequence[str]) ->
     ]
     examples = [own[rank] for rank in range(_EXAMPLES) for own in shown if rank < len(own)]
     return Slot(name, _type({kind: by_kind[kind] for kind in usual}), tuple(examples[:_EXAMPLES]))
+
+
+def _alike(dates: Sequence[Filler]) -> list[Filler]:
+    """Days or else years, whichever are commoner, since "on" goes with the ones and "in" with the others."""
+    has_days = mode(one.phrase.marker for one in dates) == "on"
+    return [one for one in dates if (one.phrase.marker == "on") == has_days]
 
 
 def _is_like(example: str, kind: str) -> bool:
@@ -54,7 +61,8 @@ def _ranked(fillers: Sequence[Filler], texts: Sequence[str]) -> list[tuple[str, 
         if words is phrase.words and phrase.head.kind in PLAIN:
             start, end = whole_value(phrase, tree.clause.phrases)
             completed[phrase.head.text] += end > phrase.head.end or len(words) > 1
-        counts[" ".join(texts[tree.document][start:end].split())] += 1
+        text = texts[tree.document]
+        counts[" ".join(text[slice(*closed_span(text, start, end))].split())] += 1
     return sorted(counts.items(), key=lambda item: (completed[item[0]] > item[1], -item[1]))
 
 

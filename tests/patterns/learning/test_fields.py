@@ -100,3 +100,37 @@ def test_the_bayes_factor_is_that_of_scipys_dirichlet_multinomial(seed):
         of_sequence(counts[0] + one) - of_sequence(counts[0]) - of_sequence(one) for one in counts[1:]
     ]
     assert block.log_factors(0, [1, 2]) == pytest.approx(expected, abs=1e-4)
+
+
+def test_dates_are_not_one_field_only_because_they_never_meet(label):
+    def make(draw):
+        return [f"<She> {draw.choice(['died', 'died', 'was a painter'])} in {draw.randint(1900, 1999)}."]
+
+    assert patterns_of(corpus(label, make))["ENT died in {death_date}"].variants == ()
+
+
+def test_like_values_do_not_make_a_nomination_a_win(label):
+    def make(draw):
+        prize = draw.choice(["Lind Award", "Quill Prize", "Marsh Medal"])
+        return [draw.choice([f"<It> won the {prize}.", f"<It> was nominated for the {prize}."])]
+
+    def with_few_awards(draw):
+        return make(draw) if draw.random() < 0.15 else [f"<It> was sold to {draw.choice(PEOPLE)}."]
+
+    assert "ENT was nominated for {nominated_for}" in patterns_of(corpus(label, with_few_awards, 120))
+
+
+def test_parts_with_one_noun_share_their_fields(label):
+    def make(draw):
+        part = draw.choice(["train services", "train services", "services"])
+        return [f"The {part} are operated by {draw.choice(PEOPLE)}."]
+
+    (pattern,) = patterns_of(corpus(label, make)).values()
+    assert pattern.variants == ("The services are operated by {train_services_operated_by}",)
+
+
+def test_a_part_is_not_the_verb_that_it_is_spelled_like(label):
+    def make(draw):
+        return [f"{draw.choice(['<She> works', '<She> works', '<Her> works are'])} in {draw.choice(TOWNS)}."]
+
+    assert patterns_of(corpus(label, make))["ENT works in {works_in}"].variants == ()

@@ -127,3 +127,12 @@ def test_braces_in_a_word_make_no_slot(label):
     texts = [[f"<It> was co{{x}}founded by {name}.", f"<It> was sold to {name}."] for name in PEOPLE]
     found = [one.text for own in clause_patterns(label(*texts), 3).values() for one in own]
     assert found == ["ENT was sold to {sold_to}"]
+
+
+def test_a_part_is_not_the_subject_of_a_participle(learn):
+    assert not any("played" in text for text in learn("<His> best score came when playing for {city}."))
+
+
+def test_examples_of_dates_suit_the_preposition(learn):
+    found = learn("<She> died on {n} May {year}.", "<She> died on {n} June {year}.", "<She> died in 1968.")
+    assert "1968" not in found["ENT died on {death_date}"].slots[0].examples
