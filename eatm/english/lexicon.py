@@ -71,7 +71,8 @@ NEAR_SYNONYMS = word_table("""
     offer: offer provide, focus: focus specialize specialise concentrate, write: write author,
     build: build construct erect, create: create develop invent, close: close disband dissolve,
     move: move relocate emigrate, appear: appear star act, publish: publish release issue,
-    depict: depict chronicle explore, complete: complete finish, consider: consider regard deem""")
+    depict: depict chronicle explore, complete: complete finish, consider: consider regard deem,
+    beat: beat defeat, bury: bury inter, choose: choose select""")
 
 # Nouns that only count or pick out what follows their "of".
 PARTITIVES = word_set("number variety range lot total series much most many some all several")

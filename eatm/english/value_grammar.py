@@ -33,6 +33,7 @@ _ORDINAL = rf"(?:(?:\w+ty-)?(?:{_NTH})|\d+(?:st|nd|rd|th))"
 _STAGE = r"(?:(?:early|mid|late|spring|summer|autumn|fall|winter)(?:\sof)?[-\s])?"
 _DATE = rf"""
     \d{{4}}-[01]\d-[0-3]\d | \d{{4}}/\d\d?/\d\d? | \d\d?(?P<mark>[./-])\d\d?(?P=mark)(?:\d{{4}}|(?<=/)\d\d)
+  | \d\d?-{_MONTH}-\d{{4}}
   | (?: {_DAY}(?:{_DASH}{_DAY})?\s(?:of\s)?{_MONTH} | {_MONTH}\s{_DAY}(?:{_DASH}{_DAY}(?!\s{_MONTH}))?
       | {_STAGE}{_MONTH} )
     {_OTHER_STYLE} (?: (?:\s?,\s?|\s|\sof\s) (?: \d{{1,4}}{_ERA} | \d{{3,4}}(?!\w) ) )?
@@ -40,7 +41,8 @@ _DATE = rf"""
   | \d{{1,4}}(?:{_DASH}\d{{1,4}})?{_ERA} | (?:AD|A\.D\.)\s\d{{1,4}}
   | {_STAGE}{_YEAR}(?:'?s|[-–—/](?:{_YEAR}|\d\d?(?!\d|\s{_MONTH})))?(?![-–]\d{{3}})"""
 _FRACTION = r"(?:\s?[½¼¾⅓⅔⅛]|\s\d[/⁄]\d)"
-_FIGURES = rf"(?:[-−](?=\d))?(?:\d+(?:[.,:]\d+)*{_FRACTION}?|[½¼¾])"
+_SPACED = r"\d{1,3}(?:[^\S\n]\d{3})+(?![\w,.]?\d)"  # "32 500"
+_FIGURES = rf"(?:[-−](?=\d))?(?:{_SPACED}|\d+(?:[.,:]\d+)*{_FRACTION}?|[½¼¾])"
 _SPELLED = rf"(?:{'|'.join(_NUMBER_WORDS.split())})\b"
 _SCALE = r"(?:\s(?:hundred|thousand|[mb]illion|trillion|dozen|crore|lakh)\b|bn\b)*"
 _NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{_FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}"
@@ -62,7 +64,7 @@ VALUE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 OPENS_VALUE = re.compile(
-    rf"[-−~#]?(?:\w{{0,2}}[$£€¥₹]|[\d½¼¾])|(?:{_SPELLED}|{_MONTH}|{_ORDINAL}|[~#]|no\.?|number|between|a\.?d\.?"
+    rf"[-−~#]?(?:\w{{0,2}}[$£€¥₹]|[\d½¼¾])|(?:early|mid|late)-\d|(?:{_SPELLED}|{_MONTH}|{_ORDINAL}|[~#]|no\.?|number|between|a\.?d\.?"
     rf"|early|mid|late|spring|summer|autumn|fall|winter|{re.sub(r' [a-z]+', '', _QUALIFIERS)})$",
     re.IGNORECASE,
 )

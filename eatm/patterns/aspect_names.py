@@ -90,7 +90,7 @@ def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[
             continue
         if (lemma := token.lemma.lower()) in PLACING_VERBS or (lemma, token.tag) == ("find", "VBN"):
             yield "location", "location"
-        elif token.pos == "VERB" and lemma not in LIGHT_VERBS:
+        elif token.pos == "VERB" and lemma not in LIGHT_VERBS | {"base"}:
             derived = event_nouns(lemma)
             noun = next((one for one in derived if one in nouns or len(derived) == 1), gerund(lemma))
             yield noun, noun

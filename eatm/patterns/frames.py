@@ -214,9 +214,8 @@ class Filling:
                 return None
         following = self._frame.segments[at + 1].marker if at + 1 < len(self._frame.segments) else None
         hanging = {one.marker for one in clause.phrases if one.parent is phrase}
-        if is_definition and (
-            "of" in hanging - {following} or (phrase.follows or phrase).article not in ("a", "")
-        ):
+        is_completed = "of" in hanging - {following} or ("to" in hanging and not phrase.article)  # "home to"
+        if is_definition and (is_completed or (phrase.follows or phrase).article not in ("a", "")):
             return None
         before = segment.elements[-2] if len(segment.elements) > 1 else None
         if isinstance(before, str):

@@ -9,7 +9,7 @@ from eatm.english.value_grammar import DATE, DIRECTION, NAME, NOUN, QUANTITY, RA
 
 KINDS = {
     DATE: "44 BC|AD 79|c. 1412|1950s|late 1980s|3rd century BC|1412–1438|1983–84|4–6 May 1950|Sept. 4, 1950"
-    "|9 March [O.S. 25 February] 1822|spring 2014",
+    "|9 March [O.S. 25 February] 1822|spring 2014|30-Apr-2018|mid-1970s",
     QUANTITY: "3 out of 5|40–50 m|31½ knots|1,200 km|2000 km|about 30–34 mm|$2.3 billion|less than £20|No. 4"
     "|6 ft 2 in|1 in 4|80 km/h|−5 °C|twenty-one|3 hours 25 minutes|between 3 and 5 m",
     RANK: "third|21st|second largest|most populous",

@@ -157,7 +157,7 @@ def _read_phrase(words: list[Word], at: int, chunks: list[Chunk]) -> int:
     ):
         own[-1] = replace(own[-1], kind=NOUN)
     elif (
-        (phrase.article == "a" or phrase.owner)
+        (phrase.article == "a" or phrase.owner or own[0].kind == QUANTITY)
         and _ABBREVIATION.fullmatch(own[-1].text)
         and own[-1].kind == NAME
     ):

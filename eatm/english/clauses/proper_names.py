@@ -58,11 +58,8 @@ def _is_office(tokens: Sequence[Token], letters: list[str], first: int, past: in
 def _is_of_name(tokens: Sequence[Token], first: int, last: int, following: int) -> bool:
     """As in "University of Tartu", but not "Ida Voss of Oslo" or "Lind Prize of the Academy"."""
     token, after = tokens[last], tokens[following]
-    is_whole = (
-        token.ner[:1] == "I"
-        and after.ner[:1] == "B"
-        and (following > last + 2 or token.ner[2:] in ("PERSON", "GPE", "LOC"))
-    )
+    is_proper = token.ner[2:] in ("PERSON", "GPE", "LOC") and tokens[first - 1].word != "the"
+    is_whole = token.ner[:1] == "I" and after.ner[:1] == "B" and (following > last + 2 or is_proper)
     is_long = any(one.word[0].isupper() for one in tokens[following + 1 : following + 2])
     is_whole |= last - first > 1 and following > last + 2 and is_long  # unlike "of the Philippines"
     is_modifier = after.dep in MODIFYING and tokens[after.head].word.islower()
@@ -110,7 +107,7 @@ def kind_of_name(text: str, last: Token) -> str:
     """A war or a feast is a time, and no place."""
     head = (_NUMBERING.sub("", text) if " " in text else text).rpartition(" ")[2]
     if (
-        head.lower() in lexicon.PERIODS
+        (head.lower() in lexicon.PERIODS and not head.isupper())
         or (last.ner.endswith("DATE") and (last.ner[0] == "I" or "day" in head))  # but "Niger" passes for one
         or (last.ner == "I-EVENT" and " " in text)
     ):

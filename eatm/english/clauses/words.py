@@ -106,6 +106,11 @@ def _spell(
                 is_inside and tokens[index - 1].end == token.start and token.end == tokens[index + 1].start
             )
             letters[index] = HYPHEN if is_tight else STOP
+            if is_tight and tokens[index + 1].ner == "I-PERSON" and letters[index - 1] == CAPITAL:
+                is_given = letters[index + 1] not in ENTITY + REST and tokens[index + 1].tag.startswith(
+                    "NN"
+                )  # "Park Jin-hee"
+                letters[index + 1] = CAPITAL if is_given else letters[index + 1]
         elif letters[index] == CAPITAL and (not index or letters[index - 1] in (STOP, COLON, QUOTE, "(")):
             is_name = token.tag.startswith("NNP") or token.ner == "B-NORP" or token.word[1:2].isupper()
             letters[index] = CAPITAL if is_name else plain_letter(token)  # the capital of a sentence
@@ -138,7 +143,8 @@ def _mark_value(text: str, tokens: Sequence[Token], letters: list[str], first: i
     elif match[0].isdigit() and len(match[0]) < 4 and _numbers_a_name(tokens, first, before, after):
         letters[first] = FIGURE
     else:
-        is_count = match[0].isdigit() and token.dep == "nummod" and tokens[token.head].tag == "NNS"
+        last = tokens[past - 1]
+        is_count = (match[DATE] or "").isdigit() and last.dep == "nummod" and tokens[last.head].tag == "NNS"
         is_count = is_count and before != ARTICLE and tokens[first - 1].word.lower() != "in"  # "1500 seats"
         letters[first:past] = (DATE if match[DATE] and not is_count else QUANTITY) + REST * (past - first - 1)
         return match["qualifier"]

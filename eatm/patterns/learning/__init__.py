@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 
-from eatm.english.clauses import analyse
 from eatm.english.clauses.clause import ASSERTED, Clause
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.learning.clause_trees import Forester, Statement
@@ -15,7 +14,7 @@ from eatm.patterns.learning.drafting import draft_patterns
 from eatm.patterns.learning.field_names import Namer
 from eatm.patterns.learning.fields import find_fields
 from eatm.patterns.learning.selection import covering, recurring_subtrees
-from eatm.patterns.learning.support import Analysed, filed_by_aspect
+from eatm.patterns.learning.support import Analysed, Support, analysed, filed_by_aspect, read_through
 from eatm.patterns.learning.wording import WordingCounts, shared_probabilities
 from eatm.patterns.template import Pattern
 from eatm.text.collector import collector_paused
@@ -28,7 +27,7 @@ _MOST_STRAYS = 0.15
 
 @collector_paused()
 def clause_patterns(
-    documents: Sequence[LabelledDocument], min_support: int | None
+    documents: Sequence[LabelledDocument], min_support: int | None, workers: int = 1
 ) -> dict[int, list[Pattern]]:
     """Each aspect's patterns, the commonest first.
 
@@ -38,7 +37,7 @@ def clause_patterns(
     stride = round(sentences / _SAMPLED_SENTENCES)
     stride = max(1, min(stride, min_support // _SUPPORT_IN_SAMPLE) if min_support else stride)
     least = min_support // stride if min_support else max(2, round(math.sqrt(sentences / stride) / 20))
-    sample = [_analysed(replace(one, parsed=one.parsed.unpacked())) for one in documents[::stride]]
+    sample = [analysed(replace(one, parsed=one.parsed.unpacked())) for one in documents[::stride]]
     labelled = [document for document, _ in sample]
 
     statements = list(_statements(sample))
@@ -52,11 +51,9 @@ def clause_patterns(
     names = {node: namer.name(node) for node in forester.nodes if may_be_field(node)}
     fields = find_fields(names, {slot for one in chosen for slot in one.slots}, len(sample))
     drafts = draft_patterns(chosen, fields, [document.parsed.document.text for document in labelled])
-    return filed_by_aspect(drafts, sample if stride == 1 else map(_analysed, documents), min_support or least)
-
-
-def _analysed(document: LabelledDocument) -> Analysed:
-    return document, analyse(document.parsed.document.text, document.parsed.sentences(), document.mentions)
+    support = Support.of(drafts, sample) if stride == 1 else read_through(drafts, documents, workers)
+    filed = filed_by_aspect(drafts, support, min_support or least)
+    return {aspect: filed[aspect] for aspect in sorted({one for own in documents for one in own.aspects})}
 
 
 def _statements(sample: Sequence[Analysed]) -> Iterator[Statement]:

@@ -130,6 +130,13 @@ class ClauseTree:
         return next(iter(self.nodes))
 
 
+def in_plural(trees: Sequence[ClauseTree]) -> Sequence[ClauseTree]:
+    """Those that do not count to one, if there are any, since "{number} term" suits no other number."""
+    return [
+        tree for tree in trees if not any(one.phrase.head.text in ("one", "1") for one in tree.nodes.values())
+    ] or trees
+
+
 class Filler(NamedTuple):
     tree: ClauseTree
     phrase: Phrase

@@ -5,7 +5,7 @@ from collections import Counter
 from eatm.english.clauses.clause import CORE, WITHIN
 from eatm.english.lexicon import LIGHT_VERBS
 from eatm.english.value_grammar import DATE, NOUN, QUANTITY
-from eatm.patterns.blanks import PLAIN
+from eatm.patterns.blanks import PLAIN, is_pointer
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, Node
 
 # Of the clauses that could have a slot, the share that do.
@@ -45,7 +45,7 @@ def is_coherent(slot: Node) -> bool:
 
 
 def definiteness(slot: Node) -> float:
-    """The share of its values that are names, numbers, or common words that recur as they are."""
+    """The share of its values that are names, numbers, or common words that recur and do not only point."""
     is_bare = (
         (one, not any(other.parent is one.phrase for other in one.tree.clause.phrases))
         for one in slot.fillers
@@ -53,7 +53,7 @@ def definiteness(slot: Node) -> float:
     plain = Counter(
         " ".join(word.text for word in one.words[-2:])
         for one, bare in is_bare
-        if bare and one.words[-1].kind in PLAIN
+        if bare and one.words[-1].kind in PLAIN and not is_pointer(one.phrase)
     )
     others = sum(one.words[-1].kind not in PLAIN for one in slot.fillers)
     return (others + sum(count for count in plain.values() if count >= _RECURRING)) / max(

@@ -10,7 +10,7 @@ from eatm.english.value_grammar import DATE, QUANTITY, RANK
 from eatm.patterns.learning.clause_trees import BEFORE, OPEN, Node
 from eatm.patterns.learning.field_names import Name
 
-_UNRELATED = -6.0
+UNRELATED = -6.0
 _SAME_NAME, LIKE_WORDS = 5.0, 3.0
 _BESIDE_ONE_FIELD, _AKIN_NAMES, _OTHER_MARKER = 4.9, 4.0, -6.0
 _LIKE_MARKERS = word_table("for: after, in: at within")
@@ -65,7 +65,7 @@ class Cues:
         is_marked_alike = (
             is_attribute or slot.predicate.verb == first.predicate.verb or slot.marker in field._markers
         )
-        odds = _UNRELATED + (_AKIN_NAMES if is_akin else 0 if is_marked_alike else _OTHER_MARKER)
+        odds = UNRELATED + (_AKIN_NAMES if is_akin else 0 if is_marked_alike else _OTHER_MARKER)
         return odds + _BESIDE_ONE_FIELD * has_anchor
 
     def _is_opposite(self, field: "Cues") -> bool:

@@ -7,18 +7,18 @@ from statistics import mode
 from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE, Clause
-from eatm.english.lexicon import PLACING_VERBS, UNTELLING
+from eatm.english.lexicon import PLACING_VERBS, PREPOSITIONS, UNTELLING
 from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, stem, third_person
 from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
-from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node
+from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node, in_plural
 from eatm.patterns.learning.coherence import DEFINITE, definiteness
 
 _VOTERS = 20
 _SHARED_BY = 0.4  # of a slot's values, for a noun to name them
 _COMMON_KIND = 0.05  # of the entities
-_BEING = PLACING_VERBS | {"be"}
 # What a preposition means before a date, and where the verb only says that the entity is.
 _BOUNDS = {"in": "", "during": "", "from": "start", "since": "start", "to": "end", "until": "end"}
+_HAVING = ("with", "under", "by")
 _WHERE = {"in": "location", "at": "location", "within": "location", "near": "near", "from": "origin"}
 
 
@@ -36,20 +36,28 @@ class Namer:
         self._nouns = nouns
         pronouns = Counter(tree.clause.subject.head.token.word.lower() for tree in trees)
         self._is_about_people = pronouns["he"] + pronouns["she"] > 2 * pronouns["it"]
+        self._being = {"be"} if self._is_about_people else PLACING_VERBS | {"be"}  # people stand for office
         definitions = (tree.clause for tree in trees if tree.root.is_in_definition)
-        kinds = Counter(stem(one.head.text) for clause in definitions for one in clause.objects if one.names)
-        self._wholes = {
-            noun for noun, count in kinds.items() if count >= max(2, _COMMON_KIND * kinds.total())
-        }
+        kinds = Counter(one.head.text for clause in definitions for one in clause.objects if one.names)
+        wholes = [
+            noun for noun, count in kinds.most_common() if count >= max(2, _COMMON_KIND * kinds.total())
+        ]
+        self._wholes, self._whole = set(map(stem, wholes)), next(iter(wholes), "is")
         self._shared: dict[Node, str] = {}
 
     def name(self, slot: Node) -> Name:
-        name, clause = mode(self._name(slot, tree) for tree in slot.trees[:_VOTERS]), slot.trees[0].clause
+        voters = in_plural(slot.trees[: 2 * _VOTERS])[:_VOTERS]
+        name, clause = mode(self._name(slot, tree) for tree in voters), voters[0].clause
         # "The book" is no part of an entity where entities are books.
-        part = mode(_words(slot.root, tree) for tree in slot.trees[:_VOTERS])
+        part = mode(_words(slot.root, tree) for tree in voters)
         part = "" if stem(part) in self._wholes and name else part
-        is_stative = clause.lemma in _BEING or clause.lemma == "have"
-        deed = "" if is_stative else f"{_participle(clause)} {'item' * slot.is_beside_object}"
+        is_stative = clause.lemma in self._being or clause.lemma == "have"
+        core = _core(voters[0]) if slot.is_beside_object else None
+        deed = (
+            ""
+            if is_stative
+            else f"{_participle(clause)} {(self._shared_noun(core) or 'item') if core else ''}"
+        )
         return Name(_joined(part, name), _joined(part, deed, name), part)
 
     def _name(self, slot: Node, tree: ClauseTree) -> str:
@@ -66,10 +74,9 @@ class Namer:
         if slot.marker == BEFORE:
             return _of_modifier(slot, above, tree.nodes[parent].phrase.head.token.tag == "NNS")
         if slot.marker == "of" and above:
-            is_attribute = (
-                slot.predicate.verb == "have" or slot.kind == QUANTITY or parent.marker not in (CORE, "as")
-            )
-            is_attribute |= slot.is_place and slot.predicate.verb != "be" and above != "part"  # "the city of"
+            is_attribute = slot.predicate.verb == "have" or slot.kind == QUANTITY or parent.marker in _HAVING
+            is_identity = slot.predicate.verb != "be" or parent.marker != CORE  # "serves the city of"
+            is_attribute |= slot.is_place and is_identity and parent.marker != "as" and above != "part"
             return above if is_attribute else f"{above} of"
         if slot.marker == CORE:
             return self._of_object(slot, tree)
@@ -77,7 +84,7 @@ class Namer:
 
     def _of_object(self, slot: Node, tree: ClauseTree) -> str:
         lemma = tree.clause.lemma
-        if lemma in _BEING and slot.kind == QUANTITY and not slot.predicate.subject:
+        if lemma in self._being and slot.kind == QUANTITY and not slot.predicate.subject:
             units = (one for one in tree.nodes if one.parent is slot.root and one.wording and not one.kind)
             names = (f"{one.marker} {_words(one, tree)}" for one in units)  # "above sea level"
             return next(names, "distance")
@@ -96,7 +103,7 @@ class Namer:
     def _of_circumstance(self, slot: Node, tree: ClauseTree, above: str) -> str:
         """A slot that hangs on the verb, or on a noun by another word than "of"."""
         clause, marker = tree.clause, slot.marker
-        core = next((one for one in tree.nodes if one.marker == CORE and one.parent), None)
+        core = _core(tree)
         noun, verb = above or (_words(core, tree) if core else ""), _verb(tree) * (clause.lemma != "be")
         if slot.kind == DATE:
             event = noun or (verb and self._derived(event_nouns(clause.lemma), _participle(clause)))
@@ -104,8 +111,9 @@ class Namer:
         is_ranked = core and any(one.kind == RANK for one in tree.nodes if one.parent is core)
         if is_ranked and slot.is_place and marker == "in":
             return "ranked within"
-        is_indefinite = not core or core.kind or tree.nodes[core].phrase.article == "a"
-        if clause.lemma in _BEING and not above and not slot.predicate.subject and is_indefinite:
+        is_indefinite = not core or bool(core.kind) or tree.nodes[core].phrase.article == "a"
+        is_indefinite |= stem(noun) in self._wholes and marker in _WHERE  # "the town in" says where, too
+        if clause.lemma in self._being and not above and not slot.predicate.subject and is_indefinite:
             return self._of_setting(slot, core, noun, is_placed=bool(verb))
         if marker == "by" and clause.is_passive and not noun:
             return self._derived(agent_nouns(clause.lemma), f"{verb} by")
@@ -125,7 +133,7 @@ class Namer:
             return _WHERE[marker]
         if not noun and (is_placed or marker == "on") and not self._is_about_people:
             return f"located {marker}"
-        return f"{noun or (self._shared_noun(core) if core else '') or 'is'} {marker}"
+        return f"{noun or (self._shared_noun(core) if core else '') or self._whole} {marker}"
 
     def _derived(self, nouns: Sequence[str], otherwise: str) -> str:
         """The first that the corpus has. A lone one is irregular, and certain."""
@@ -165,6 +173,10 @@ def _of_modifier(slot: Node, head: str, is_plural: bool) -> str:
     )
 
 
+def _core(tree: ClauseTree) -> Node | None:
+    return next((one for one in tree.nodes if one.marker == CORE and one.parent), None)
+
+
 def _words(node: Node, tree: ClauseTree) -> str:
     return " ".join(word.text for word in tree.nodes[node].words)
 
@@ -183,4 +195,4 @@ def _participle(clause: Clause) -> str:
 def _joined(*phrases: str) -> str:
     """No stem comes twice."""
     words = re.findall(r"[^\W_]+", " ".join(phrases).lower().replace(".", ""))
-    return "_".join({stem(word): word for word in words}.values()) or "value"
+    return "_".join({stem(word) + word * (word in PREPOSITIONS): word for word in words}.values()) or "value"

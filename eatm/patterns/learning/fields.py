@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from eatm.english.clauses.clause import CORE, WITHIN
 from eatm.english.value_grammar import DATE
 from eatm.patterns.learning.clause_trees import KIND, OPEN, Node
-from eatm.patterns.learning.cues import LIKE_WORDS, Cues
+from eatm.patterns.learning.cues import LIKE_WORDS, UNRELATED, Cues
 from eatm.patterns.learning.field_names import Name
 from eatm.patterns.learning.mixture import Mixture, sort_of
 
 # In log odds. One field may have values of several sorts, so against like words they say little.
 _AGAINST_LIKE_WORDS, _MOST_FROM_ABSENCE, _FROM_CONTRAST = -1.0, 7.0, -3.0
+_MOST_ACROSS_VERBS = 5.0  # too little by itself: what is supported is also opposed
 _LEAST_OVERLAP = 0.1
 
 
@@ -118,6 +119,8 @@ class _Classes:
             if not (other in from_values or is_named_alike or slot.kind == other.slots[0].kind == OPEN):
                 continue
             odds = cues.log_odds(theirs)
+            if odds <= UNRELATED and slot.predicate.verb != other.slots[0].predicate.verb:
+                valued = min(valued, _MOST_ACROSS_VERBS)
             odds += max(valued, _AGAINST_LIKE_WORDS) if odds >= LIKE_WORDS else valued
             by_chance = len(group.statements) * len(other.statements) / self._documents
             if (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from eatm.english.clauses.clause import CORE, ENT, WITHIN
 from eatm.english.morphology import participle, past_tense, third_person
 from eatm.english.value_grammar import DATE, DIRECTION
-from eatm.patterns.learning.clause_trees import BEARING, BEFORE, KIND, ClauseTree, Node
+from eatm.patterns.learning.clause_trees import BEARING, BEFORE, KIND, ClauseTree, Node, in_plural
 from eatm.patterns.learning.selection import Recurring, is_whole_in
 
 _VOTERS = 25
@@ -19,7 +19,9 @@ _AN = re.compile(r"\ba (?=[aeio]|u(?!ni|s|r)|[AEIO]|[FHLMNRSX][A-Z])")
 
 def write_out(subtree: Recurring) -> tuple[str, list[Node]]:
     """Its commonest wording among the clauses that say least besides, with "{}" for each of the slots."""
-    closest = sorted(subtree.trees, key=lambda tree: (tree.is_cut, not is_whole_in(tree, subtree)))[:_VOTERS]
+    closest = sorted(
+        in_plural(subtree.trees), key=lambda tree: (tree.is_cut, not is_whole_in(tree, subtree))
+    )[:_VOTERS]
     votes = Counter(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
     pieces = max(votes, key=votes.__getitem__)
     rest = " ".join("{}" if isinstance(piece, Node) else piece for piece in pieces).replace(" ,", ",")

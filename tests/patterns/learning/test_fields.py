@@ -134,3 +134,12 @@ def test_a_part_is_not_the_verb_that_it_is_spelled_like(label):
         return [f"{draw.choice(['<She> works', '<She> works', '<Her> works are'])} in {draw.choice(TOWNS)}."]
 
     assert patterns_of(corpus(label, make))["ENT works in {works_in}"].variants == ()
+
+
+def test_like_values_alone_do_not_join_two_verbs(label):
+    def make(draw):
+        said = f"<She> {draw.choice(['supported', 'opposed'])} {draw.choice(['Tin Hall', 'Oak Party'])}."
+        return [said if draw.random() < 0.08 else f"<She> was born in {draw.choice(TOWNS)}."]
+
+    found = patterns_of(corpus(label, make, 200))
+    assert [found[text].variants for text in found if "born" not in text] == [(), ()]

@@ -105,6 +105,13 @@ def test_support_counts_all_sentences_when_patterns_come_from_a_sample(corpora, 
     assert all(pattern.support == whole[text].support for text, pattern in sampled.items())
 
 
+def test_workers_count_as_one_process_does(corpora, monkeypatch):
+    monkeypatch.setattr(learning, "_SAMPLED_SENTENCES", 80)
+    alone = clause_patterns(corpora["film"], None)
+    monkeypatch.setattr(learning.support, "_DOCUMENTS_PER_TASK", 7)
+    assert clause_patterns(corpora["film"], None, workers=2) == alone
+
+
 @pytest.mark.parametrize("min_support", [1, 10, 40, 41, 1000])
 def test_min_support_is_honoured(corpora, min_support):
     found = by_text(clause_patterns(corpora["film"], min_support))

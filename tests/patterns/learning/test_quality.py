@@ -49,6 +49,8 @@ def learn(label):
         ),
         (["<It> had moved to {city}."], "ENT had moved to {moved_to}"),
         (["<It> is located {n} km away."], "ENT is located {distance} away"),
+        (["<She> served one term.", "<She> served {n} terms."], "ENT served {number_of_terms} terms"),
+        (["<It> is a spin-off of {firm}."], "ENT is a spin-off of {spin_off_of}"),
         (["<It> split in {year}."], "ENT split in {split_date}"),
         (["<It> was bought by {firm}."], "ENT was bought by {bought_by}"),
         (["<It> is the {nth} novel by {person}."], "ENT is the {novel_rank} novel by {novel_by}"),
