@@ -30,11 +30,17 @@ class Cues:
         self._markers = {slot.marker}
         self._paraphrases = _paraphrases(slot)
         self._anchors = _anchors(slot, field_of)
+        self._ties = {name.short, slot.predicate.verb, *self._words, *self._paraphrases, *self._anchors}
 
     def absorb(self, other: "Cues") -> None:
         self._markers |= other._markers
         self._paraphrases |= other._paraphrases
         self._anchors |= other._anchors
+        self._ties |= other._paraphrases | other._anchors
+
+    def is_tied_to(self, field: "Cues") -> bool:
+        """If not, their verbs differ and their log odds are at most `UNRELATED`."""
+        return not self._ties.isdisjoint(field._ties)
 
     def log_odds(self, field: "Cues") -> float:
         slot, first = self._slot, field._slot
@@ -52,7 +58,8 @@ class Cues:
             slot.kind == DATE and slot.marker != first.marker
         ):
             return -math.inf
-        is_akin = slot.kind != DATE and (self._words < field._words or field._words < self._words)
+        fewer, more = sorted((self._words, field._words), key=len)
+        is_akin = slot.kind != DATE and set() < fewer < more
         is_same_noun = is_akin and self._noun and self._noun == field._noun  # "rating" and "customer rating"
         if is_same_noun or not self._paraphrases.isdisjoint(field._paraphrases):
             return LIKE_WORDS

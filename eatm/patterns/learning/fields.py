@@ -109,11 +109,17 @@ class _Classes:
     def _likeliest(self, group: Field, cues: Cues) -> Field | None:
         """The class that the group is likelier to be in than not."""
         sort, slot = self._sorts[group], group.slots[0]
-        rivals = [one for one in self.cues if self._sorts[one] == sort]
+        enough = -(UNRELATED + _MOST_ACROSS_VERBS) * self._documents / len(group.statements)
+        candidates = {  # with any other, not even all the evidence could outweigh the prior
+            one: theirs
+            for one, theirs in self.cues.items()
+            if len(one.statements) > enough or cues.is_tied_to(theirs)
+        }
+        rivals = [one for one in candidates if self._sorts[one] == sort]
         factors = self._mixtures[sort].log_factors(self._rows[group], [self._rows[one] for one in rivals])
         from_values = dict(zip(rivals, factors, strict=True))
         best, likeliest = 0.0, None
-        for other, theirs in self.cues.items():
+        for other, theirs in candidates.items():
             valued = from_values.get(other, -math.inf)
             is_named_alike = group.name.endswith(other.name) or other.name.endswith(group.name)
             if not (other in from_values or is_named_alike or slot.kind == other.slots[0].kind == OPEN):
