@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from eatm.english.clauses.letters import MODIFYING
 from eatm.english.lexicon import LIGHT_VERBS, PLACING_VERBS, UNTELLING
@@ -10,6 +11,7 @@ from eatm.english.value_grammar import VALUE
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
 _DOCUMENTS_READ = 1000
+_UNTELLING_VERBS = LIGHT_VERBS | {"base"}
 _OPENING, _REST = "overview", "miscellaneous"
 _MORE = "other details", "further details"
 _MOSTLY = 0.6  # of an aspect's sentences
@@ -90,10 +92,22 @@ def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[
             continue
         if (lemma := token.lemma.lower()) in PLACING_VERBS or (lemma, token.tag) == ("find", "VBN"):
             yield "location", "location"
-        elif token.pos == "VERB" and lemma not in LIGHT_VERBS | {"base"}:
-            derived = event_nouns(lemma)
-            noun = next((one for one in derived if one in nouns or len(derived) == 1), gerund(lemma))
+        elif token.pos == "VERB" and lemma not in _UNTELLING_VERBS:
+            derived, otherwise = _nouns_for(lemma)
+            noun = next((one for one in derived if one in nouns), otherwise)
             yield noun, noun
         elif token.pos in ("NOUN", "PROPN") and token.dep not in MODIFYING:
-            is_telling = lemma not in UNTELLING and not VALUE.fullmatch(f"1 {word}")  # nor a unit
+            is_telling = lemma not in UNTELLING and not _is_unit(word)
             yield from [(lemma, word if token.word[1:].islower() else token.word)] * is_telling
+
+
+@lru_cache(maxsize=2**12)
+def _nouns_for(verb: str) -> tuple[list[str], str]:
+    """Those that a corpus may have, and the one that is certain."""
+    derived = event_nouns(verb)
+    return derived, derived[0] if len(derived) == 1 else gerund(verb)
+
+
+@lru_cache(maxsize=2**14)
+def _is_unit(word: str) -> bool:
+    return VALUE.fullmatch(f"1 {word}") is not None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
@@ -58,22 +58,21 @@ class FixedLabels:
         self, documents: Sequence[ParsedDocument], labels: Labels, aspect_count: int
     ) -> list[LabelledDocument]:
         """`labels` are those of the encoded `documents`."""
-        labelled = self._labelled(documents, labels.aspects.tolist(), labels.roles(aspect_count).numpy())
-        probabilities = (None if math.isnan(one) else one for one in labels.probabilities.tolist())
-        return [replace(one, probabilities=list(islice(probabilities, len(one.aspects)))) for one in labelled]
-
-    def alone(self, documents: Sequence[ParsedDocument]) -> list[LabelledDocument]:
-        """As by a model with one aspect, and document words only."""
-        return self._labelled(documents, [0] * len(self.lengths), DOCUMENT)
-
-    def _labelled(
-        self, documents: Sequence[ParsedDocument], aspects: Iterable[int], assigned: np.ndarray | int
-    ) -> list[LabelledDocument]:
         by_model = np.zeros_like(self.roles)
-        by_model[self.modelled] = assigned
+        by_model[self.modelled] = labels.roles(aspect_count).numpy()
         names = iter(_ROLES[np.where(self.roles == _OPEN, by_model, self.roles)].tolist())
-        roles, aspects = (tuple(islice(names, length)) for length in self.lengths), iter(aspects)
+        roles, aspects = (
+            (tuple(islice(names, length)) for length in self.lengths),
+            iter(labels.aspects.tolist()),
+        )
+        probabilities = (None if math.isnan(one) else one for one in labels.probabilities.tolist())
         return [
-            LabelledDocument(parsed, list(islice(aspects, len(own))), list(islice(roles, len(own))), own)
+            LabelledDocument(
+                parsed,
+                list(islice(aspects, len(own))),
+                list(islice(roles, len(own))),
+                own,
+                probabilities=list(islice(probabilities, len(own))),
+            )
             for parsed, own in zip(documents, self.mentions, strict=True)
         ]

@@ -30,10 +30,15 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?"""
 _BREAK = r"<br\s*/?>"
 _BLOCK = rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>"
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+_RIGHT_TO_LEFT = "\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+# One that ends a word of such a script belongs to it.
+_STRAY_MARKS = (
+    rf"(?<![{_RIGHT_TO_LEFT}{_DIRECTION_MARKS}])(?<![{_RIGHT_TO_LEFT}][^\w\s])[{_DIRECTION_MARKS}]+"
+)
 _MARKUP = re.compile(
     rf"(?P<dividing>{_BLOCK}|</?(?:br|td|th){_ATTRIBUTES}>)"
     r"|(?P<reference>&(?:amp;)?(?P<name>(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});))"
-    rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>|<!--[^<>]*-->|[{_DIRECTION_MARKS}]",
+    rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>|<!--[^<>]*-->|{_STRAY_MARKS}",
     re.IGNORECASE,
 )
 _MAY_BE_MARKUP = re.compile(f"[<&{_DIRECTION_MARKS}]")
@@ -52,7 +57,7 @@ class CleanText:
 
 
 def has_markup(text: str) -> bool:
-    """Whether it has HTML tags, character references or direction marks."""
+    """Whether it has HTML tags, character references or stray direction marks."""
     return bool(_MAY_BE_MARKUP.search(text) and _MARKUP.search(text))
 
 

@@ -1,4 +1,4 @@
-"""HTML and direction marks never reach the parser, and tokens still point at the user's characters."""
+"""HTML and stray direction marks never reach the parser, and tokens still point at the user's characters."""
 
 import hashlib
 import json
@@ -57,7 +57,16 @@ def test_markup_is_read_as_a_browser_shows_it(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["a < b", "<5 km or >9 km", "a<b and c>d", "press <Enter>", "AT&T; R&D", "x?a=1&copy=2", "&notes;"],
+    [
+        "a < b",
+        "<5 km or >9 km",
+        "a<b and c>d",
+        "press <Enter>",
+        "AT&T; R&D",
+        "x?a=1&copy=2",
+        "&notes;",
+        "\u05e9\u05dc\u05d5\u05dd\u200e\u200e, \u05e9\u05dc\u05d5\u05dd;\u200e 1950",
+    ],
 )
 def test_what_only_looks_like_markup_stays(text):
     assert clean(text, 0, len(text)).text == text
