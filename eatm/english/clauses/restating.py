@@ -47,6 +47,8 @@ def restated(clauses: list[Clause]) -> list[Clause]:
             clause.subject.names = next(
                 (one for one in clause.objects if one.is_entity), clause.subject.names
             )
+        elif clause.verb in _NAMING and any(one.is_entity or one.is_entitys for one in clause.phrases):
+            clause.subject.names = None  # a namesake: "the comet Voss is named after her"
     found: list[Clause] = []
     defined: set[Phrase] = set()
     for clause in clauses:
