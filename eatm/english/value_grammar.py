@@ -45,7 +45,7 @@ _SPACED = r"\d{1,3}(?:[^\S\n]\d{3})+(?![\w,.]?\d)"  # "32 500"
 _FIGURES = rf"(?:[-−](?=\d))?(?:{_SPACED}|\d+(?:[.,:]\d+)*{_FRACTION}?|[½¼¾])"
 _SPELLED = rf"(?:{'|'.join(_NUMBER_WORDS.split())})\b"
 _SCALE = r"(?:\s(?:hundred|thousand|[mb]illion|trillion|dozen|crore|lakh)\b|bn\b)*"
-_NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{_FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}"
+_NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{_FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}\+?"
 _UNIT = (
     rf"(?:[-\s]?(?:(?:square|cubic|sq\.?|nautical|metric|long|short)\s)?(?:{'|'.join(_UNITS.split())})(?!\w))"
 )

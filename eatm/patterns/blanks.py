@@ -39,6 +39,7 @@ _TYPE_OF_NAME = lexicon.word_table("""
 _LONGEST_VALUE = 16  # in tokens
 # What follows these is no part of the value before them.
 _ENDS_VALUE = {LOOSE, *lexicon.EXEMPLIFYING, "like", "according to", "despite", "with", "since", "until"}
+_OPENING = re.compile(r'(?<!\w)["“][^"“”]*$')  # unlike the mark for inches
 _MARKS, _REST_OF_QUOTATION = re.compile('["“”()]'), re.compile(r'[^"“”\n]{0,80}(?<!\s)["”](?!\w)')
 
 
@@ -58,7 +59,7 @@ def closed_span(text: str, start: int, end: int) -> tuple[int, int]:
         if (len(marks) - marks.count("(") - marks.count(")")) % 2:
             if start and text[start - 1] in '"“':
                 start -= 1
-            elif closing := _REST_OF_QUOTATION.match(text, end):
+            elif _OPENING.search(text, start, end) and (closing := _REST_OF_QUOTATION.match(text, end)):
                 end = closing.end()
         end += marks.count("(") > marks.count(")") and text[end : end + 1] == ")"
     return start, end

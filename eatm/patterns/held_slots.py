@@ -27,8 +27,9 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
     stretches = [
         (tokens[first].start, tokens[last].end)
         for first in range(max(0, inside[0] - _MOST_BEFORE), needed[-1] + 1)
-        if not _is_undone(tokens, first)
+        if not (_is_hyphen(tokens, first - 1) or (first and tokens[first - 1].word.lower() in UNDOING))
         for last in range(max(first, needed[0]), min(len(tokens), inside[-1] + _MOST_AFTER + 1))
+        if not _is_hyphen(tokens, last + 1)
     ]
     if _allows(slot, text[value.start : value.end]) and not slot.values:
         return [value]  # or ".*" would take in all that is near
@@ -39,10 +40,10 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
     ]
 
 
-def _is_undone(tokens: Sequence[Token], first: int) -> bool:
-    """As "vegan" is in "non-vegan"."""
-    before = [token.word.lower() for token in tokens[max(0, first - 2) : first] if token.word != "-"]
-    return bool(before) and before[-1] in UNDOING
+def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
+    """One that joins two tokens, so that neither is a value: "non-vegan", "212-555-1234"."""
+    is_inside = 0 < at < len(tokens) - 1 and tokens[at].word == "-"
+    return is_inside and tokens[at + 1].start - tokens[at - 1].end == 1
 
 
 def _allows(slot: Slot, value: str) -> bool:

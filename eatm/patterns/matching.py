@@ -21,6 +21,7 @@ from eatm.patterns.sequences import Line
 from eatm.patterns.template import Pattern, Slot, Template
 
 _MARKERS = lexicon.PREPOSITIONS | {CORE}
+_SLOT = re.compile(r"\{.*?\}")
 _UNREAD = lexicon.ARTICLES | lexicon.POSSESSIVES | {",", "'s"}
 
 
@@ -61,6 +62,11 @@ class Wording:
     @cached_property
     def is_held(self) -> bool:
         return any(slot.values or slot.regex for slot in self.slots)
+
+    @cached_property
+    def adverbs(self) -> set[str]:
+        """Those that a constant rests on: "is privately held"."""
+        return set(re.findall(r"\w+ly\b", _SLOT.sub("", self.text).lower())) if self.pattern.sets else set()
 
     @cached_property
     def open_slots(self) -> int:
@@ -140,7 +146,10 @@ class Matcher:
         found = [
             held
             for match in found
-            if (held := _held(text, analysis, match) if match.source.is_held else match)
+            if all(
+                any(one.word.lower() == adverb for one in analysis.tokens) for adverb in match.source.adverbs
+            )
+            and (held := _held(text, analysis, match) if match.source.is_held else match)
         ]
         return sorted(found, key=Match.precedence) if len(found) > 1 else found
 
@@ -168,10 +177,9 @@ class Matcher:
                     line.as_subtree(wording.elements) if values is None and wording.is_subtree else values
                 )
                 is_doubted = any(one.phrase.is_denied or one.phrase in unasserted for one in values or ())
-                # A constant has no value by which to tell its clause.
-                if values is not None and not (
-                    is_doubted or (unasserted and wording.pattern.sets and not values)
-                ):
+                if not values:  # a constant has only its words by which to tell its clause
+                    is_doubted = any(set(stem(one.head.text).split()) & words for one in unasserted)
+                if values is not None and not is_doubted:
                     yield Match(wording, None, values)
 
     def why_unmatched(self, pattern: Pattern) -> str:

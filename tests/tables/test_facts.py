@@ -57,6 +57,8 @@ def test_a_name_is_surer_than_a_lone_noun_and_a_pattern_than_its_variant():
         ("It is family friendly.", ["yes"]),
         ("It is family-friendly.", ["yes"]),
         ("It is a family-friendly place.", ["yes"]),
+        ("It is family friendly, but it does not serve pizza.", ["yes"]),
+        ("It is family friendly and will open a shop.", ["yes"]),
         ("It is not family friendly.", ["no"]),
         ("It isn't family-friendly.", ["no"]),
         ("It is a non-family-friendly place.", None),
@@ -74,6 +76,23 @@ def test_a_pattern_sets_a_constant(said, expected):
     yes = Pattern("y", "ENT is family friendly", 0, sets=(("family_friendly", "yes"),))
     no = Pattern("n", "ENT is not family friendly", 0, sets=(("family_friendly", "no"),))
     assert described(f"Tin Cup is a pub. {said}", yes, no).infobox.get("family_friendly") == expected
+
+
+@pytest.mark.parametrize(
+    ("adverb", "expected"), [("privately", ["yes"]), ("publicly", ["no"]), ("now", None)]
+)
+def test_a_constant_needs_its_adverb(adverb, expected):
+    yes = Pattern("y", "ENT is privately held", 0, sets=(("private", "yes"),))
+    no = Pattern("n", "ENT is publicly held", 0, sets=(("private", "no"),))
+    assert described(f"Tin Cup is a pub. It is {adverb} held.", yes, no).infobox.get("private") == expected
+
+
+@pytest.mark.parametrize(
+    ("hold", "said"), [({"regex": r"\d{3}-\d{4}"}, "212-555-1234"), ({"values": ("cheap",)}, "not-so-cheap")]
+)
+def test_a_held_slot_takes_no_piece_of_a_hyphened_word(hold, said):
+    held = Pattern("h", "ENT has {kind} prices", 0, (Slot("kind", "other", **hold),))
+    assert described(f"Tin Cup is a pub. It has {said} prices.", held).infobox == {}
 
 
 @pytest.mark.parametrize("hold", [{"values": ("Pizza", "soup")}, {"regex": "pi.*|soup"}])

@@ -59,7 +59,7 @@ def analyse(
         if any(word.aside for word in words):
             clauses += aside_clauses(text, words, is_personal)
             clauses += (one for chunk in chunks if isinstance(chunk, Phrase) for one in _bracketed(chunk))
-        if tokens and tokens[-1].word == "?" and not (words and words[-1].end >= tokens[-1].end):
+        if words and words[-1].text == "?":
             clauses = [replace(clause, status=ASKED) for clause in clauses]
         if tokens and "respectively" in text[tokens[0].start : tokens[-1].end]:
             clauses = paired_off(clauses)

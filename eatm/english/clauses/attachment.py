@@ -96,8 +96,10 @@ def _mark(reader: Reader, phrase: Phrase) -> None:
         phrase.marker = CORE if is_complement else "in"  # "born 4 May 1901"
     if NEGATION in kinds and phrase.marker in ("until", "till"):
         phrase.marker = "in"
-    elif NEGATION in kinds or (kinds == ADVERB and lexicon.MOODS[links[0].text] == DENIED):
+    elif NEGATION in kinds:
         phrase.is_denied = True
+    elif kinds == ADVERB and current and current.key == "be" and phrase.words[0].kind != QUANTITY:
+        phrase.is_denied |= lexicon.MOODS[links[0].text] == DENIED  # "is hardly new"
 
 
 def _adds_to(last: Phrase, phrase: Phrase) -> bool:

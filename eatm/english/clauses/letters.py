@@ -50,7 +50,8 @@ _BY_WORD = {
 def letter(word: str, tag: str, relation: str) -> str:
     if OPENS_VALUE.match(word):
         return OPENER
-    return CAPITAL if word[:1].isupper() else _plain_letter(word.lower(), tag, relation)
+    is_capital = word[:1].isalpha() and not word[0].islower()  # or of a script without cases
+    return CAPITAL if is_capital else _plain_letter(word.lower(), tag, relation)
 
 
 def plain_letter(token: Token) -> str:

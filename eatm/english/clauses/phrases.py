@@ -206,7 +206,7 @@ def _is_inside(word: Word, following: Word, own: list[Word], is_determined: bool
 
 def _divides(last: Word, word: Word, following: Word) -> bool:
     """Whether a new phrase begins with `word`."""
-    if word.token.tag in ("PRP", "PRP$"):
+    if word.token.tag in ("PRP", "PRP$") or (last.kind, word.kind) == (DATE, QUANTITY):
         return True
     if last.kind in _MODIFIERS or last.kind not in NOMINAL:
         return word.kind == DATE and last.kind == ADJECTIVE and following.kind not in NOMINAL

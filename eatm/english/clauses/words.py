@@ -101,16 +101,7 @@ def _spell(
         if letters[index] == OPENER:
             qualifiers[index] = _mark_value(text, tokens, letters, index)
         if letters[index] == HYPHEN:
-            is_inside = 0 < index < len(tokens) - 1
-            is_tight = (
-                is_inside and tokens[index - 1].end == token.start and token.end == tokens[index + 1].start
-            )
-            letters[index] = HYPHEN if is_tight else STOP
-            if is_tight and tokens[index + 1].ner == "I-PERSON" and letters[index - 1] == CAPITAL:
-                is_given = letters[index + 1] not in ENTITY + REST and tokens[index + 1].tag.startswith(
-                    "NN"
-                )  # "Park Jin-hee"
-                letters[index + 1] = CAPITAL if is_given else letters[index + 1]
+            _mark_hyphen(tokens, letters, index)
         elif letters[index] == CAPITAL and (not index or letters[index - 1] in (STOP, COLON, QUOTE, "(")):
             is_name = token.tag.startswith("NNP") or token.ner == "B-NORP" or token.word[1:2].isupper()
             letters[index] = CAPITAL if is_name else plain_letter(token)  # the capital of a sentence
@@ -121,6 +112,17 @@ def _spell(
         is_verb = tokens[at].dep == "ROOT" or (VERB not in spelled and AUXILIARY not in spelled)
         letters[at] = VERB if is_verb else NOUN  # "The larvae feed on"
     return "".join(letters)
+
+
+def _mark_hyphen(tokens: Sequence[Token], letters: list[str], index: int) -> None:
+    """With a space beside it, it is a dash. It joins the small parts of "Park Jin-hee" and "al-Rashid"."""
+    before, hyphen, after = tokens[index - 1], tokens[index], tokens[(index + 1) % len(tokens)]
+    if before.end != hyphen.start or hyphen.end != after.start:
+        letters[index] = STOP
+    elif letters[index - 1] == CAPITAL and after.ner == "I-PERSON" and after.tag.startswith("NN"):
+        letters[index + 1] = ENTITY if letters[index + 1] == ENTITY else CAPITAL
+    elif before.word in ("al", "el") and letters[index + 1] == CAPITAL:
+        letters[index - 1] = CAPITAL
 
 
 def _mark_value(text: str, tokens: Sequence[Token], letters: list[str], first: int) -> str | None:
