@@ -14,6 +14,7 @@ from eatm.errors import EatmWarning
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source, title_of
 from eatm.io.storage import staging, write_json, write_json_lines, write_text
+from eatm.patterns.blanks import is_held
 from eatm.patterns.template import Fact, Pattern, Template
 from eatm.report.html import render_applied
 from eatm.settings import ParsingSettings
@@ -31,7 +32,6 @@ logger = logging.getLogger(__name__)
 
 _DOCUMENTS_BETWEEN_LOGS = 2000
 _IDLE_PATTERNS_EXPLAINED = 20  # the others are only listed
-_ADVICE = "Write ENT for the entity, and see unmatched.jsonl for the text's own wording."
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -114,9 +114,7 @@ def _fact_line(doc: str, fact: Fact) -> str:
     )
 
 
-def _doubts(
-    template: Template, tally: Tally, why_unmatched: Callable[[Pattern], str] = lambda _: ""
-) -> Iterator[str]:
+def _doubts(template: Template, tally: Tally, why_unmatched: Callable[[Pattern], str]) -> Iterator[str]:
     slots = list(all_slots(template))
     if not slots:
         yield "No pattern has a slot, so there are no facts. Type one, such as ENT serves {cuisine}."
@@ -127,8 +125,7 @@ def _doubts(
     for pattern in idle[:_IDLE_PATTERNS_EXPLAINED]:
         place = f" on line {pattern.line}" if pattern.line else ""
         reason = why_unmatched(pattern).rstrip(".")
-        remedy = f"{reason[0].upper()}{reason[1:]}." if reason else _ADVICE
-        yield f"The typed pattern{place} matched nothing: {pattern.text!r}. {remedy}"
+        yield f"The typed pattern{place} matched nothing: {pattern.text!r}. {reason[0].upper()}{reason[1:]}."
     if rest := idle[_IDLE_PATTERNS_EXPLAINED:]:
         listed = (f"{one.text!r} (line {one.line})" if one.line else repr(one.text) for one in rest)
         yield f"These typed patterns also matched nothing: {', '.join(listed)}."
@@ -141,4 +138,4 @@ def _doubts(
 
 def _is_typed(pattern: Pattern) -> bool:
     """Wholly or in part: only an editor gives a pattern constants or holds its slots."""
-    return bool(not pattern.support or pattern.sets or any(one.values or one.regex for one in pattern.slots))
+    return bool(not pattern.support or pattern.sets or any(map(is_held, pattern.slots)))

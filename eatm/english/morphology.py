@@ -1,6 +1,7 @@
 """The forms of English words: what they share, and how one is made from another."""
 
 import re
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 from eatm.english.lexicon import ADVERBS, word_set, word_table
@@ -111,8 +112,14 @@ def agent_nouns(verb: str) -> list[str]:
     return [f"{base}er", f"{base}or", f"{verb}{verb[-1]}er"]
 
 
-def event_nouns(verb: str) -> list[str]:
+@lru_cache(maxsize=2**12)
+def event_nouns(verb: str) -> Sequence[str]:
     """Likewise, for its event."""
     bases = dict.fromkeys([verb, verb.removesuffix("e"), re.sub("sh$", "c", verb), re.sub("ce$", "ct", verb)])
     derived = [base + suffix for suffix in _EVENT_SUFFIXES for base in bases if suffix or base == verb]
     return [EVENT_NOUNS[verb]] if verb in EVENT_NOUNS else derived
+
+
+def attested(spellings: Sequence[str], nouns: Container[str]) -> str | None:
+    """The first that is among a corpus's `nouns`. A lone one is irregular, and certain."""
+    return next((noun for noun in spellings if noun in nouns or len(spellings) == 1), None)

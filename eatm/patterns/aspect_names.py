@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from eatm.english.clauses.letters import MODIFYING
 from eatm.english.lexicon import LIGHT_VERBS, PLACING_VERBS, UNTELLING
-from eatm.english.morphology import event_nouns, gerund, stem
+from eatm.english.morphology import attested, event_nouns, gerund, stem
 from eatm.english.value_grammar import VALUE
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
@@ -93,19 +93,11 @@ def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[
         if (lemma := token.lemma.lower()) in PLACING_VERBS or (lemma, token.tag) == ("find", "VBN"):
             yield "location", "location"
         elif token.pos == "VERB" and lemma not in _UNTELLING_VERBS:
-            derived, otherwise = _nouns_for(lemma)
-            noun = next((one for one in derived if one in nouns), otherwise)
+            noun = attested(event_nouns(lemma), nouns) or gerund(lemma)
             yield noun, noun
         elif token.pos in ("NOUN", "PROPN") and token.dep not in MODIFYING:
             is_telling = lemma not in UNTELLING and not _is_unit(word)
             yield from [(lemma, word if token.word[1:].islower() else token.word)] * is_telling
-
-
-@lru_cache(maxsize=2**12)
-def _nouns_for(verb: str) -> tuple[list[str], str]:
-    """Those that a corpus may have, and the one that is certain."""
-    derived = event_nouns(verb)
-    return derived, derived[0] if len(derived) == 1 else gerund(verb)
 
 
 @lru_cache(maxsize=2**14)

@@ -79,15 +79,14 @@ class Blank:
         """A slot takes values of its type, and values that look like its examples."""
         shown = [kind_of(example) for example in slot.examples]
         kinds = "".join(sorted(set(shown))).replace(NOUN, PLAIN)
-        if slot.type == "other" and not shown:
-            named = _TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")
-            kinds = KINDS_OF_TYPE["other" if slot.values or slot.regex else named]
+        if implied := implied_type(slot):
+            kinds = KINDS_OF_TYPE["other" if is_held(slot) else implied]
         elif slot.type != "other" and not (slot.type == "quantity" and set(kinds) & {QUANTITY, RANK}):
             kinds += KINDS_OF_TYPE[slot.type]
         takes_names = slot.type == "other" and not {NAME, DEMONYM, NOUN}.isdisjoint(shown)
         # A place before a noun is a nationality: "a Dutch painter", but not "a Broadway singer".
         is_national = DEMONYM in kinds and NOUN not in kinds and 2 * shown.count(DEMONYM) >= len(shown)
-        examples = frozenset(() if slot.values or slot.regex else map(str.lower, slot.examples))
+        examples = frozenset(() if is_held(slot) else map(str.lower, slot.examples))
         return cls(number, kinds + _NAMES * takes_names, DEMONYM if is_national else kinds, examples)
 
     def takes(self, phrase: Phrase, is_caseless: bool = False) -> bool:
@@ -107,6 +106,17 @@ class Blank:
     def finds_empty(self, phrase: Phrase) -> bool:
         """ "The role" and "her work" only point at a value, unless the slot's examples say otherwise."""
         return bool(self.examples) and is_pointer(phrase) and phrase.head.text not in self.examples
+
+
+def is_held(slot: Slot) -> bool:
+    return bool(slot.values or slot.regex)
+
+
+def implied_type(slot: Slot) -> str | None:
+    """For a slot with neither a type nor examples, what the end of its name stands for."""
+    if slot.type != "other" or slot.examples:
+        return None
+    return _TYPE_OF_NAME.get((slot.name or "").rpartition("_")[2], "other")
 
 
 def is_pointer(phrase: Phrase) -> bool:

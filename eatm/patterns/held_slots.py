@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from eatm.english.lexicon import UNDOING
-from eatm.patterns.blanks import Value
+from eatm.patterns.blanks import Value, is_held
 from eatm.patterns.template import Slot
 from eatm.text.parse import Token
 
@@ -17,7 +17,7 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
     The editor knows better than the grammar where "fish and chips" or a telephone number ends. The stretch
     must have the value's head, unless the value only modifies a noun.
     """
-    if not (slot.values or slot.regex):
+    if not is_held(slot):
         return [value]
     inside = [at for at, token in enumerate(tokens) if value.start < token.end and token.start < value.end]
     is_modifier = value.head is not value.phrase.head

@@ -12,16 +12,15 @@ from eatm.english.clauses import Analysis
 from eatm.english.clauses.clause import ASSERTED, CORE, ENT, Clause, Word
 from eatm.english.morphology import stem
 from eatm.english.value_grammar import NOUN
-from eatm.patterns.blanks import KINDS_OF_TYPE, Blank, Value
+from eatm.patterns.blanks import KINDS_OF_TYPE, Blank, Value, is_held
 from eatm.patterns.frames import ANYTHING, Element, Filling, Frame, features_of, topic_of
 from eatm.patterns.held_slots import held_values
-from eatm.patterns.notation import check_pattern, read_pieces, readings, slots_in_order
+from eatm.patterns.notation import NAMED_SLOT, check_pattern, read_pieces, readings, slots_in_order
 from eatm.patterns.renaming import with_variants_in_step
 from eatm.patterns.sequences import Line
 from eatm.patterns.template import Pattern, Slot, Template
 
 _MARKERS = lexicon.PREPOSITIONS | {CORE}
-_SLOT = re.compile(r"\{.*?\}")
 _UNREAD = lexicon.ARTICLES | lexicon.POSSESSIVES | {",", "'s"}
 
 
@@ -61,12 +60,14 @@ class Wording:
 
     @cached_property
     def is_held(self) -> bool:
-        return any(slot.values or slot.regex for slot in self.slots)
+        return any(map(is_held, self.slots))
 
     @cached_property
     def adverbs(self) -> set[str]:
         """Those that a constant rests on: "is privately held"."""
-        return set(re.findall(r"\w+ly\b", _SLOT.sub("", self.text).lower())) if self.pattern.sets else set()
+        return (
+            set(re.findall(r"\w+ly\b", NAMED_SLOT.sub("", self.text).lower())) if self.pattern.sets else set()
+        )
 
     @cached_property
     def open_slots(self) -> int:
@@ -212,11 +213,7 @@ def _held(text: str, analysis: Analysis, match: Match) -> Match | None:
         for value in match.values
         for one in held_values(text, analysis.tokens, slots[value.number], value)
     ]
-    needed = (
-        {at for at, slot in enumerate(slots) if slot.values or slot.regex}
-        if match.source.pattern.sets
-        else set()
-    )
+    needed = {at for at, slot in enumerate(slots) if is_held(slot)} if match.source.pattern.sets else set()
     return match._replace(values=values) if values and needed <= {one.number for one in values} else None
 
 

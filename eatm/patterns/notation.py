@@ -13,7 +13,8 @@ from eatm.errors import EatmError
 from eatm.patterns.template import SLOT_TYPES, Slot
 from eatm.text.parse import Token
 
-_SLOT = re.compile(r"\{([^{}]*)\}|(?<!\S)\?(?!\S)")
+NAMED_SLOT = re.compile(r"\{([^{}]*)\}")
+_SLOT = re.compile(rf"{NAMED_SLOT.pattern}|(?<!\S)\?(?!\S)")
 _PIECE = re.compile(rf"{_SLOT.pattern}|'s\b|n't\b|#(?=\d)|\w+?(?=n't)|\w+(?:[-./]\w+|'(?!s\b)\w+)*|,")
 _ENTITY = re.compile(r"^(?:he|she|it|they|ent)\b|^(?P<owned>his|her|its|their)\b", re.IGNORECASE)
 _NUMBER_SIGNS = ("number", "no")

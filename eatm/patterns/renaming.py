@@ -1,15 +1,12 @@
 """Keeping a pattern's variants in step with its slots, which an editor may rename without a look at them."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
 from eatm.errors import EatmWarning
-from eatm.patterns.notation import slot_names
+from eatm.patterns.notation import NAMED_SLOT, slot_names
 from eatm.patterns.template import Pattern
-
-_NAMED_SLOT = re.compile(r"\{([^{}]*)\}")
 
 
 def with_variants_in_step(pattern: Pattern, places: Sequence[str] = ()) -> Pattern:
@@ -41,7 +38,7 @@ def variants_in_step(pattern: Pattern) -> list[str | None]:
     mentioned = list(dict.fromkeys(name for names in own for name in names if name))
     present = _present_names(mentioned, slot_names(pattern.text), is_learned=pattern.support > 0)
     return [
-        _NAMED_SLOT.sub(lambda slot: f"{{{present[slot[1].strip()]}}}", variant)
+        NAMED_SLOT.sub(lambda slot: f"{{{present[slot[1].strip()]}}}", variant)
         if all(name in present for name in names)
         else None
         for variant, names in zip(pattern.variants, own, strict=True)

@@ -6,20 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eatm.errors import EatmError
-from eatm.patterns.notation import check_pattern, slot_names
+from eatm.patterns.blanks import implied_type
+from eatm.patterns.notation import NAMED_SLOT, check_pattern, slot_names
 from eatm.patterns.renaming import with_variants_in_step
 from eatm.patterns.template import Pattern, Slot, Template, merge_namesakes
 from eatm.patterns.yaml_nodes import Fields, Value, items_of, line_of, texts_of
 
 _PATTERN_KEYS = ("id", "text", "support", "slots", "sets", "variants")
 _SLOT_KEYS = ("name", "type", "examples", "values", "regex", "rare")
-_NAMED_SLOT = re.compile(r"\{[^{}]*\}")
 _NO_BREAK_SPACE = re.compile(r"\xa0(?![^{}]*\})")  # as pasted from a page, but not within a slot's name
 _POSIX_CLASS = re.compile(r"\[:(?:alpha|alnum|digit|lower|upper|space|punct):\]")
-# The endings of a name that stand for a type, where the slot has none.
-_TYPE_IN_NAME = re.compile(
-    r"(?:^|_)(?:(date|year)|(number|count|amount|quantity)|(place|location|country|city|town|nationality))$"
-)
 
 
 def pattern_fields(entry: Value) -> Fields:
@@ -62,14 +58,13 @@ def shadowed(template: Template) -> Iterator[tuple[Pattern, str]]:
 
 
 def _wording(text: str) -> str:
-    return " ".join(_NAMED_SLOT.sub("?", text).casefold().split()).rstrip(". ")
+    return " ".join(NAMED_SLOT.sub("?", text).casefold().split()).rstrip(". ")
 
 
 def _takes(slot: Slot) -> tuple[object, ...]:
     """All that decides which values a slot takes."""
-    implied = _TYPE_IN_NAME.search(slot.name or "") if slot.type == "other" and not slot.examples else None
     values = frozenset(value.casefold() for value in slot.values)
-    return slot.type, implied and implied.lastindex, frozenset(slot.examples), values, slot.regex
+    return slot.type, implied_type(slot), frozenset(slot.examples), values, slot.regex
 
 
 def _clause(place: Value, what: str) -> str:

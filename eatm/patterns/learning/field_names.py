@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from eatm.english.clauses.clause import CORE, Clause
 from eatm.english.lexicon import PLACING_VERBS, PREPOSITIONS, UNTELLING
-from eatm.english.morphology import DIMENSIONS, agent_nouns, event_nouns, participle, stem, third_person
+from eatm.english.morphology import (
+    DIMENSIONS,
+    agent_nouns,
+    attested,
+    event_nouns,
+    participle,
+    stem,
+    third_person,
+)
 from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, DIRECTION, NAME, NOUN, QUANTITY, RANK
 from eatm.patterns.learning.clause_trees import BEFORE, KIND, ClauseTree, Node, in_plural
 from eatm.patterns.learning.coherence import DEFINITE, definiteness
@@ -106,7 +114,9 @@ class Namer:
         core = _core(tree)
         noun, verb = above or (_words(core, tree) if core else ""), _verb(tree) * (clause.lemma != "be")
         if slot.kind == DATE:
-            event = noun or (verb and self._derived(event_nouns(clause.lemma), _participle(clause)))
+            event = noun or (
+                verb and (attested(event_nouns(clause.lemma), self._nouns) or _participle(clause))
+            )
             return f"{event or (self._shared_noun(core) if core else '')} {_BOUNDS.get(marker, marker)} date"
         is_ranked = core and any(one.kind == RANK for one in tree.nodes if one.parent is core)
         if is_ranked and slot.is_place and marker == "in":
@@ -116,7 +126,7 @@ class Namer:
         if clause.lemma in self._being and not above and not slot.predicate.subject and is_indefinite:
             return self._of_setting(slot, core, noun, is_placed=bool(verb))
         if marker == "by" and clause.is_passive and not noun:
-            return self._derived(agent_nouns(clause.lemma), f"{verb} by")
+            return attested(agent_nouns(clause.lemma), self._nouns) or f"{verb} by"
         if marker in ("in", "at") and clause.lemma in ("bear", "die") and not noun and slot.kind != QUANTITY:
             return f"{event_nouns(clause.lemma)[0]} place"
         is_named = noun and marker in ("from", "at") and definiteness(slot) >= DEFINITE
@@ -134,10 +144,6 @@ class Namer:
         if not noun and (is_placed or marker == "on") and not self._is_about_people:
             return f"located {marker}"
         return f"{noun or (self._shared_noun(core) if core else '') or self._whole} {marker}"
-
-    def _derived(self, nouns: Sequence[str], otherwise: str) -> str:
-        """The first that the corpus has. A lone one is irregular, and certain."""
-        return next((noun for noun in nouns if noun in self._nouns or len(nouns) == 1), otherwise)
 
     def _shared_noun(self, slot: Node) -> str:
         """As "university" is of "Yale University", "University of Tartu" and "the university Tin Hall"."""

@@ -1,8 +1,8 @@
 """Writing a subtree as a pattern, in the words of the clauses that hold it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from statistics import mode
 
 from eatm.english.clauses.clause import CORE, ENT, WITHIN
 from eatm.english.morphology import participle, past_tense, third_person
@@ -22,8 +22,7 @@ def write_out(subtree: Recurring) -> tuple[str, list[Node]]:
     closest = sorted(
         in_plural(subtree.trees), key=lambda tree: (tree.is_cut, not is_whole_in(tree, subtree))
     )[:_VOTERS]
-    votes = Counter(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
-    pieces = max(votes, key=votes.__getitem__)
+    pieces = mode(tuple(_pieces(tree, subtree, tree.root)) for tree in closest)
     rest = " ".join("{}" if isinstance(piece, Node) else piece for piece in pieces).replace(" ,", ",")
     slots = [one for one in pieces if isinstance(one, Node)]
     return _AN.sub("an ", f"{_subject_and_verb(subtree)} {rest}"), slots
@@ -33,10 +32,9 @@ def _subject_and_verb(subtree: Recurring) -> str:
     """As the finite clauses have them. Failing those, what has a date is in the past."""
     finite = [tree for tree in subtree.trees if tree.clause.is_finite and not tree.clause.has_either_voice]
     is_dated = any(node.kind == DATE or node.marker == "by" for tree in subtree.trees for node in tree.nodes)
-    votes = Counter(
+    return mode(
         f"{_subject(tree)} {_verb(tree, bool(finite), is_dated)}" for tree in (finite or subtree.trees)[:200]
     )
-    return max(votes, key=votes.__getitem__)
 
 
 def _subject(tree: ClauseTree) -> str:
