@@ -12,6 +12,7 @@ from eatm.patterns.labelled import LabelledDocument, LabelledSentence
 
 _DOCUMENTS_READ = 1000
 _UNTELLING_VERBS = LIGHT_VERBS | {"base"}
+_ENGLISH_VERBS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})  # other languages have other tags
 _OPENING, _REST = "overview", "miscellaneous"
 _MORE = "other details", "further details"
 _MOSTLY = 0.6  # of an aspect's sentences
@@ -93,7 +94,11 @@ def _suggestions(sentence: LabelledSentence, nouns: Container[str]) -> Iterator[
         if (lemma := token.lemma.lower()) in PLACING_VERBS or (lemma, token.tag) == ("find", "VBN"):
             yield "location", "location"
         elif token.pos == "VERB" and lemma not in _UNTELLING_VERBS:
-            noun = attested(event_nouns(lemma), nouns) or gerund(lemma)
+            noun = (
+                (attested(event_nouns(lemma), nouns) or gerund(lemma))
+                if token.tag in _ENGLISH_VERBS
+                else lemma
+            )
             yield noun, noun
         elif token.pos in ("NOUN", "PROPN") and token.dep not in MODIFYING:
             is_telling = lemma not in UNTELLING and not _is_unit(word)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from eatm.patterns.aspect_names import name_aspects
+from eatm.text.parse import pack
 
 
 def names(documents, count):
@@ -45,3 +46,12 @@ def test_without_documents():
 def test_a_verb_goes_by_its_noun_and_a_modifier_names_nothing(label):
     text = ["It is a song.", "It was written by her.", "It won a gold medal."]
     assert names(label(text, text, text), 3)[1:] == ["writing", "medal"]
+
+
+def test_a_verb_of_another_language_gets_no_english_ending(label):
+    (document,) = label(["It is a song.", "It was written by her."])
+    first, second = document.parsed.sentences()
+    german = {"lemma": "schreiben", "tag": "VVPP"}
+    tokens = tuple(one._replace(**german) if one.word == "written" else one for one in second.tokens)
+    parsed = replace(document.parsed, packed=pack([first, second._replace(tokens=tokens)]))
+    assert names([replace(document, parsed=parsed)] * 3, 2)[1] == "schreiben"
