@@ -8,12 +8,14 @@ NAME, PERIOD, DEMONYM, NOUN, ADJECTIVE = "N", "T", "G", "n", "j"
 NOMINAL = ENTITY + DATE + QUANTITY + RANK + DIRECTION + NAME + PERIOD + DEMONYM + NOUN + ADJECTIVE
 
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+MONTHS = _MONTHS.split("|")
 _QUALIFIERS = (
     r"about|approximately|approx\.?|around|roughly|nearly|almost|just over|just under|over|under|some|circa"
     r"|ca?\.|an estimated|more than|less than|fewer than|up to|at least|at most|close to|~"
 )
 _NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"""
+NUMBER_WORDS = _NUMBER_WORDS.split()
 _UNITS = r"""
     (?:kilo|centi|milli|micro|nano)?(?:met(?:re|er)|gram(?:me)?|lit(?:re|er)|watt)s?
     (?:kilo|mega|giga|tera)(?:watt|byte|hertz|tonne)s? km/h m/s [kcmµn]?m[²³23]? [km]?g m?l mi ft yd
@@ -42,10 +44,10 @@ _DATE = rf"""
   | {_STAGE}{_YEAR}(?:'?s|[-–—/](?:{_YEAR}|\d\d?(?!\d|\s{_MONTH})))?(?![-–]\d{{3}})"""
 _FRACTION = r"(?:\s?[½¼¾⅓⅔⅛]|\s\d[/⁄]\d)"
 _SPACED = r"\d{1,3}(?:[^\S\n]\d{3})+(?![\w,.]?\d)"  # "32 500"
-_FIGURES = rf"(?:[-−](?=\d))?(?:{_SPACED}|\d+(?:[.,:]\d+)*{_FRACTION}?|[½¼¾])"
-_SPELLED = rf"(?:{'|'.join(_NUMBER_WORDS.split())})\b"
+FIGURES = rf"(?:[-−](?=\d))?(?:{_SPACED}|\d+(?:[.,:]\d+)*{_FRACTION}?|[½¼¾])"
+_SPELLED = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
 _SCALE = r"(?:\s(?:hundred|thousand|[mb]illion|trillion|dozen|crore|lakh)\b|bn\b)*"
-_NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{_FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}\+?"
+_NUMBER = rf"(?:(?:US|[ACS]|HK|NZ)?[$£€¥₹]\s?)?(?:{FIGURES}|{_SPELLED}(?:-{_SPELLED})?){_SCALE}\+?"
 _UNIT = (
     rf"(?:[-\s]?(?:(?:square|cubic|sq\.?|nautical|metric|long|short)\s)?(?:{'|'.join(_UNITS.split())})(?!\w))"
 )
