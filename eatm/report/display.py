@@ -6,11 +6,17 @@ _CONTROLS = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029"
 _REORDERING = r"\u202a-\u202e\u2066-\u2069"
 _SURROGATES = r"\ud800-\udfff"
 _UNPRINTABLE = re.compile(f"[{_CONTROLS}{_REORDERING}{_SURROGATES}]")
+_SPACING = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 
 
 def printable(text: str) -> str:
     """Spell out, as Python escapes, what could steer a terminal or reorder a line. Newlines stay."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def page_text(text: str) -> str:
+    """Like `printable`, but any line break is a newline and a tab is a space."""
+    return text if text.isprintable() else printable(_SPACING.sub("\n", text).replace("\t", " "))
 
 
 def counted(count: int, noun: str) -> str:

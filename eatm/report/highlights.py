@@ -73,7 +73,7 @@ def fact_spans(text: str, facts: Iterable[Fact]) -> Iterator[FactSpan]:
     """Each stretch of `text` with the facts that cover it, which may overlap or run past its end."""
     opening, edges = defaultdict(list), {0, len(text)}
     for fact in facts:
-        past = _end(text, fact)
+        past = fact_end(text, fact)
         opening[fact.start].append((fact, past))
         edges.update((fact.start, past))
     covering: list[tuple[Fact, int]] = []
@@ -82,7 +82,7 @@ def fact_spans(text: str, facts: Iterable[Fact]) -> Iterator[FactSpan]:
         yield FactSpan(text[start:end], [fact for fact, _ in covering])
 
 
-def _end(text: str, fact: Fact) -> int:
+def fact_end(text: str, fact: Fact) -> int:
     """A constant is not in the text, so it covers the first of the words that imply it."""
     if fact.type != CONSTANT:
         return fact.start + len(fact.value)

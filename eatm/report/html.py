@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -16,9 +17,12 @@ from eatm.patterns.labelled import LabelledSentence
 from eatm.patterns.renaming import variants_in_step
 from eatm.patterns.template import CONSTANT, Fact, Pattern, Template
 from eatm.report import highlights, trace_plots
-from eatm.report.display import counted, percent, printable
+from eatm.report.display import counted, page_text, percent
+from eatm.report.sheet import MAX_CHARACTERS, applied_sheet, filled_sheet
+from eatm.tables.filling.filled import FilledTable
 from eatm.tables.table_fields import rarity_of_fields
 from eatm.tables.tally import MAX_INFOBOXES, AppliedRun
+from eatm.text.collector import collector_paused
 
 if TYPE_CHECKING:
     from eatm.run import LearnedRun, Metric
@@ -27,12 +31,10 @@ if TYPE_CHECKING:
 # What a page holds at most, so that it stays quick whatever the input. It says what it leaves out.
 MAX_DOCUMENTS = 500
 MAX_SENTENCES = 60  # of a document
-MAX_CHARACTERS = 5000  # of the text beside an infobox
 MAX_PATTERNS = 300  # of an aspect
 MAX_NOTEBOOK_PATTERNS = 25  # of an aspect
 
 _COLOURS = 10  # classes in template.css
-_SPACING = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 _SPECIAL = re.compile("[&<>\"']")
 
 Item = TypeVar("Item")
@@ -66,8 +68,28 @@ def render_applied(run: AppliedRun) -> str:
         infoboxes=run.infoboxes[:MAX_INFOBOXES],
         max_characters=MAX_CHARACTERS,
         rare=rare,
+        sheet=applied_sheet(run, rare),
         common_shares={field: share for field, share in shares.items() if field not in rare},
         rare_shares={field: share for field, share in shares.items() if field in rare and share},
+    )
+
+
+@collector_paused()
+def render_filled(table: FilledTable) -> str:
+    """report.html for `fill`."""
+    rows = table.rows
+    filled = [{fact.slot for fact in row.facts} for row in rows]
+    filled_counts = Counter(name for names in filled for name in names)
+    counts = Counter(name for row, names in zip(rows, filled, strict=True) for name in names.union(row.given))
+    shares = {column.name: counts[column.name] / (len(rows) or 1) for column in table.columns}
+    return _render(
+        "filled.html",
+        Template(()),
+        run=table,
+        sheet=filled_sheet(table, shares),
+        shares=shares,
+        filled_counts=filled_counts,
+        flag_counts=Counter(name for row in rows for name in row.flags),
     )
 
 
@@ -119,9 +141,7 @@ def _environment() -> Environment:
 
 def _as_text(value: object) -> object:
     """Autoescaping deals with markup, and this with control characters."""
-    if not isinstance(value, str) or value.isprintable() or isinstance(value, Markup):
-        return value
-    return printable(_SPACING.sub("\n", value).replace("\t", " "))
+    return page_text(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 def _by_role(sentence: LabelledSentence) -> Markup:

@@ -8,6 +8,7 @@ from eatm.io.document import Document
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.template import Aspect, Fact, Pattern, Slot, Template
 from eatm.run import LearnedRun
+from eatm.tables.filling.filled import ColumnQuality, FilledRow, FilledTable, FilledValue
 from eatm.tables.tally import AppliedRun, Infobox
 from eatm.text.parse import ParsedDocument, Sentence, Token, pack
 
@@ -91,3 +92,59 @@ def everywhere(text):
         learned(documents=[labelled(text, text)], metrics={text: text}, objective=text, **shared),
         applied(infoboxes=[box], unmatched=[(text, 2)], slot_counts={text: 1}, **shared),
     )
+
+
+def value(text, column, words, **changes):
+    """The words where they first stand in the text, whose sentences end in a full stop and a space."""
+    start = text.index(words)
+    sentence = next(one for one in re.finditer(r"(?s)\S.*?(\.(?= )|$)", text) if one.end() > start)
+    return replace(
+        FilledValue(0, column, words, start, 0.87, words, sentence[0], sentence.start()), **changes
+    )
+
+
+def row(title, text, given=None, flags=None, record=None, **words):
+    """`words` are filled in, or traced if their column is given."""
+    given, found = given or {}, [value(text, column, own) for column, own in words.items()]
+    document = Document(text, title=title, record={"name": title, "about": text, **(record or {})})
+    traced, facts = ([one for one in found if (one.slot in given) == is_given] for is_given in (True, False))
+    return FilledRow(document, given, traced, facts, flags or {}, is_example=bool(given))
+
+
+def filled(**changes):
+    tern = row("Tern Head", "Tern Head is 90 ft tall. It went dark.", height="90 ft")
+    rows = [
+        row(
+            "Gull Light",
+            "Gull Light is 31 m tall. Ivo Tern built it on 3 May 1871.",
+            {"builder": ["Ivo Tern"], "built": ["1781"]},
+            {"built": "The text says 3 May 1871."},
+            {"coast": "north"},
+            builder="Ivo Tern",
+            height="31 m",
+        ),
+        row(
+            "Skua Point",
+            "Skua Point 🕯 is 105 m tall. 🕯 Zoë Marsh built it in April 1902.",
+            record={"coast": "west"},
+            builder="Zoë Marsh",
+            built="April 1902",
+            height="105 m",
+        ),
+        replace(tern, facts=[*tern.facts, value(tern.document.text, "state", "went dark", value="closed")]),
+        row("Auk Rock", "Ada Skua built it on 9 January 1902.", builder="Ada Skua", built="9 January 1902"),
+    ]
+    columns = [
+        ColumnQuality("builder", "examples", 40, 0.92, 0.8),
+        ColumnQuality("built", "examples", 2),
+        ColumnQuality("height", "name", 0),
+        ColumnQuality("state", "labels", 30, 0.75, 0.6),
+    ]
+    return replace(FilledTable("lighthouses", columns, rows, 0.4), **changes)
+
+
+def filled_everywhere(text):
+    fact = FilledValue(text, text, text, len(text), 0.5, text, text * 2, 0)
+    document = Document(text * 2, id=text, record={f"{text}!": f"{text}!"})
+    one = FilledRow(document, {text: [f"{text}?"]}, [fact], [fact], {text: text})
+    return FilledTable(text, [ColumnQuality(text, text, 1)], [one], 0.5, [text])

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from eatm.patterns.template import Aspect, Pattern, Slot, Template
-from eatm.report.html import render_applied, render_run, render_template
+from eatm.report.html import render_applied, render_filled, render_run, render_template
 from tests.report import runs
 
 
@@ -100,7 +100,7 @@ def test_infoboxes_are_searched_past_the_fold_with_names_first(show):
     page = show(render_applied(runs.applied(infoboxes=boxes, documents=31)))
     first = visible(page, "h3")
     assert first == [f"Tower {n}" for n in range(20)]
-    assert search(page, "skua") == "31 documents"
+    assert search(page, "skua") == "31 rows, 31 documents"
     assert visible(page, "h3")[:2] == ["Skua Point", "Tower 0"]
     assert search(page, "setting") == "Nothing matches."  # which all of them lack
     assert search(page, "nobody") == "1 unmatched sentence"
@@ -121,10 +121,13 @@ def test_a_fact_stands_in_the_infobox_and_in_the_text(show):
 def all_pages(text):
     learned, applied = runs.everywhere(text)
     fragment = '<!doctype html><meta charset="utf-8">' + render_template(learned.template)
-    return {"learned": render_run(learned), "applied": render_applied(applied), "notebook": fragment}
+    pages = {"learned": render_run(learned), "applied": render_applied(applied), "notebook": fragment}
+    return pages | {"filled": render_filled(runs.filled_everywhere(text))}
 
 
-@pytest.mark.parametrize(("kind", "scripts"), [("learned", 1), ("applied", 1), ("notebook", 0)])
+@pytest.mark.parametrize(
+    ("kind", "scripts"), [("learned", 1), ("applied", 2), ("filled", 2), ("notebook", 0)]
+)
 def test_hostile_text_stays_text(show, kind, scripts):
     page = show(all_pages(runs.HOSTILE)[kind])
     if scripts:
@@ -137,7 +140,7 @@ def test_hostile_text_stays_text(show, kind, scripts):
     assert not set(page.content()) & set("\x1b\x9b\u202e\u2066")
 
 
-@pytest.mark.parametrize("kind", ["learned", "applied", "notebook"])
+@pytest.mark.parametrize("kind", ["learned", "applied", "filled", "notebook"])
 def test_nothing_overflows_a_narrow_screen(show, kind):
     page = show(all_pages("w" * 120)[kind], width=320)
     assert page.evaluate("document.documentElement.scrollWidth") == 320

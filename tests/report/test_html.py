@@ -97,7 +97,8 @@ def test_empty_runs_render():
 
 
 def test_no_page_names_anything_outside_itself():
-    for page in html.render_run(runs.learned()), html.render_applied(runs.applied()):
+    learned, applied = html.render_run(runs.learned()), html.render_applied(runs.applied())
+    for page in learned, applied, html.render_filled(runs.filled()):
         assert not re.search(r"https?:|url\(|@import| src=", page)
         assert "default-src 'none'" in page
 

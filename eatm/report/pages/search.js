@@ -118,7 +118,7 @@ box.addEventListener("input", () => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === box) return;
+  if (event.key !== "/" || event.target.matches("input[type=search]")) return;
   event.preventDefault();
   box.focus();
 });
