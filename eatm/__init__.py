@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from eatm.errors import EatmError, EatmWarning
     from eatm.estimators.aspect_model import AspectModel
     from eatm.estimators.summarizer import Summarizer
+    from eatm.estimators.table_filler import TableFiller
     from eatm.estimators.template_learner import TemplateLearner
     from eatm.experiments.comparison.comparing import compare
     from eatm.experiments.evaluation.template_tasks import evaluate_template
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from eatm.settings import (
         ColumnSettings,
         FetchSettings,
+        FillSettings,
         InferenceSettings,
         ModelSettings,
         ParserSettings,
@@ -38,6 +40,7 @@ __all__ = [
     "EatmError",
     "EatmWarning",
     "FetchSettings",
+    "FillSettings",
     "InferenceSettings",
     "ModelSettings",
     "ParserSettings",
@@ -45,6 +48,7 @@ __all__ = [
     "Settings",
     "Summarizer",
     "SummarySettings",
+    "TableFiller",
     "Template",
     "TemplateLearner",
     "compare",
@@ -61,6 +65,7 @@ _HOMES = {
     "errors": ("EatmError", "EatmWarning"),
     "estimators.aspect_model": ("AspectModel",),
     "estimators.summarizer": ("Summarizer",),
+    "estimators.table_filler": ("TableFiller",),
     "estimators.template_learner": ("TemplateLearner",),
     "experiments.comparison.comparing": ("compare",),
     "experiments.evaluation.template_tasks": ("evaluate_template",),

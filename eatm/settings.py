@@ -377,6 +377,34 @@ class LengthSettings:
             require_integer(given[0], getattr(self, given[0]), 1)
 
 
+@dataclass(kw_only=True)
+class FillSettings(ParsingSettings):
+    """Which columns to fill, and how.
+
+    `reader` is a pretrained model that answers questions: its name on the Hugging Face hub, a folder, `none`,
+    or `auto` for a small one wherever the extra eatm[semantic] is installed. `device` is the reader's.
+    """
+
+    fields: list[str] = field(default_factory=list)
+    min_confidence: float = 0.35
+    reader: str = "auto"
+    device: str = "auto"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_texts("fields", self.fields)
+        self.fields = [name.strip() for name in self.fields]
+        _require_positive("min_confidence", self.min_confidence, 1)
+        if not isinstance(self.reader, str | os.PathLike) or not self.reader:
+            raise EatmError(
+                f"reader={self.reader} is not known. Give auto, none, a model's name or a folder."
+            )
+        self.reader = os.fspath(self.reader)
+        _require_device(self.device)
+        require_integer("seed", self.seed, 0, 2**32 - 1)
+
+
 _LONGEST_TIMEOUT = 3600
 
 

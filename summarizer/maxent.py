@@ -44,18 +44,21 @@ def fit_maxent(
     *,
     device: str = "cpu",
     start: tuple[np.ndarray, float] | None = None,
+    offset: np.ndarray | None = None,
     tolerance: float = 1e-6,
 ) -> tuple[np.ndarray, float]:
     """Maximise Σ importance · log p(label | x) − Σ λ² / (2 · variance), and return λ and the bias.
 
     `indicators` is [sentences, features], and `labels` and `importance` are [sentences]. The bias has
     no prior, and with an infinite `variance` nothing has. The search ends when no expectation is
-    further than `tolerance` from its constraint.
+    further than `tolerance` from its constraint. `offset` [sentences] is added to the log odds, and so
+    stands for what is known before the fit.
     """
     total = importance.sum()
     matrix, transposed = _to_torch(indicators, device), _to_torch(indicators.T.tocsr(), device)
     target = torch.tensor(labels, dtype=torch.float64, device=device)
     share = torch.tensor(importance / total, dtype=torch.float64, device=device)
+    known = 0.0 if offset is None else torch.tensor(offset, dtype=torch.float64, device=device)
     precision = 1 / (variance * total)
     # Centred indicators no longer pull against the bias, which saves most of the iterations.
     mean = transposed @ share
@@ -68,7 +71,7 @@ def fit_maxent(
     def loss_and_gradient() -> torch.Tensor:
         # Autograd would transpose the sparse matrix anew in every step. The gradient is simply the
         # model's expectation of each indicator less the empirical one.
-        odds = layer(matrix) - mean @ layer.weight
+        odds = layer(matrix) - mean @ layer.weight + known
         excess = share * (torch.sigmoid(odds) - target)
         layer.bias.grad = excess.sum()
         layer.weight.grad = transposed @ excess - mean * excess.sum() + precision * layer.weight

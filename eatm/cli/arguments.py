@@ -13,9 +13,11 @@ from eatm.io.storage import existing_path
 
 _TEXT_KEYS = re.compile(
     r"input|out|template|summarizer|cache_dir|parser\.model|columns\.\w+|category|api|contact|title|judgements"
-    r"|credit|test_split|baseline"
+    r"|credit|test_split|baseline|filler|reader"
 )
 _LIST_KEYS = ("rows", "columns", "metrics")
+# Columns' names as they are typed: no quotation opens one, and there is one list at most.
+_NAMES = re.compile(r"""(?!(?:.*[\[,])?\s*['"]|.*\],\[)(?:\[(.*)\]|(.*))""", re.DOTALL)
 _ALREADY_QUOTED = re.compile(r"""('[^']*'|"[^"]*")(,('[^']*'|"[^"]*"))*""")
 _ESCAPED_INTERPOLATION = r"\${"
 _FUNCTION = re.compile(r"(?:choice|glob)\((.*)\)")
@@ -65,6 +67,9 @@ def _rewritten(override: str, multirun: bool) -> str:
     key, _, value = override.partition("=")
     if key in ("input", "out", "template") and not value:
         raise EatmError(f"{key}= is empty. Give a path, or leave the key out.")
+    if key == "fields" and (names := _NAMES.fullmatch(value)):
+        listed = (name.strip() for name in (names[1] or names[2] or "").split(",") if name.strip())
+        return f"fields=[{','.join(quoted(name.replace('${', _ESCAPED_INTERPOLATION)) for name in listed)}]"
     if key in _LIST_KEYS and re.fullmatch(r"[\w., ]*", value) and value != "null":
         return f"{key}=[{value}]"
     if not _TEXT_KEYS.fullmatch(key) or value in ("", "null"):

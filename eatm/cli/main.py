@@ -16,6 +16,7 @@ from eatm.cli.messages import exit_if_explained, route_messages
 COMMANDS = {
     "learn": "learn a summary template from descriptions of one category",
     "apply": "turn new descriptions into a table of facts with a template",
+    "fill": "fill your own columns from example rows, or from their names",
     "prepare": "parse a corpus once; its out then serves as input anywhere",
     "summarize": "pick an article's key sentences",
     "train-summarizer": "train the MaxEnt summarizer on your own summaries",

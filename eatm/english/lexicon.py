@@ -62,6 +62,14 @@ LIGHT_VERBS = word_set(
 )
 UNTELLING = word_set("year time day month number part one way thing type kind lot end age today other")
 
+# What a column holds whose heading ends in one of these.
+TYPES_OF_HEADINGS = word_table("""
+    date: date year day when born died founded opened released,
+    quantity: number count amount quantity total length height width depth size weight elevation distance
+        speed duration age capacity population price cost rating,
+    place: place where location country region state city town address,
+    organisation: organisation organization company institution, nationality: nationality citizenship""")
+
 # Verbs of like meaning. They only make it likelier that two slots are one field: counts may still say no.
 NEAR_SYNONYMS = word_table("""
     found: found establish form start, consist: consist comprise compose, contain: contain include feature,

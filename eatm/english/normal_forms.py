@@ -44,15 +44,24 @@ _SYMBOLS = word_table("""
     s: second, min: minute, h: hour, day: day, week: week, month: month, year: year,
     $: dollar, €: euro, kW: kilowatt, MW: megawatt, hp: horsepower, kn: knot, star: star""")
 # Each unit in the first of its kind.
-_SIZES = {
-    "m": {"m": 1, "km": 1000, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "in": 0.0254, "yd": 0.9144, "mi": 1609.344},
+_SIZES: dict[str, dict[str, float]] = {
+    "m": {
+        "m": 1,
+        "km": 1000,
+        "cm": 0.01,
+        "mm": 0.001,
+        "ft": 0.3048,
+        "in": 0.0254,
+        "yd": 0.9144,
+        "mi": 1609.344,
+    },
     "m²": {"m²": 1, "km²": 1e6, "ft²": 0.09290304, "mi²": 2589988.11, "ha": 1e4, "acre": 4046.8564},
     "kg": {"kg": 1, "g": 0.001, "t": 1000, "lb": 0.45359237, "oz": 0.028349523},
     "s": {"s": 1, "min": 60, "h": 3600, "day": 86400},
     "km/h": {"km/h": 1, "mph": 1.609344, "kn": 1.852, "m/s": 3.6},
     "kW": {"kW": 1, "MW": 1000, "hp": 0.7457},
 }
-_KINDS = {unit: (kind, size) for kind, sizes in _SIZES.items() for unit, size in sizes.items()}
+UNIT_SIZES = {unit: (kind, size) for kind, sizes in _SIZES.items() for unit, size in sizes.items()}
 _FEET_AND_INCHES = re.compile(r"(\d+)\s?(?:ft|f(?:ee|oo)t),?\s(?:and\s)?(\d+)\s?(?:in|inch(?:es)?)\.?")
 _LEAST_AGREEMENT = 0.02  # however round the figures, a conversion is no further off than this
 
@@ -68,7 +77,9 @@ class Amount(NamedTuple):
         """A bare number equals that number of any unit."""
         if self.unit == other.unit or None in (self.unit, other.unit):
             return self.number == other.number
-        (kind, size), (other_kind, other_size) = (_KINDS.get(one.unit or "", (one.unit, 1)) for one in (self, other))
+        (kind, size), (other_kind, other_size) = (
+            UNIT_SIZES.get(one.unit or "", (one.unit, 1)) for one in (self, other)
+        )
         gap = abs(self.number * size - other.number * other_size)
         rounding = max(self.step * size, other.step * other_size) / 2
         return kind == other_kind and gap <= min(rounding, _LEAST_AGREEMENT * abs(self.number * size))
@@ -113,12 +124,12 @@ def amount_of(text: str) -> Amount | None:
     text = _unqualified(text, QUANTITY)
     if height := _FEET_AND_INCHES.fullmatch(text):
         return Amount(12 * int(height[1]) + int(height[2]), "in")
-    match = _AMOUNT.fullmatch(text) if len(text) < 60 and VALUE.fullmatch(text) else None
+    match = _AMOUNT.fullmatch(text) if len(text) < 60 and _is_quantity(text) else None
     number = match and (_figures(match["figures"]) if match["figures"] else _spelled(match["words"]))
-    if not match or number is None or possible_dates(text) not in ((), (text,)):
+    if not match or number is None:
         return None
     unit = _symbol(match["unit"])
-    if unit and (unit.replace(".", "") in ("am", "pm", "s'") or set(unit.split()) & _SPELLED.keys()):
+    if unit and (unit.replace(".", "") in ("am", "pm") or set(unit.split()) & _SPELLED.keys()):
         return None
     for scale in match["scales"].lower().split():
         number *= _SCALES[scale]
@@ -130,12 +141,21 @@ def amount_of(text: str) -> Amount | None:
     return Amount(int(number) if number == int(number) else float(number), unit, step)
 
 
+def _is_quantity(text: str) -> bool:
+    """A year may be a count as well."""
+    return bool((match := VALUE.fullmatch(text)) and (match[QUANTITY] or text.isdigit()))
+
+
 def _figures(text: str) -> Decimal | None:
     match = _PLAIN_FIGURES.fullmatch(text.replace("−", "-"))
     if not match:
         return None
     whole = Decimal(re.sub(r"[,\s]", "", match["whole"] or "0"))
-    part = unicodedata.numeric(match["glyph"]) if match["glyph"] else int(match["above"] or 0) / int(match["below"] or 1)
+    part = (
+        unicodedata.numeric(match["glyph"])
+        if match["glyph"]
+        else int(match["above"] or 0) / int(match["below"] or 1)
+    )
     return whole + Decimal(f"{part:.4g}").copy_sign(whole)
 
 
@@ -148,4 +168,7 @@ def _symbol(unit: str) -> str | None:
     unit = re.sub(r"(?i)per cent", "%", unit.strip(" ."))
     if square := re.fullmatch(r"(?i)(?:square|sq\.?)\s(\w+)|([a-z]+)[2²]", unit):
         return f"{_symbol(square[1] or square[2])}²"
-    return _SYMBOLS.get(unit.lower().removesuffix("s"), unit.lower() if unit.lower() in _KINDS else unit) or None
+    return (
+        _SYMBOLS.get(unit.lower().removesuffix("s"), unit.lower() if unit.lower() in UNIT_SIZES else unit)
+        or None
+    )

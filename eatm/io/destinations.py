@@ -9,6 +9,7 @@ from eatm.errors import EatmError
 from eatm.io.storage import existing_path, require_writable_folder
 
 MODEL_MANIFEST, MODEL_PARAMETERS = "model/model.json", "model/parameters.safetensors"
+FILLER_MANIFEST = "filler/filler.json"
 
 
 class _Files(NamedTuple):
@@ -26,6 +27,21 @@ _WRITTEN_BY = {
     "apply": _Files(
         ("facts.jsonl",),
         ("facts.csv", "sentences.jsonl", "documents.jsonl", "unmatched.jsonl", "metrics.json", "report.html"),
+    ),
+    "fill": _Files(
+        (FILLER_MANIFEST,),
+        (
+            *(
+                "table.xlsx",
+                "table.csv",
+                "review.xlsx",
+                "review.csv",
+                "facts.jsonl",
+                "metrics.json",
+                "report.html",
+            ),
+            *("filler/template.yaml", "filler/filler.safetensors", f"filler/{MODEL_MANIFEST}"),
+        ),
     ),
     "evaluate": _Files(("tables.md",), ("metrics.json", "evaluation.json")),
     "prepare": _Files(("prepared.json", "encoded.json")),

@@ -13,7 +13,7 @@ class Document:
 
     `sentences`, if given, fixes the split: each is a substring of `text`, in order. `fields` holds
     the input's other columns, gold labels among them. `record` is the whole input row, under the
-    user's own column names and in their order, for writing it back.
+    user's own column names and in their order, for writing it back. `where` is its file and row.
     """
 
     text: str
@@ -22,6 +22,12 @@ class Document:
     sentences: tuple[str, ...] | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
     record: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    where: str = field(default="", compare=False, repr=False, kw_only=True)
+
+    @property
+    def place(self) -> str:
+        """`where` without the file: "row 7"."""
+        return self.where.rpartition(", ")[2] or f"id {self.id}"
 
     def given_spans(self) -> list[tuple[int, int]]:
         """Where each of `sentences` starts and ends in `text`."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 
 from eatm.errors import EatmError
+from eatm.model.counts import Labels
 from eatm.model.fitted import FittedModel
 from eatm.model.material import encode
 from eatm.model.saving import explaining_damage, load_model, save_model
@@ -26,11 +27,13 @@ class Labeller:
 
     def label(self, documents: Sequence[ParsedDocument]) -> list[LabelledDocument]:
         """Aspects and roles for new documents, without refitting."""
+        fixed = FixedLabels.of(documents, self.encoder, self.settings.patterns.method)
+        return fixed.completed(documents, self.assign(documents), self.model.aspect_count)
+
+    def assign(self, documents: Sequence[ParsedDocument]) -> Labels:
         encoded = encode(documents, self.encoder, self.settings, quietly=True)
         with torch.inference_mode():  # which makes the many small steps cheaper
-            labels = self.model.assign(encoded)
-        fixed = FixedLabels.of(documents, self.encoder, self.settings.patterns.method)
-        return fixed.completed(documents, labels, self.model.aspect_count)
+            return self.model.assign(encoded)
 
     def on(self, machine: ParsingSettings) -> "Labeller":
         """With that machine's cache, where it looks for embeddings."""

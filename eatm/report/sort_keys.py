@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import islice
 
-from eatm.english.normal_forms import _KINDS, Amount, amount_of, iso_date
+from eatm.english.normal_forms import UNIT_SIZES, Amount, amount_of, iso_date
 
 _SAMPLE = 40  # values, which decide whether a column's others are worth reading
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
@@ -54,6 +54,6 @@ def _year(value: str, known: Mapping[str, Meaning]) -> float | None:
 def _in_one_unit(amounts: Mapping[str, Amount]) -> dict[str, float]:
     """The commonest, as that is what a user means by "> 100". What does not convert keeps its number."""
     units = Counter(amount.unit or "" for amount in amounts.values())
-    kind, size = _KINDS.get(max(units, key=units.__getitem__), ("", 1))
-    factors = {unit: own_size / size for unit, (own_kind, own_size) in _KINDS.items() if own_kind == kind}
+    kind, size = UNIT_SIZES.get(max(units, key=units.__getitem__), ("", 1))
+    factors = {unit: own_size / size for unit, (own_kind, own_size) in UNIT_SIZES.items() if own_kind == kind}
     return {value: amount.number * factors.get(amount.unit or "", 1) for value, amount in amounts.items()}

@@ -1,6 +1,7 @@
 """Runs on standard output: styled and wrapped in a terminal, plain lines in a pipe."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from rich.text import Text
 from eatm.patterns.template import Pattern
 from eatm.report.display import counted, percent, printable
 from eatm.report.highlights import pattern_spans
+from eatm.tables.filling.filled import AS_LABELS, FROM_NAME, ColumnQuality, FilledTable
 from eatm.tables.tally import AppliedRun
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 _PATTERNS_SHOWN = 5
 _SLOTS_SHOWN = 12
-_UNMATCHED_SHOWN = 5
+_UNMATCHED_SHOWN = _FLAGS_SHOWN = 5
 _MARGIN = 7
 _STYLES = {"entity": "bold", "slot": "cyan", None: ""}
 
@@ -36,6 +38,47 @@ def print_run(run: "LearnedRun") -> None:
 def print_applied(run: AppliedRun) -> None:
     """How much matched, the slots that were filled most, and the commonest sentences that did not match."""
     _print(_applied_rows(run))
+
+
+def print_filled(table: FilledTable) -> None:
+    """Each column with how much of it was filled and how well, and the first cells that are in doubt."""
+    _print(_filled_rows(table))
+
+
+def _filled_rows(table: FilledTable) -> Iterator[Row]:
+    examples, facts = (
+        sum(row.is_example for row in table.rows),
+        [one for row in table.rows for one in row.facts],
+    )
+    yield _heading(
+        table.title,
+        counted(len(table.rows), "row"),
+        counted(examples, "example"),
+        f"{counted(len(facts), 'value')} filled in",
+    )
+    yield _BLANK
+    yield _heading(
+        "Columns", f"cells filled in, and cross-validation at min_confidence={table.min_confidence:g}"
+    )
+    cells = Counter(name for row in table.rows for name in {fact.slot for fact in row.facts})
+    for column in table.columns:
+        line = Text.assemble(_text(column.name, _STYLES["slot"]), "  ", _text(_quality(column), "dim"))
+        yield _text(f"{cells[column.name]:,}", "dim"), line
+    if flags := [(row.document, *flag) for row in table.rows for flag in row.flags.items()]:
+        yield _BLANK
+        yield _heading("Flagged", "your own cells, left as they are")
+        for document, name, flag in flags[:_FLAGS_SHOWN]:
+            yield Text(), _text(f"{document.title or document.id} ({document.place}), {name}: {flag}")
+        yield from _remainder(len(flags) - _FLAGS_SHOWN, "more cell")
+
+
+def _quality(column: ColumnQuality) -> str:
+    if column.method == FROM_NAME:
+        return "from its name alone, so its quality is unknown"
+    source = f"{'labels from ' * (column.method == AS_LABELS)}{counted(column.examples, 'example')}"
+    if column.precision is None or column.recall is None:
+        return f"{source}, too few to tell"
+    return f"precision {percent(column.precision)}, recall {percent(column.recall)} ({source})"
 
 
 def _learned_rows(run: "LearnedRun") -> Iterator[Row]:

@@ -5,28 +5,23 @@ import json
 import zlib
 from collections.abc import Sequence
 from functools import cache
-from importlib.util import find_spec
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from eatm.errors import EatmError
 from eatm.io.storage import existing_path
 from eatm.progress import progress
 from eatm.settings import Settings
 from eatm.text.cache import ParseCache
 from eatm.text.parse import ParsedDocument
+from eatm.text.pretrained import explaining_absence, model_identity, require_semantic_extra
 
 _DOCUMENTS_AT_ONCE = 64
 
 
 def require_embedder() -> None:
-    if find_spec("sentence_transformers") is None:
-        raise EatmError(
-            "Sentence embeddings (model=semantic) need the extra eatm[semantic]. "
-            'Run `pip install ".[semantic]"` in a clone, or `pip install sentence-transformers`.'
-        )
+    require_semantic_extra("Sentence embeddings (model=semantic)")
 
 
 def embed_documents(documents: Sequence[ParsedDocument], embedder: str, settings: Settings) -> np.ndarray:
@@ -39,7 +34,7 @@ def embed_documents(documents: Sequence[ParsedDocument], embedder: str, settings
 
 def embed(documents: Sequence[Sequence[str]], embedder: str, settings: Settings) -> np.ndarray:
     """[sentences, dimensions] float16, from each document's sentences. With no sentence, [0, 0]."""
-    store = ParseCache(settings.cache_folder, _identity(embedder), "embeddings")
+    store = ParseCache(settings.cache_folder, model_identity(embedder), "embeddings")
     keyed = [(hashlib.sha256(json.dumps(texts).encode()).digest(), texts) for texts in documents if texts]
     found = store.read(key for key, _ in keyed)
     if missing := [(key, texts) for key, texts in dict(keyed).items() if key not in found]:
@@ -59,29 +54,13 @@ def embed(documents: Sequence[Sequence[str]], embedder: str, settings: Settings)
     return np.concatenate(rows) if rows else np.zeros((0, 0), np.float16)
 
 
-def _identity(embedder: str) -> str:
-    """A folder counts as another model once its files change."""
-    folder = existing_path(embedder)
-    files = sorted(path for path in folder.resolve().rglob("*") if path.is_file()) if folder else []
-    stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    return hashlib.sha256(json.dumps(stamps or embedder).encode()).hexdigest()
-
-
 @cache
 def _load(embedder: str, device: str, offline: bool) -> Any:
     require_embedder()
     from sentence_transformers import SentenceTransformer
-    from transformers.utils.logging import disable_progress_bar
 
-    disable_progress_bar()
     source = str(existing_path(embedder) or embedder)
-    try:
+    with explaining_absence("model.embedder", embedder, offline):
         return SentenceTransformer(
             source, device=None if device == "auto" else device, local_files_only=offline
         )
-    except (OSError, ValueError) as error:
-        remedy = "Run once without offline=true" if offline else "Give a model's name on the Hugging Face hub"
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise EatmError(
-            f"Cannot load model.embedder={embedder} ({cause}). {remedy}, or give a folder that holds it."
-        ) from None

@@ -74,6 +74,8 @@ def save_prepared(
     offsets = np.cumsum([0, *map(len, parses)])
     write_arrays(folder / _PARSES, {"bytes": np.frombuffer(b"".join(parses), np.uint8), "offsets": offsets})
     documents = [asdict(parsed.document) for parsed in corpus.documents]
+    for document in documents:
+        del document["where"]  # the folder is to hold no path of this machine
     content: dict[str, Any] = {"preprocessing": corpus.preprocessing.record(), "documents": documents}
     if embedded and embedded[1].embeddings is not None:
         arrays = {"embeddings": embedded[1].embeddings, "offsets": embedded[1].document_offsets}

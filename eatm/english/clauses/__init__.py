@@ -35,6 +35,7 @@ class Analysis(NamedTuple):
     mentions: Sequence[Mention]
     chunks: Sequence[Chunk]
     clauses: Sequence[Clause]
+    words: Sequence[Word]
 
 
 def analyse(
@@ -63,7 +64,7 @@ def analyse(
             clauses = [replace(clause, status=ASKED) for clause in clauses]
         if tokens and "respectively" in text[tokens[0].start : tokens[-1].end]:
             clauses = paired_off(clauses)
-        found.append(Analysis(range(first, past), tokens, own, chunks, restated(clauses)))
+        found.append(Analysis(range(first, past), tokens, own, chunks, restated(clauses), words))
     return found
 
 

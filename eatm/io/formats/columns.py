@@ -36,7 +36,7 @@ class Roles(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _folded(name: str) -> str:
+def folded_name(name: str) -> str:
     return re.sub(r"[\s_\-\ufeff]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
@@ -44,8 +44,8 @@ def _candidates(role: str, names: Sequence[str], chosen: str | None) -> list[str
     """The columns with the best claim to `role`. A name spelled exactly beats its other spellings."""
     groups = [[str(chosen)]] if chosen is not None else [group.split() for group in _USUAL_NAMES[role]]
     for group in groups:
-        wanted = set(map(_folded, group))
-        found = [name for name in names if _folded(name) in wanted]
+        wanted = set(map(folded_name, group))
+        found = [name for name in names if folded_name(name) in wanted]
         if found:
             return [name for name in found if [name] == group] or found
     return []

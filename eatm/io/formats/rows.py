@@ -79,6 +79,7 @@ def _assemble(
         _sentences(where, sentences),
         fields,
         record,
+        where=where,
     )
     try:
         document.given_spans()

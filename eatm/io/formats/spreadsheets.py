@@ -5,22 +5,42 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
-from typing import IO, Any
+from pathlib import Path
+from typing import IO, Any, NamedTuple
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.io import limits
 from eatm.io.formats.columns import listed
-from eatm.io.formats.headers import HEADER_SEARCH_ROWS, Cells, find_header, missing_header, table_rows
+from eatm.io.formats.headers import HEADER_SEARCH_ROWS, Cells, Header, find_header, missing_header, table_rows
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
 from eatm.settings import ColumnSettings
+
+
+class Layout(NamedTuple):
+    """Where a workbook's table stands. `rows` has the number of each that is a document."""
+
+    sheet: str
+    header: Header
+    rows: list[int]
+
+
+def layout_of(path: Path, columns: ColumnSettings) -> Layout:
+    """For a workbook that has been read before."""
+    with (
+        path.open("rb") as file,
+        closing(_load(str(path), file)) as workbook,
+        warnings.catch_warnings(action="ignore"),
+    ):
+        sheet, header = _best_sheet(str(path), workbook, columns)
+        return Layout(sheet.title, header, [int(row.where) for row in _rows(sheet, header, "")])
 
 
 def read_workbook(source: Input, columns: ColumnSettings) -> Iterator[Row]:
     with source.seekable() as file:
         try:
             with closing(_load(source.name, file)) as workbook:
-                yield from _read_best_sheet(source.name, workbook, columns)
+                yield from _rows(*_best_sheet(source.name, workbook, columns), f"{source.name}, row ")
         except (EatmError, Warning):
             raise
         except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -39,7 +59,7 @@ def _load(name: str, file: IO[bytes]) -> Any:
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 
-def _read_best_sheet(name: str, workbook: Any, columns: ColumnSettings) -> Iterator[Row]:
+def _best_sheet(name: str, workbook: Any, columns: ColumnSettings) -> tuple[Any, Header]:
     sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
     openings = [list(islice(_cells(sheet), HEADER_SEARCH_ROWS)) for sheet in sheets]
     headers = [find_header(opening, columns) for opening in openings]
@@ -53,7 +73,11 @@ def _read_best_sheet(name: str, workbook: Any, columns: ColumnSettings) -> Itera
             EatmWarning,
             stacklevel=1,
         )
-    rows = ((f"{name}, row {number}", cells) for number, cells in enumerate(_cells(sheet), 1))
+    return sheet, header
+
+
+def _rows(sheet: Any, header: Header, place: str) -> Iterator[Row]:
+    rows = ((f"{place}{number}", cells) for number, cells in enumerate(_cells(sheet), 1))
     yield from table_rows(header, islice(rows, header.row + 1, None), surplus_is_broken=False)
 
 

@@ -2,11 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from eatm.io.document import Document
 
 SEPARATOR = "; "  # between the values of one cell
 FROM_EXAMPLES, FROM_NAME, AS_LABELS = "examples", "name", "labels"
+
+
+class Choice(NamedTuple):
+    """`text[start:end]` may fill a cell, or else speaks for a `label`. Its sentence is `text[first:past]`."""
+
+    confidence: float
+    start: int
+    end: int
+    first: int
+    past: int
+    label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,8 @@ class FilledRow:
         facts: the values that were filled in.
         flags: for a column, why the user's cell is in doubt.
         doubt: how much an answer for this row would teach, in bits. 0 for an example.
+        question: the sentence that it is least sure of.
+        is_reviewed: `given` comes from the review sheet.
     """
 
     document: Document
@@ -54,13 +68,15 @@ class FilledRow:
     flags: Mapping[str, str]
     is_example: bool = False
     doubt: float = 0.0
+    question: str = ""
+    is_reviewed: bool = False
 
     @property
     def cells(self) -> dict[str, list[str]]:
         """The values of each column that has any, whether given or filled in."""
         cells = {column: list(values) for column, values in self.given.items()}
         for fact in self.facts:
-            cells.setdefault(fact.slot, []).append(fact.value)
+            cells.setdefault(fact.slot, []).append(" ".join(fact.value.split()))
         return cells
 
 
