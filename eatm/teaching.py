@@ -29,7 +29,7 @@ from eatm.text.pretrained import has_semantic_extra, require_semantic_extra
 logger = logging.getLogger(__name__)
 
 DEFAULT_READER = "deepset/tinyroberta-squad2"
-_CHARACTERS_TAUGHT = 250_000  # of the unfilled rows: more add time, and nothing to the figures
+_CHARACTERS_TAUGHT = 100_000  # of the unfilled rows: more add time, and nothing to the figures
 _CHARACTERS_PER_ASPECT, _MOST_ASPECTS = 2000, 10
 _ABSENT_LISTED = 10
 

@@ -1,8 +1,8 @@
 """The candidates of many documents as arrays, and comparisons among them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -78,23 +78,27 @@ def _group_maxima(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return maxima
 
 
+_matcher_of = lru_cache(maxsize=1)(Matcher)  # a worker gets the same template again and again
+
+
 @collector_paused()
 def gather_candidates(
     documents: Iterable[tuple[ParsedDocument, Sequence[int]]],
     template: Template,
     vocabulary: dict[str, int],
+    barren: Container[str] = (),
     grow: bool = False,
 ) -> Candidates:
     """Each document comes with its sentences' aspects. Unless it may `grow`, the vocabulary is closed."""
     number: Callable[[str], int | None] = (
         (lambda name: vocabulary.setdefault(name, len(vocabulary))) if grow else vocabulary.get
     )
-    matcher, offsets, places, identities = Matcher(template), [0], [], []
+    matcher, offsets, places, identities = _matcher_of(template), [0], [], []
     columns: list[int | None] = []
     rows = [0]
     for parsed, aspects in documents:
         text = parsed.document.text
-        found = candidates_of(parsed, aspects, matcher)
+        found = candidates_of(parsed, aspects, matcher, barren)
         for start, end, sentence, indicators in sorted(found, key=lambda one: one[:2]):
             places.append((start, end, *sentence))
             identities.append(identity(text[start:end]))

@@ -6,7 +6,7 @@ An indicator is `group=value`. Stored fillers have weights for them, so none may
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from eatm.text.parse import ParsedDocument
 _OPAQUE = ENTITY + DATE + QUANTITY + NAME + PERIOD  # as neighbours, these count by their kind
 _TELLING = frozenset({"NOUN", "VERB", "ADJ", "PROPN", "ADV"})
 _BEFORE, _AFTER = 4, 3  # telling words
+_PIECE = re.compile(r"[^\W\d_]+|[^\w\s]")
 _SHAPES = [
     (re.compile(pattern), mark) for pattern, mark in ((r"[A-Z]{2,}", "AA"), (r"[^\W\dA]+", "a"), (r"\d", "9"))
 ]
@@ -34,12 +35,20 @@ class Candidate(NamedTuple):
     indicators: list[str]
 
 
-def candidates_of(parsed: ParsedDocument, aspects: Sequence[int], matcher: Matcher) -> list[Candidate]:
-    """In the text's order. `aspects` has each sentence's."""
+def candidates_of(
+    parsed: ParsedDocument, aspects: Sequence[int], matcher: Matcher, barren: Container[str]
+) -> list[Candidate]:
+    """In the text's order. `aspects` has each sentence's. Stretches of `barren` forms are left out."""
     text, sentences, found = parsed.document.text, parsed.sentences(), []
     seen: Counter[str] = Counter()
     for analysis in analyse(text, sentences, locate_entity(parsed.document, sentences)):
-        number = analysis.sentences[0]
+        number, own = analysis.sentences[0], []
+        for stretch in stretches(text, analysis):
+            if stretch.form not in barren:
+                own.append((stretch, seen[stretch.form]))
+            seen[stretch.form] += 1
+        if not own:
+            continue
         line, places = _Line(analysis), _places(analysis)
         sentence = sentences[number].start, sentences[analysis.sentences[-1]].end
         shared = [f"aspect={aspects[number]}", f"sentence={min(number, 3)}"]
@@ -47,13 +56,12 @@ def candidates_of(parsed: ParsedDocument, aspects: Sequence[int], matcher: Match
             (value.start, value.end, match.source.pattern.id, match.source.slots[value.number].name or "")
             for match, value in claimed(matcher.matches(text, analysis))
         ]
-        for stretch in stretches(text, analysis):
+        for stretch, earlier in own:
             start, end, head, form = stretch
             indicators = [*shared, *_of_value(text[start:end], form, head.kind), *line.around(stretch)]
             indicators += places.get(head.start, ("place=none",))
             if len(form) == 1:
-                indicators.append(f"nth={form}{min(seen[form], 3)}")
-                seen[form] += 1
+                indicators.append(f"nth={form}{min(earlier, 3)}")
             for first, past, pattern, field in slots:
                 if first < end and start < past:
                     indicators += f"pattern={pattern} {field}", f"field={field}"
@@ -65,7 +73,7 @@ def candidates_of(parsed: ParsedDocument, aspects: Sequence[int], matcher: Match
 
 @lru_cache(maxsize=2**15)
 def _of_value(value: str, form: str, kind: str) -> tuple[str, ...]:
-    stems = [stem(word) for word in re.findall(r"[^\W\d_]+|[^\w\s]", value)]
+    stems = list(map(stem, _PIECE.findall(value)))
     shape = value
     for pattern, mark in _SHAPES:
         shape = pattern.sub(mark, shape)
@@ -89,7 +97,7 @@ class _Line:
     def __init__(self, analysis: Analysis) -> None:
         self._tokens = tokens = analysis.tokens
         self._starts = [token.start for token in tokens]
-        self._stems = [stem(token.word) or token.word for token in tokens]
+        self._stems = [stem(token[0]) or token[0] for token in tokens]
         self._marks = list(self._stems)
         for word in _flattened(analysis.words):
             if word.kind in _OPAQUE:

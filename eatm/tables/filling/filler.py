@@ -25,6 +25,7 @@ from eatm.text.answering import answers
 from eatm.text.collector import collector_paused
 from eatm.text.parse import ParsedDocument
 
+_COMMON_FORM, _NEAR_A_VALUE = 30, 0.1
 _CHARACTERS_PER_TASK = 150_000
 _TASKS_PER_WORKER = 2  # with fewer, starting a worker costs more than it saves
 
@@ -33,6 +34,7 @@ _TASKS_PER_WORKER = 2  # with fewer, starting a worker costs more than it saves
 class Filler:
     """`chooser` has the columns that are not among `labels`, in the order of `trials`.
 
+    `barren` has the forms of stretch that are no candidates for these columns.
     `taught` has the choices for the rows that it was taught on, by their keys. An example's come from the
     other folds, so that they can contradict it.
     """
@@ -42,6 +44,7 @@ class Filler:
     labeller: Labeller
     reader: str | None
     vocabulary: dict[str, int]
+    barren: frozenset[str]
     chooser: Chooser
     labels: Mapping[str, LabelChooser]
     taught: Mapping[tuple[str, bool], Choices] = field(default_factory=dict)
@@ -56,7 +59,7 @@ class Filler:
         workers = max(1, min(settings.thread_count, len(batches) // _TASKS_PER_WORKER))
         tasks = (
             joblib.delayed(gather_candidates)(
-                _with_aspects(batch, self.labeller), self.template, self.vocabulary
+                _with_aspects(batch, self.labeller), self.template, self.vocabulary, self.barren
             )
             for batch in batches
         )
@@ -93,6 +96,7 @@ def teach(
     clues = _clues(candidates, documents, phrase_names, cues, reader, settings)
     chooser, probabilities = fit_chooser(clues, targets, rows, phrase_names, cues)
     choices = choices_of(candidates, probabilities, phrase_names)
+    barren = _barren_forms(candidates, vocabulary, np.maximum(probabilities, targets.right))
 
     labels, held_out = {}, {}
     wordings = [wordings_of(documents[at]) for at in examples if label_names]
@@ -113,7 +117,7 @@ def teach(
         name: Trial.of(name, methods[name], [(rows[at], choices[at]) for at in examples]) for name in names
     }
     taught = {(row_key(row.document), row.is_example): own for row, own in zip(rows, choices, strict=True)}
-    return Filler(trials, template, labeller, reader, vocabulary, chooser, labels, taught)
+    return Filler(trials, template, labeller, reader, vocabulary, barren, chooser, labels, taught)
 
 
 def _batches(documents: Sequence[ParsedDocument]) -> Iterator[list[ParsedDocument]]:
@@ -155,6 +159,16 @@ def _without_rare(
     return replace(candidates, indicators=indicators[:, np.flatnonzero(is_kept)]), {
         one: at for at, one in enumerate(kept)
     }
+
+
+def _barren_forms(
+    candidates: Candidates, vocabulary: Mapping[str, int], probabilities: np.ndarray
+) -> frozenset[str]:
+    """The forms of stretch that are common and never came near a value. Passing them over saves time."""
+    counts = candidates.indicators.sum(0)
+    likely = (probabilities.max(1, initial=0) >= _NEAR_A_VALUE) @ candidates.indicators
+    forms = ((name.removeprefix("form="), at) for name, at in vocabulary.items() if name.startswith("form="))
+    return frozenset(form for form, at in forms if counts[at] >= _COMMON_FORM and not likely[at])
 
 
 def _clues(

@@ -34,6 +34,7 @@ def save_filler(filler: Filler, min_confidence: float, folder: Path) -> None:
         },
         "comparisons": COMPARISONS,
         "indicators": list(filler.vocabulary),
+        "barren": sorted(filler.barren),
         "recurring": list(filler.chooser.recurring),
     }
     write_arrays(folder / FOLDER / _WEIGHTS, arrays)
@@ -72,7 +73,16 @@ def load_filler(folder: Path) -> tuple[Filler, float]:
         ]
         if any(array.shape != shape or not np.isfinite(array).all() for array, shape in shapes):
             raise ValueError(f"it does not match the weights in {_WEIGHTS}")
-        filler = Filler(trials, template, labeller, manifest["reader"], vocabulary, chooser, labels)
+        filler = Filler(
+            trials,
+            template,
+            labeller,
+            manifest["reader"],
+            vocabulary,
+            frozenset(manifest["barren"]),
+            chooser,
+            labels,
+        )
         return filler, float(manifest["min_confidence"])
     except EatmError:
         raise

@@ -1,5 +1,6 @@
 """Columns that hold one of a few labels, which the text words in its own way: yes or no, cheap or dear."""
 
+import string
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,8 +23,8 @@ Wordings = dict[str, tuple[int, int, int, int]]
 
 _MOST_LABELS, _MOST_DISTINCT, _MOST_SPELLED_OUT = 30, 0.6, 0.75
 _REACH_OF_DENIAL = 5  # tokens
-_VARIANCE, _CALIBRATING_VARIANCE, _OWN_WORDS = 0.5, 0.5, 1.0
-_UNTELLING = lexicon.PREPOSITIONS | lexicon.ARTICLES | lexicon.AUXILIARIES | {"and", "it"}
+_VARIANCE, _CALIBRATING_VARIANCE, _OWN_WORDS = 16.0, 0.5, 1.0
+_UNTELLING = lexicon.PREPOSITIONS | lexicon.ARTICLES | {"it"}
 
 
 def holds_labels(rows: Sequence[GivenRow], name: str) -> bool:
@@ -47,9 +48,16 @@ def wordings_of(parsed: ParsedDocument) -> Wordings:
                 denial = at
             elif word in (",", ";", "and", "but") or (denial is not None and at - denial > _REACH_OF_DENIAL):
                 denial = None
-            elif word not in _UNTELLING and (token.pos != "PUNCT" or word.isalnum()):
+            elif word not in _UNTELLING and word.strip(string.punctuation.replace("$", "") + "–—"):
                 start = token.start if denial is None else tokens[denial].start
-                words.append((("" if denial is None else "not ") + stem(word), start, token.end))
+                words.append(
+                    (
+                        ("" if denial is None else "not ")
+                        + (word if word in lexicon.AUXILIARIES else stem(word)),
+                        start,
+                        token.end,
+                    )
+                )
         pairs = ((f"{one[0]}+{other[0]}", one[1], other[2]) for one, other in pairwise(words))
         for indicator, start, end in (*words, *pairs):
             found.setdefault(indicator, (start, end, first, past))
@@ -133,18 +141,17 @@ def fit_labels(
 def _layer(
     indicators: csr_array, targets: np.ndarray, expected: np.ndarray, is_used: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Scaled by its log count ratio, a telling word gets the weight (Wang and Manning, ACL 2012)."""
+    """A word's prior is as wide as its χ² with the label, so that a few telling ones get all the weight."""
     indicators, targets = indicators[np.flatnonzero(is_used)], targets[is_used]
     weights, biases = expected.copy(), np.zeros(targets.shape[1])
     for at, labels in enumerate(targets.T):
-        rates = (
-            (one @ indicators + (one.sum() + 1) / (len(one) + 2)) / (one.sum() + 1)
-            for one in (labels * 1.0, 1.0 - labels)
-        )
-        ratios = np.abs(np.log(np.divide(*rates)))
-        scaled = csr_array(indicators * ratios)
+        share, counts = labels.mean() if len(labels) else 0.0, indicators.sum(0)
+        spread = counts * (1 - counts / max(len(labels), 1)) * share * (1 - share)
+        chi_squares = (labels.astype(float) @ indicators - counts * share) ** 2 / (spread + 0.5)
+        scales = chi_squares / chi_squares.max(initial=1)
+        scaled = csr_array(indicators * scales)
         own, biases[at] = fit_layer(
             scaled, labels, np.ones(len(labels)), _VARIANCE, indicators @ expected[:, at]
         )
-        weights[:, at] += own * ratios
+        weights[:, at] += own * scales
     return weights, biases

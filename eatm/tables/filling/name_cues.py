@@ -14,6 +14,9 @@ _CUES = dict.fromkeys(["before", "after", "modifier", "does", "object", "previou
 _CUES |= dict.fromkeys(["just before", "just after", "above", "verb", "host", "modifies", "subject"], 0.5)
 _CUES |= dict.fromkeys(["word", "common", "named"], 0.5)
 _MOST_FROM_CUES = 1.5
+_UNTELLING = (
+    lexicon.ARTICLES | lexicon.AUXILIARIES | lexicon.RELATIVES | lexicon.word_set("of in at on to for by")
+)
 _SHORTEST_ROOT = 5  # so that "citizen" is a cue for "citizenship"
 
 _LIKELY = {
@@ -45,7 +48,7 @@ def question(name: str, title: str | None) -> str:
 def _stems(name: str) -> Iterator[set[str]]:
     """For each telling word of the name, the stems that a text may have in its place."""
     for word in name_words(name):
-        if word not in lexicon.PREPOSITIONS | lexicon.ARTICLES | lexicon.AUXILIARIES | lexicon.RELATIVES:
+        if word not in _UNTELLING:
             own = {stem(word), *verbs_of_event(word), verb_of_agent(word) or stem(word)}
             own |= {stem(adjective) for adjective, noun in DIMENSIONS.items() if noun == word}
             senses = {sense for verb, sense in lexicon.NEAR_SYNONYMS.items() if stem(verb) in own}
