@@ -93,9 +93,8 @@ def main():
             scorer, [one.record for one in read_documents(path)], readers, options.draws
         ):
             lines[line].append(figure)
-    print(
-        f"| | {' | '.join(path.name.partition('.')[0] for path in paths)} | mean |\n{'|---' * (len(paths) + 2)}|"
-    )
+    print(f"| | {' | '.join(path.name.partition('.')[0] for path in paths)} | mean |")
+    print(f"{'|---' * (len(paths) + 2)}|")
     for line, own in lines.items():
         print(f"| {line} | {' | '.join(f'{one:.2f}' for one in own)} | {mean(own):.3f} |")
 
