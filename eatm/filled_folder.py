@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,10 +9,12 @@ from typing import Any
 
 from eatm.errors import EatmError
 from eatm.io.destinations import require_harmless
+from eatm.io.formats.delimited import separator_of
 from eatm.io.formats.spreadsheets import layout_of
 from eatm.io.reading import Source
 from eatm.io.storage import existing_path, staging, write_json, write_json_lines, write_text
 from eatm.report.html import render_filled
+from eatm.run import read_metrics
 from eatm.settings import FillSettings, require_choice
 from eatm.tables.fact_table import FactTable
 from eatm.tables.filling import workbooks
@@ -21,7 +22,7 @@ from eatm.tables.filling.completed import completed_records, completions
 from eatm.tables.filling.filled import FilledTable
 from eatm.tables.filling.filler import Filler
 from eatm.tables.filling.filler_files import save_filler
-from eatm.tables.filling.review import REVIEW_FILES, SENTENCE, TEXT, review_records, reviewed_records
+from eatm.tables.filling.review import REVIEW_FILES, SENTENCE, TEXT, Review, read_review, review_records
 from eatm.text.collector import collector_paused
 
 _TABLE_FILES = ("table.xlsx", "table.csv")
@@ -30,28 +31,37 @@ _THRESHOLDS = (0.2, 0.35, 0.5, 0.7, 0.9)
 
 def table_format(source: Source, save_as: str | None) -> str:
     if save_as is None:
-        return "xlsx" if _workbook(source) else "csv"
+        return "xlsx" if _file(source, ".xlsx") else "csv"
     require_choice("save_as", save_as, ("xlsx", "csv"))
     return save_as
 
 
-def _workbook(source: Source) -> Path | None:
+def _file(source: Source, suffix: str) -> Path | None:
     path = existing_path(source)
-    return path if path and path.is_file() and path.suffix.lower() == ".xlsx" else None
+    return path if path and path.is_file() and path.suffix.lower() == suffix else None
 
 
 def require_replaceable(folder: Path, source: Source, overwrite: bool) -> None:
     """Refuse a folder whose table holds someone's work."""
     require_harmless("fill", folder, source)
-    written = None
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        written = json.loads((folder / "metrics.json").read_text(encoding="utf-8"))["table_sha256"]
+    written = _recorded(folder, "table_sha256")
     for path in (folder / name for name in _TABLE_FILES):
         if not overwrite and path.exists() and _digest(path) != written:
             raise EatmError(
                 f"{path} was edited. To learn from your changes, give it as the input, with another out. "
                 "Or add overwrite=true to replace it."
             )
+
+
+def review_in(folder: Path) -> Review:
+    return read_review(folder, _recorded(folder, "columns"))
+
+
+def _recorded(folder: Path, key: str) -> Any:
+    """What the folder's last run wrote in metrics.json, or None."""
+    with suppress(EatmError):
+        return read_metrics(folder).get(key)
+    return None
 
 
 def _digest(path: Path) -> str:
@@ -68,8 +78,10 @@ def write_filled(
     suffix: str,
     overwrite: bool,
 ) -> None:
+    given = _file(source, ".csv")
+    separator = separator_of(given, settings.columns) if given else ","  # which the user's Excel expects
     with staging(folder, obsolete=(*_TABLE_FILES, *REVIEW_FILES)) as stage:
-        _write_table(table, _workbook(source), settings, stage / f"table.{suffix}")
+        _write_table(table, _file(source, ".xlsx"), settings, stage / f"table.{suffix}", separator)
         write_json_lines(stage / "facts.jsonl", (vars(fact) for row in table.rows for fact in row.facts))
         write_text(stage / "report.html", render_filled(table))
         save_filler(filler, settings.min_confidence, stage)
@@ -79,22 +91,30 @@ def write_filled(
         )
         # Both last, since the user may have gone on with either while this ran.
         require_replaceable(folder, source, overwrite)
-        if records := review_records(table, reviewed_records(folder)):
-            _write_records(stage / f"review.{suffix}", records, [{}] * len(records), prose=(SENTENCE, TEXT))
+        if records := review_records(table, review_in(folder)):
+            _write_records(
+                stage / f"review.{suffix}", records, [{}] * len(records), separator, prose=(SENTENCE, TEXT)
+            )
 
 
-def _write_table(table: FilledTable, workbook: Path | None, settings: FillSettings, path: Path) -> None:
+def _write_table(
+    table: FilledTable, workbook: Path | None, settings: FillSettings, path: Path, separator: str
+) -> None:
     completed = completions(table)
     records = completed_records(table, completed)
     if workbook and path.suffix == ".xlsx":
         added = [name for name in records[0] if name in completed[0].cells or name in completed[0].row.given]
         workbooks.complete_workbook(workbook, layout_of(workbook, settings.columns), completed, added, path)
     else:
-        _write_records(path, records, list(map(workbooks.fills_of, completed)))
+        _write_records(path, records, list(map(workbooks.fills_of, completed)), separator)
 
 
 def _write_records(
-    path: Path, records: Sequence[Mapping[str, Any]], fills: Sequence[Any], prose: Sequence[str] = ()
+    path: Path,
+    records: Sequence[Mapping[str, Any]],
+    fills: Sequence[Any],
+    separator: str,
+    prose: Sequence[str] = (),
 ) -> None:
     if path.suffix == ".xlsx":
         workbooks.write_workbook(path, records, fills, prose)
@@ -102,7 +122,7 @@ def _write_records(
     table = FactTable([], io.StringIO())
     for record in records:
         table.add(record, {})
-    table.write(path)
+    table.write(path, separator)
 
 
 def _metrics(table: FilledTable, filler: Filler) -> dict[str, Any]:

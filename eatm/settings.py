@@ -396,6 +396,7 @@ class FillSettings(ParsingSettings):
         _require_texts("fields", self.fields)
         self.fields = [name.strip() for name in self.fields]
         _require_positive("min_confidence", self.min_confidence, 1)
+        self.reader = "none" if self.reader is None else self.reader
         if not isinstance(self.reader, str | os.PathLike) or not self.reader:
             raise EatmError(
                 f"reader={self.reader} is not known. Give auto, none, a model's name or a folder."

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from math import ceil
-from typing import Any
 
 from eatm import pipeline
 from eatm.errors import EatmError, EatmWarning
@@ -16,11 +15,12 @@ from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template
 from eatm.settings import FillSettings, ModelSettings, ParsingSettings, Settings
 from eatm.stopwatch import Stopwatch
+from eatm.tables.filling.completed import with_normal_forms
 from eatm.tables.filling.filled import AS_LABELS, FROM_NAME, FilledRow, FilledTable
 from eatm.tables.filling.filler import Filler, teach
 from eatm.tables.filling.given import GivenRow, column_names, given_row, require_distinct, row_key
-from eatm.tables.filling.judging import filled_row, with_normal_forms
-from eatm.tables.filling.review import with_corrections
+from eatm.tables.filling.judging import filled_row
+from eatm.tables.filling.review import Review, with_corrections
 from eatm.text.collector import collector_paused
 from eatm.text.parse import ParsedCorpus
 from eatm.text.prepared import open_corpus, open_documents, prepared_folder
@@ -45,14 +45,13 @@ class UsersTable:
 
 
 def read_table(
-    source: Source, names: Sequence[str], settings: FillSettings, reviewed: Sequence[dict[str, Any]] = ()
+    source: Source, names: Sequence[str], settings: FillSettings, review: Review | None = None
 ) -> UsersTable:
-    """Mistakes show before the parse. `reviewed` are the corrected rows of a review sheet."""
+    """Mistakes show before the parse."""
     require_distinct(names)
     documents = list(open_documents(source, settings.columns))
     names = column_names(names, documents)
-    rows = [given_row(document, names) for document in documents]
-    rows = with_corrections(rows, names, reviewed) if reviewed else rows
+    rows = with_corrections([given_row(document, names) for document in documents], names, review or Review())
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Duplicate ids|Documents with no text")  # said already
         corpus = open_corpus(source if prepared_folder(source) else documents, settings)
@@ -117,8 +116,8 @@ def _learn_template(corpus: ParsedCorpus, settings: FillSettings) -> tuple[Templ
 @collector_paused()
 def fill(table: UsersTable, filler: Filler, settings: FillSettings) -> FilledTable:
     documents, renamed = table.corpus.documents, dict(zip(filler.trials, table.names, strict=True))
-    known = [filler.taught.get((row_key(row.document), row.is_example)) for row in table.rows]
-    methods, rows = {renamed[name]: trial.method for name, trial in filler.trials.items()}, []
+    known = [filler.held_out.get(row_key(row.document)) if row.is_example else None for row in table.rows]
+    trials, rows = {renamed[name]: trial for name, trial in filler.trials.items()}, []
     with using_resources(1):
         chosen = filler.choose(
             [one for one, own in zip(documents, known, strict=True) if own is None], settings
@@ -126,8 +125,8 @@ def fill(table: UsersTable, filler: Filler, settings: FillSettings) -> FilledTab
         fresh = iter(list(chosen))
     for row, parsed, own in zip(table.rows, documents, known, strict=True):
         choices = {renamed[name]: found for name, found in (next(fresh) if own is None else own).items()}
-        rows.append(filled_row(row, parsed, choices, methods, settings.min_confidence))
-    columns = [trial.quality(renamed[name], settings.min_confidence) for name, trial in filler.trials.items()]
+        rows.append(filled_row(row, parsed, choices, trials, settings.min_confidence))
+    columns = [trial.quality(name, settings.min_confidence) for name, trial in trials.items()]
     filled = FilledTable(table.title, columns, with_normal_forms(rows), settings.min_confidence)
     doubts = [*_absent_values(filled), *_advice(filled, filler)]
     for doubt in doubts:
@@ -145,7 +144,8 @@ def _absent_values(table: FilledTable) -> Iterator[str]:
         if name not in labels and not any((one.slot, one.value) == (name, value) for one in row.traced)
     ]
     for row, name, value in absent[:_ABSENT_LISTED]:
-        yield f"{_place(row)}: {value[:80]!r} in column {name!r} is not in the text, so it teaches nothing."
+        hint = " Put ; between several values." if "," in value and not any(map(str.isdigit, value)) else ""
+        yield f"{_place(row)}: {value[:80]!r} in column {name!r} is not in the text, so it is ignored.{hint}"
     if rest := absent[_ABSENT_LISTED:]:
         yield f"{len(rest):,} more values are not in their texts. The table flags each."
 
@@ -158,7 +158,7 @@ def _place(row: FilledRow) -> str:
 
 def _advice(table: FilledTable, filler: Filler) -> Iterator[str]:
     if guessed := [column.name for column in table.columns if column.method == FROM_NAME]:
-        remedy = "" if filler.reader else ", and so would the reader that the extra eatm[semantic] brings"
+        remedy = "" if filler.reader else ", and so would reader=auto with the extra eatm[semantic]"
         yield (
             f"No example teaches {listed(guessed)}, so the name alone decides, and nothing checks the "
             f"confidences. Five to ten filled rows would help{remedy}."

@@ -1,5 +1,6 @@
 """Rewriting what users type, so that they need not know Hydra's grammar."""
 
+import csv
 import re
 from collections.abc import Collection, Sequence
 
@@ -16,8 +17,8 @@ _TEXT_KEYS = re.compile(
     r"|credit|test_split|baseline|filler|reader"
 )
 _LIST_KEYS = ("rows", "columns", "metrics")
-# Columns' names as they are typed: no quotation opens one, and there is one list at most.
-_NAMES = re.compile(r"""(?!(?:.*[\[,])?\s*['"]|.*\],\[)(?:\[(.*)\]|(.*))""", re.DOTALL)
+# One list of columns' names as they are typed, unless it is in Hydra's single quotes already.
+_NAMES = re.compile(r"(?!\[?\s*'|.*\],\[)(?:\[(.*)\]|(.*))")
 _ALREADY_QUOTED = re.compile(r"""('[^']*'|"[^"]*")(,('[^']*'|"[^"]*"))*""")
 _ESCAPED_INTERPOLATION = r"\${"
 _FUNCTION = re.compile(r"(?:choice|glob)\((.*)\)")
@@ -68,7 +69,8 @@ def _rewritten(override: str, multirun: bool) -> str:
     if key in ("input", "out", "template") and not value:
         raise EatmError(f"{key}= is empty. Give a path, or leave the key out.")
     if key == "fields" and (names := _NAMES.fullmatch(value)):
-        listed = (name.strip() for name in (names[1] or names[2] or "").split(",") if name.strip())
+        typed = next(csv.reader([names[1] or names[2] or ""], skipinitialspace=True))
+        listed = (name.strip() for name in typed if name.strip())
         return f"fields=[{','.join(quoted(name.replace('${', _ESCAPED_INTERPOLATION)) for name in listed)}]"
     if key in _LIST_KEYS and re.fullmatch(r"[\w., ]*", value) and value != "null":
         return f"{key}=[{value}]"

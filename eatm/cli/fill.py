@@ -37,8 +37,15 @@ def run(config: Config) -> None:
     require_harmless("fill", out, config.input)
 
     from eatm.estimators.table_filler import TableFiller
-    from eatm.report.terminal import print_filled
 
-    filler = TableFiller.load(config.filler, **given) if config.filler else TableFiller(settings=settings)
-    print_filled(filler._fill(filler._filler, config.input, out, config.save_as, config.overwrite))
-    logger.info("Wrote %s. To teach it more, correct the review sheet there and run this again", out)
+    if config.filler:
+        filler, advice = TableFiller.load(config.filler, **given), ""
+        filler.fill(config.input, out, save_as=config.save_as, overwrite=config.overwrite)
+    else:
+        filler, advice = (
+            TableFiller(settings=settings),
+            ". To teach it more, correct its review sheet and run this again",
+        )
+        filler.fit_fill(config.input, out, save_as=config.save_as, overwrite=config.overwrite)
+    filler.show()
+    logger.info("Wrote %s%s", out, advice)

@@ -64,7 +64,7 @@ UNTELLING = word_set("year time day month number part one way thing type kind lo
 
 # What a column holds whose heading ends in one of these.
 TYPES_OF_HEADINGS = word_table("""
-    date: date year day when born died founded opened released,
+    year: year, date: date day when born died founded opened released,
     quantity: number count amount quantity total length height width depth size weight elevation distance
         speed duration age capacity population price cost rating,
     place: place where location country region state city town address,

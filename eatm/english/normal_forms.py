@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,14 +17,21 @@ _MONTH, _GAP = r"(?P<month>[a-z]{3,9})\.?", r"(?:\sof\s|[-,\s]+)"
 _LAYOUTS = [
     re.compile(layout)
     for layout in (
-        r"(?P<year>\d{4})(?:[-/](?P<month>\d\d?)[-/](?P<day>\d\d?))?",
-        rf"(?:{_DAY}{_GAP})?{_MONTH}{_GAP}{_YEAR}",
+        r"(?P<year>(?:1\d|20)\d\d)",
+        r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?:[t\s]\d\d:\d\d\S*)?",
+        r"(?P<year>\d{4})-(?P<month>\d\d)",
+        r"(?P<month>\d\d?)/(?P<year>\d{4})",
+        rf"(?:{_DAY}-)?{_MONTH}-(?P<year>\d\d)",  # as Excel writes a date
+        rf"{_DAY}\s{_MONTH}\s(?P<year>\d\d)",
+        r"(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d\d)",
+        r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d\d)",
+        rf"(?:(?:the\s)?{_DAY}{_GAP})?{_MONTH}{_GAP}{_YEAR}",
         rf"{_MONTH}\s{_DAY}{_GAP}{_YEAR}",
         r"(?P<day>\d\d?)[-./](?P<month>\d\d?)[-./](?P<year>\d{4})",
         r"(?P<month>\d\d?)[-./](?P<day>\d\d?)[-./](?P<year>\d{4})",
     )
 ]
-_ISO_MONTH = re.compile(r"\d{4}-(?:0[1-9]|1[0-2])")
+_CENTURIES = "19", "20", "18"
 
 _SPELLED = dict(zip(NUMBER_WORDS, [*range(20), *range(20, 100, 10)], strict=True))
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7}
@@ -40,9 +48,15 @@ _PLAIN_FIGURES = re.compile(
 _SYMBOLS = word_table("""
     m: metre meter, km: kilometre kilometer, cm: centimetre centimeter, mm: millimetre millimeter,
     ft: foot feet, in: inch inche, yd: yard, mi: mile, ha: hectare, acre: acre, l: litre liter,
-    kg: kilogram kilogramme, g: gram gramme, t: tonne, lb: pound lb, oz: ounce, %: percent,
+    kg: kilogram kilogramme, g: gram gramme, t: tonne, lb: lb, pound: pound, oz: ounce, %: percent,
     s: second, min: minute, h: hour, day: day, week: week, month: month, year: year,
     $: dollar, €: euro, kW: kilowatt, MW: megawatt, hp: horsepower, kn: knot, star: star""")
+_PHRASES = {
+    "per cent": "%",
+    "miles per hour": "mph",
+    "kilometres per hour": "km/h",
+    "metres per second": "m/s",
+}
 # Each unit in the first of its kind.
 _SIZES: dict[str, dict[str, float]] = {
     "m": {
@@ -56,7 +70,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "mi": 1609.344,
     },
     "m²": {"m²": 1, "km²": 1e6, "ft²": 0.09290304, "mi²": 2589988.11, "ha": 1e4, "acre": 4046.8564},
-    "kg": {"kg": 1, "g": 0.001, "t": 1000, "lb": 0.45359237, "oz": 0.028349523},
+    "kg": {"kg": 1, "g": 0.001, "t": 1000, "lb": 0.45359237, "pound": 0.45359237, "oz": 0.028349523},
     "s": {"s": 1, "min": 60, "h": 3600, "day": 86400},
     "km/h": {"km/h": 1, "mph": 1.609344, "kn": 1.852, "m/s": 3.6},
     "kW": {"kW": 1, "MW": 1000, "hp": 0.7457},
@@ -75,7 +89,11 @@ class Amount(NamedTuple):
 
     def equals(self, other: "Amount") -> bool:
         """A bare number equals that number of any unit."""
-        if self.unit == other.unit or None in (self.unit, other.unit):
+        if (
+            self.unit == other.unit
+            or None in (self.unit, other.unit)
+            or {self.unit, other.unit} == {"$", "US$"}
+        ):
             return self.number == other.number
         (kind, size), (other_kind, other_size) = (
             UNIT_SIZES.get(one.unit or "", (one.unit, 1)) for one in (self, other)
@@ -94,16 +112,14 @@ def _unqualified(text: str, kind: str) -> str:
 def possible_dates(text: str) -> tuple[str, ...]:
     """As YYYY, YYYY-MM or YYYY-MM-DD. "3/4/1950" has two, and a range or a century none."""
     text = _unqualified(text, DATE).lower()
-    found = dict.fromkeys([text] if _ISO_MONTH.fullmatch(text) else ())
-    for layout in _LAYOUTS:
-        if match := layout.fullmatch(text):
-            year, month, day = match.group("year", "month", "day")
-            number = 1 if not month else int(month) if month.isdigit() else _month_number(month)
-            try:
-                date = datetime.date(int(year), number, int(day or 1))
-            except ValueError:
-                continue
-            found[date.isoformat()[: 10 if day else 7 if month else 4]] = None
+    found = {}
+    for parts in (match.groupdict() for layout in _LAYOUTS if (match := layout.fullmatch(text))):
+        year, month, day = parts["year"], parts.get("month"), parts.get("day")
+        number = 1 if not month else int(month) if month.isdigit() else _month_number(month)
+        for century in _CENTURIES if len(year) == 2 else [""]:
+            with suppress(ValueError):
+                date = datetime.date(int(century + year), number, int(day or 1))
+                found[date.isoformat()[: 10 if day else 7 if month else 4]] = True
     return tuple(found)
 
 
@@ -115,6 +131,9 @@ def _month_number(name: str) -> int:
 def iso_date(text: str) -> str | None:
     """None unless the text is one date that can be read in one way."""
     dates = possible_dates(text)
+    is_season = re.fullmatch(r"\d\d(\d\d)-(\d\d)", text)
+    if is_season and int(is_season[1]) + 1 == int(is_season[2]):
+        return None  # "2010-11"
     return dates[0] if len(dates) == 1 else None
 
 
@@ -165,10 +184,13 @@ def _spelled(text: str) -> Decimal | None:
 
 
 def _symbol(unit: str) -> str | None:
-    unit = re.sub(r"(?i)per cent", "%", unit.strip(" ."))
+    unit = unit.strip(" .")
+    unit = _PHRASES.get(unit.lower().replace("meter", "metre"), unit)
     if square := re.fullmatch(r"(?i)(?:square|sq\.?)\s(\w+)|([a-z]+)[2²]", unit):
         return f"{_symbol(square[1] or square[2])}²"
     return (
-        _SYMBOLS.get(unit.lower().removesuffix("s"), unit.lower() if unit.lower() in UNIT_SIZES else unit)
+        _SYMBOLS.get(
+            unit.lower().removesuffix("s"), unit.lower() if unit[1:] and unit.lower() in UNIT_SIZES else unit
+        )
         or None
     )

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from eatm.errors import EatmError
-from eatm.filled_folder import require_replaceable, table_format, write_filled
+from eatm.filled_folder import require_replaceable, review_in, table_format, write_filled
 from eatm.io.destinations import require_harmless
 from eatm.io.reading import Source
 from eatm.io.storage import staging
+from eatm.report.terminal import print_filled
 from eatm.settings import FillSettings
 from eatm.tables.filling.completed import completed_records, completions
 from eatm.tables.filling.filled import ColumnQuality, FilledRow, FilledTable
 from eatm.tables.filling.filler import Filler
 from eatm.tables.filling.filler_files import load_filler, save_filler
-from eatm.tables.filling.review import reviewed_records
 from eatm.teaching import chosen_reader, fill, learn_filler, read_table, require_reader_of
 
 
@@ -39,6 +39,7 @@ class TableFiller:
             overrides["fields"] = [fields] if isinstance(fields, str) else list(fields)
         self.settings = replace(settings or FillSettings(), **overrides)
         self._filler: Filler | None = None
+        self._last: FilledTable | None = None
 
     def fit(self, table: Source) -> Self:
         """`table` is a path, a DataFrame, or a list of dicts. A row with any field filled is an example."""
@@ -50,14 +51,17 @@ class TableFiller:
 
     def transform(self, table: Source) -> list[FilledRow]:
         """Each row has `document`, `cells`, `facts` and `flags`. The examples among them stay as they are."""
-        filler = self._require_filler()
-        return list(fill(read_table(table, list(filler.trials), self.settings), filler, self.settings).rows)
+        return list(self._transform(table).rows)
 
     def records(self, table: Source) -> list[dict[str, Any]]:
         """The completed table that `fill` would write, as `pandas.DataFrame` takes it."""
-        filler = self._require_filler()
-        filled = fill(read_table(table, list(filler.trials), self.settings), filler, self.settings)
+        filled = self._transform(table)
         return completed_records(filled, completions(filled))
+
+    def _transform(self, table: Source) -> FilledTable:
+        filler = self._require_filler()
+        self._last = fill(read_table(table, list(filler.trials), self.settings), filler, self.settings)
+        return self._last
 
     def fill(
         self,
@@ -93,10 +97,10 @@ class TableFiller:
         require_replaceable(folder, source, overwrite)
         reader = None if filler else chosen_reader(settings)
         table = read_table(
-            source, list(filler.trials) if filler else settings.fields, settings, reviewed_records(folder)
+            source, list(filler.trials) if filler else settings.fields, settings, review_in(folder)
         )
         self._filler = filler or learn_filler(table, reader, settings)
-        filled = fill(table, self._filler, settings)
+        filled = self._last = fill(table, self._filler, settings)
         write_filled(filled, self._filler, source, folder, settings, suffix, overwrite)
         return filled
 
@@ -105,6 +109,12 @@ class TableFiller:
         """Each column's `method`, `examples`, `precision` and `recall`, at the present `min_confidence`."""
         trials = self._require_filler().trials
         return {name: trial.quality(name, self.settings.min_confidence) for name, trial in trials.items()}
+
+    def show(self) -> None:
+        """Print what `eatm fill` prints, for the table that was filled last."""
+        if self._last is None:
+            raise EatmError("This TableFiller has filled no table yet. Call transform or fill.")
+        print_filled(self._last)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         filler, folder = self._require_filler(), Path(folder).expanduser()

@@ -46,21 +46,18 @@ def print_filled(table: FilledTable) -> None:
 
 
 def _filled_rows(table: FilledTable) -> Iterator[Row]:
-    examples, facts = (
-        sum(row.is_example for row in table.rows),
-        [one for row in table.rows for one in row.facts],
-    )
+    examples = sum(row.is_example for row in table.rows)
+    cells = Counter(name for row in table.rows for name in {fact.slot for fact in row.facts})
     yield _heading(
         table.title,
         counted(len(table.rows), "row"),
         counted(examples, "example"),
-        f"{counted(len(facts), 'value')} filled in",
+        f"{counted(cells.total(), 'cell')} filled in",
     )
     yield _BLANK
     yield _heading(
         "Columns", f"cells filled in, and cross-validation at min_confidence={table.min_confidence:g}"
     )
-    cells = Counter(name for row in table.rows for name in {fact.slot for fact in row.facts})
     for column in table.columns:
         line = Text.assemble(_text(column.name, _STYLES["slot"]), "  ", _text(_quality(column), "dim"))
         yield _text(f"{cells[column.name]:,}", "dim"), line

@@ -13,9 +13,14 @@ from eatm.errors import EatmWarning
 # Excel's limits. A cell's length counts UTF-16 units.
 _LONGEST_CELL, _MOST_COLUMNS, _MOST_ROWS = 32_767, 16_384, 1_048_576
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?")
+_DASH_OR_NUMBER = re.compile(r"-([0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?)?")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _encode_row = json.JSONEncoder(default=str).encode
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a cell of a CSV file from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 class CellTexts:
@@ -28,7 +33,7 @@ class CellTexts:
         if value is None or value == "":
             return ""
         text = _CONTROLS.sub(" ", value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
+        if _FORMULA.match(text) and not _DASH_OR_NUMBER.fullmatch(text):
             text = before_formula + text
         if len(text) > _LONGEST_CELL // 2 and len(units := text.encode("utf-16-le")) > 2 * _LONGEST_CELL:
             self._cut_cells += 1
@@ -67,12 +72,12 @@ class FactTable:
         self._spool.write(_encode_row([record, infobox]) + "\n")
         self._rows += 1
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, separator: str = ",") -> None:
         self._spool.seek(0)
         texts = CellTexts()
         # Without the byte order mark, Excel reads UTF-8 as its local code page.
         with path.open("w", encoding="utf-8-sig", newline="") as file:
-            rows = csv.writer(file)
+            rows = csv.writer(file, delimiter=separator)
             rows.writerow(map(texts.for_csv, [*self._columns, *free_headings(self._slots, self._columns)]))
             places = {slot: place for place, slot in enumerate(self._slots)}
             for record, infobox in map(json.loads, self._spool):

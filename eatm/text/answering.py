@@ -26,10 +26,8 @@ def answers(asked: Sequence[tuple[str, str]], reader: str, settings: FillSetting
     """For each (question, text), [pieces] of `PIECE` in the text's order."""
     store = ParseCache(settings.cache_folder, model_identity(reader), "answers")
     keys = [hashlib.sha256(json.dumps(pair).encode()).digest() for pair in asked]
-    found = store.read(keys)
-    if missing := [
-        (key, pair) for key, pair in dict(zip(keys, asked, strict=True)).items() if key not in found
-    ]:
+    found, pairs_by_key = store.read(keys), dict(zip(keys, asked, strict=True))
+    if missing := [(key, pair) for key, pair in pairs_by_key.items() if key not in found and pair[1].strip()]:
         tokenizer, model = _load(reader, settings.device, settings.offline)
         missing.sort(key=lambda one: len(one[1][1]))
         with progress("Asking", len(missing)) as advance:
@@ -40,7 +38,7 @@ def answers(asked: Sequence[tuple[str, str]], reader: str, settings: FillSetting
                 store.write(made.items())
                 found |= made
                 advance(len(made))
-    return [np.frombuffer(zlib.decompress(found[key]), PIECE) for key in keys]
+    return [np.frombuffer(zlib.decompress(found[key]) if key in found else b"", PIECE) for key in keys]
 
 
 def _answer(tokenizer: Any, model: Any, pairs: Sequence[tuple[str, str]]) -> list[np.ndarray]:

@@ -21,8 +21,15 @@ def test_a_date_is_read_as_strftime_wrote_it(date, layout):
         ("1950", "1950"),
         ("Sept. 2001", "2001-09"),
         ("May 4th, 1950", "1950-05-04"),
+        ("the 4th of May 1950", "1950-05-04"),
+        ("05/1950", "1950-05"),
+        ("2010-11", None),
+        ("8800", None),
         ("13/4/1950", "1950-04-13"),
-        *((text, None) for text in ("3/4/1950", "30 February 1950", "1950s", "1950–55", "44 BC", "Mayor 1950")),
+        *(
+            (text, None)
+            for text in ("3/4/1950", "30 February 1950", "1950s", "1950–55", "44 BC", "Mayor 1950")
+        ),
     ],
 )
 def test_a_date_is_as_exact_as_its_text(text, date):
@@ -43,8 +50,13 @@ def test_a_date_is_as_exact_as_its_text(text, date):
         ("3 square miles", (3, "mi²")),
         ("12 km2", (12, "km²")),
         ("−5 °C", (-5, "°C")),
+        ("60 miles per hour", (60, "mph")),
+        ("5 pounds", (5, "pound")),
         ("45 per cent", (45, "%")),
-        *((text, None) for text in ("3 out of 5", "£20-25", "two to three", "5 pm", "1,5 m", "1950s", "20 BC")),
+        *(
+            (text, None)
+            for text in ("3 out of 5", "£20-25", "two to three", "5 pm", "1,5 m", "1950s", "20 BC")
+        ),
     ],
 )
 def test_a_quantity_is_a_number_and_a_unit(text, amount):

@@ -156,3 +156,15 @@ def test_an_explanation_leaves_out_idle_conjunctions():
     scores = model.score(Article(["It fell.", "Did it?"]))
     assert [reason.feature for reason in scores.explain(0)] == ["S", "bias"]
     assert [reason.feature for reason in scores.explain(1)] == ["S&I", "S", "bias"]
+
+
+@devices
+def test_an_offset_is_a_prior_mean_for_the_weights(events, device):
+    dense, labels, importance = events
+    means = np.linspace(-1, 1, 8)
+    weights, bias = fit_maxent(
+        csr_array(dense), labels, importance, 0.1, device=device, offset=dense @ means, tolerance=1e-9
+    )
+    excess = importance * (labels - expit(dense @ (weights + means) + bias))
+    assert excess @ dense == pytest.approx(weights / 0.1, abs=1e-4)
+    assert excess.sum() == pytest.approx(0, abs=1e-4)

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 from eatm.errors import EatmError
 from eatm.io import limits
@@ -29,6 +30,13 @@ def read_delimited(source: Input, columns: ColumnSettings) -> Iterator[Row]:
     separator, header = layout
     rows = islice(_split(source.name, source.lines(), separator), header.row + 1, None)
     yield from table_rows(header, rows, surplus_is_broken=True)
+
+
+def separator_of(path: Path, columns: ColumnSettings) -> str:
+    """For a file that has been read before."""
+    with path.open("rb") as stream:
+        layout = _find_layout(Input(str(path), stream), columns)
+    return layout[0] if layout and layout[0] != _NO_SEPARATOR else ","
 
 
 def is_delimited(source: Input, columns: ColumnSettings) -> bool:

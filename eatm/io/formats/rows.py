@@ -31,7 +31,7 @@ def make_document(row: Row, position: int, finder: ColumnFinder) -> Document:
     where, content = row
     if isinstance(content, Document):
         return _checked(where, content)
-    record = _plain(where, content)
+    record = plain_value(where, content)
     if record is None or isinstance(content, str):
         return _assemble(where, record, position, None, None, {}, {"text": record})
     if not isinstance(content, Mapping):
@@ -52,8 +52,8 @@ def is_blank(value: object) -> bool:
 
 def _checked(where: str, document: Document) -> Document:
     parts = [document.text, document.id, document.title, document.sentences]
-    text, id_, title, sentences = (_plain(where, part) for part in parts)
-    fields = _plain(where, document.fields)
+    text, id_, title, sentences = (plain_value(where, part) for part in parts)
+    fields = plain_value(where, document.fields)
     record = document.record or {"id": id_, "title": title, "text": text, **fields}
     return _assemble(where, text, id_, title, sentences, fields, record)
 
@@ -110,7 +110,7 @@ def _from_cell(where: str, value: Any) -> Any:
     """A table's cell holds a list as JSON."""
     if isinstance(value, str) and value.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
-            return _plain(where, json.loads(value))
+            return plain_value(where, json.loads(value))
     return value
 
 
@@ -130,7 +130,7 @@ def _describe(value: object) -> str:
     return kinds.get(type(value), f"of type {type(value).__name__}")
 
 
-def _plain(where: str, value: Any, depth: int = 0) -> Any:
+def plain_value(where: str, value: Any, depth: int = 0) -> Any:
     """`value` in the types that JSON has, so that every output format can hold it."""
     if isinstance(value, str):
         return _encodable(str(value))
@@ -145,11 +145,11 @@ def _plain(where: str, value: Any, depth: int = 0) -> Any:
     if depth >= limits.MAX_NESTING:
         raise limits.nested_too_deeply(where)
     if isinstance(value, Mapping):
-        return {_encodable(str(key)): _plain(where, item, depth + 1) for key, item in value.items()}
+        return {_encodable(str(key)): plain_value(where, item, depth + 1) for key, item in value.items()}
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays
-        return _plain(where, value.tolist(), depth + 1)
+        return plain_value(where, value.tolist(), depth + 1)
     if isinstance(value, list | tuple):
-        return [_plain(where, item, depth + 1) for item in value]
+        return [plain_value(where, item, depth + 1) for item in value]
     return str(value)
 
 

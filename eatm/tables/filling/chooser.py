@@ -13,12 +13,15 @@ import numpy as np
 from scipy.special import expit
 
 from eatm.tables.filling.candidate_matrix import Candidates
+from eatm.tables.filling.filled import Choice, Choices
 
 COMPARISONS = (
     *("alone", "behind", "behind a single", "mentioned", "claimed", "contested", "best", "name"),
     *("answer", "behind the answer", "answers another", "elsewhere", "recurs", "bias"),
 )
 LEAST_ODDS = -7.0  # a candidate that the first layer puts below is dropped
+_LEAST_CHOICE = 0.01
+_ALWAYS_SINGLE = 0.9  # a column whose examples have one value this surely gets only one
 _FAR, _LEAST_ANSWER, _MOST_ANSWER = 6.0, -15.0, 10.0  # in log odds
 
 
@@ -102,7 +105,10 @@ class Chooser:
         rows, columns, table = self.contenders(clues, odds)
         probabilities = np.zeros_like(odds)
         probabilities[rows, columns] = expit((table * self.comparing[columns]).sum(1))
-        return probabilities
+        is_single = self.habits[:, 1] >= _ALWAYS_SINGLE
+        return probabilities * (
+            ~is_single | (probabilities == clues.candidates.best_in_document(probabilities))
+        )
 
 
 class Contenders(NamedTuple):
@@ -133,3 +139,23 @@ def answer_odds(candidates: Candidates, pieces: Sequence[np.ndarray]) -> np.ndar
             last = (np.searchsorted(own["start"], ends) - 1).clip(0)
             odds[rows] = own["opens"][first].astype(float) + own["closes"][last]
     return odds
+
+
+def choices_of(candidates: Candidates, probabilities: np.ndarray, names: Sequence[str]) -> list[Choices]:
+    """For each document. A value is chosen once, at its likeliest mention."""
+    found: list[Choices] = [{} for _ in candidates.offsets[1:]]
+    rows, columns = np.nonzero(probabilities >= _LEAST_CHOICE)
+    order = np.argsort(-probabilities[rows, columns], kind="stable")
+    rows, columns, seen = rows[order], columns[order], set()
+    confidences, places = (
+        probabilities[rows, columns],
+        np.hstack([candidates.spans, candidates.sentences])[rows],
+    )
+    parts = candidates.documents[rows], candidates.mentions[rows], columns, confidences.round(3), places
+    for document, value, column, confidence, place in zip(*(one.tolist() for one in parts), strict=True):
+        own, choice = found[document].setdefault(names[column], []), Choice(confidence, *place)
+        overlaps = any(one.start < choice.end and choice.start < one.end for one in own)
+        if (value, column) not in seen and not overlaps:
+            seen.add((value, column))
+            own.append(choice)
+    return found

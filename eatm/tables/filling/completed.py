@@ -1,12 +1,15 @@
-"""The user's rows with their new cells, as plain records."""
+"""The user's rows with their new cells, and with dates and quantities in normal form."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eatm.english.normal_forms import amount_of, iso_date
+from eatm.english.value_grammar import VALUE
 from eatm.tables.fact_table import free_headings
-from eatm.tables.filling.filled import SEPARATOR, FilledRow, FilledTable
-from eatm.tables.filling.given import FLAGS, MARK, filled_earlier, mark
+from eatm.tables.filling.filled import SEPARATOR, FilledRow, FilledTable, FilledValue
+from eatm.tables.filling.given import FLAGS, MARK, PLAIN_NUMBER, filled_earlier, mark
 
 _DATE, _NUMBER, _UNIT = "ISO date", "number", "unit"
 
@@ -22,14 +25,25 @@ class Completion(NamedTuple):
     def record(self) -> dict[str, Any]:
         return {**self.row.document.record, **self.cells}
 
+    def without(self, columns: Sequence[str]) -> "Completion":
+        filled = [name for name in self.filled if name not in columns]
+        cells = {name: cell for name, cell in self.cells.items() if name not in columns}
+        if filled != self.filled:
+            cells[MARK] = mark(cells, filled, self.row.is_example) or None
+        return Completion(self.row, cells, filled)
+
 
 def completions(table: FilledTable) -> list[Completion]:
     """The columns that are added: new fields, normal forms of dates and quantities, the mark, the flags."""
     names, present = [column.name for column in table.columns], _columns(table)
     forms = [(name, form) for name in names for form in _forms(table, name)]
-    headings = [f"{name} ({form})" for name, form in forms]
-    if MARK not in present:  # or else such columns are those of an earlier run
-        headings = free_headings(headings, [*present, *names])
+    headings = [f"{name} [{form}]" for name, form in forms]
+    # An earlier run's are written again. It left a column alone if it added another in its place.
+    earlier = {one for one in headings if f"{one} (found)" not in present} | {
+        f"{one} (found)" for one in headings
+    }
+    headings = free_headings(headings, [one for one in present if MARK not in present or one not in earlier])
+    numeric = [name for name in names if _holds_numbers(table, name)]
     completed = []
     for row in table.rows:
         record, values = row.document.record, row.cells
@@ -38,8 +52,9 @@ def completions(table: FilledTable) -> list[Completion]:
             name: SEPARATOR.join(values.get(name, ())) or None for name in names if name not in row.given
         }
         cells |= {name: SEPARATOR.join(row.given[name]) for name in row.given if row.is_reviewed}
+        cells |= {name: _as_number(cells[name]) for name in numeric if name in cells}
         cells |= {
-            heading: _in_form(values.get(name, []), form)
+            heading: None if name in row.flags else _in_form(values.get(name, []), form)
             for heading, (name, form) in zip(headings, forms, strict=True)
         }
         kept = [name for name in filled_earlier(record, names) if name not in names]
@@ -58,6 +73,18 @@ def completed_records(table: FilledTable, completed: Sequence[Completion]) -> li
 
 def _columns(table: FilledTable) -> list[str]:
     return list(dict.fromkeys(name for row in table.rows for name in row.document.record))
+
+
+def _holds_numbers(table: FilledTable, name: str) -> bool:
+    """The user's own cells are numbers, and not texts."""
+    cells = (row.document.record[name] for row in table.rows if row.given.get(name) and not row.is_reviewed)
+    kinds = set(map(type, cells))
+    return bool(kinds) and kinds <= {int, float}
+
+
+def _as_number(cell: str | None) -> Any:
+    amount = amount_of(cell) if cell and PLAIN_NUMBER.fullmatch(cell) else None
+    return amount.number if amount else cell
 
 
 def _forms(table: FilledTable, name: str) -> Iterator[str]:
@@ -84,3 +111,26 @@ def _in_form(values: list[str], form: str) -> Any:
     return (
         parts[0] if len(parts) == 1 else SEPARATOR.join("?" if part is None else str(part) for part in parts)
     )
+
+
+def with_normal_forms(rows: Sequence[FilledRow]) -> list[FilledRow]:
+    """Whether "1982" is a year or a count follows from the other values of its column."""
+    leaning: Counter[str] = Counter()
+    for row in rows:
+        for one in (*row.facts, *row.traced):
+            leaning[one.slot] += bool(amount_of(one.value)) - bool(iso_date(one.value))
+
+    def completed(fact: FilledValue) -> FilledValue:
+        date, amount = iso_date(fact.value), amount_of(fact.value)
+        match = VALUE.fullmatch(fact.value)
+        if not (date or amount or match):
+            return fact
+        qualifier = match["qualifier"] if match else None
+        if amount and (not date or leaning[fact.slot] > 0):
+            return replace(fact, number=amount.number, unit=amount.unit, qualifier=qualifier)
+        return replace(fact, date=date, qualifier=qualifier)
+
+    return [
+        replace(row, facts=list(map(completed, row.facts)), traced=list(map(completed, row.traced)))
+        for row in rows
+    ]

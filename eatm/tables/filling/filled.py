@@ -21,6 +21,9 @@ class Choice(NamedTuple):
     label: str | None = None
 
 
+Choices = dict[str, list[Choice]]  # of a row, for each column, the likeliest first
+
+
 @dataclass(frozen=True)
 class FilledValue:
     """A value in the column `slot`: a line of facts.jsonl.

@@ -1,7 +1,7 @@
 """All that was learned about a table's columns: `teach` learns it, and `Filler.choose` reads rows with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -14,13 +14,13 @@ from eatm.patterns.template import Template
 from eatm.progress import progress
 from eatm.settings import FillSettings
 from eatm.tables.filling.candidate_matrix import Candidates, gather_candidates
-from eatm.tables.filling.chooser import Chooser, Clues, answer_odds
-from eatm.tables.filling.filled import AS_LABELS, FROM_EXAMPLES, FROM_NAME, Choice
+from eatm.tables.filling.chooser import Chooser, Clues, answer_odds, choices_of
+from eatm.tables.filling.filled import AS_LABELS, FROM_EXAMPLES, FROM_NAME, Choices
 from eatm.tables.filling.given import GivenRow, row_key
-from eatm.tables.filling.judging import Choices, Trial, choices_of
 from eatm.tables.filling.labels import LabelChooser, fit_labels, holds_labels, wordings_of
-from eatm.tables.filling.lessons import find_targets, fit_chooser, folds_of
+from eatm.tables.filling.lessons import find_targets, fit_chooser
 from eatm.tables.filling.name_cues import NameCues, cue_indicators, question
+from eatm.tables.filling.trials import Trial, folds_of
 from eatm.text.answering import answers
 from eatm.text.collector import collector_paused
 from eatm.text.parse import ParsedDocument
@@ -35,8 +35,8 @@ class Filler:
     """`chooser` has the columns that are not among `labels`, in the order of `trials`.
 
     `barren` has the forms of stretch that are no candidates for these columns.
-    `taught` has the choices for the rows that it was taught on, by their keys. An example's come from the
-    other folds, so that they can contradict it.
+    `held_out` has the choices for its examples, by their keys, as the other folds made them.
+    They can contradict an example, which the filler itself has learned by heart.
     """
 
     trials: Mapping[str, Trial]
@@ -47,7 +47,7 @@ class Filler:
     barren: frozenset[str]
     chooser: Chooser
     labels: Mapping[str, LabelChooser]
-    taught: Mapping[tuple[str, bool], Choices] = field(default_factory=dict)
+    held_out: Mapping[str, Choices]
 
     @cached_property
     def _names(self) -> list[str]:
@@ -69,7 +69,9 @@ class Filler:
             ):
                 clues = _clues(candidates, batch, self._names, cues, self.reader, settings)
                 found = choices_of(candidates, self.chooser.probabilities(clues), self._names)
-                yield from _with_labels(found, batch, self.labels)
+                for own, parsed in zip(found, batch, strict=True):
+                    wordings = wordings_of(parsed) if self.labels else {}
+                    yield own | {name: chooser.choices(wordings) for name, chooser in self.labels.items()}
                 advance(len(batch))
 
 
@@ -98,26 +100,22 @@ def teach(
     choices = choices_of(candidates, probabilities, phrase_names)
     barren = _barren_forms(candidates, vocabulary, np.maximum(probabilities, targets.right))
 
-    labels, held_out = {}, {}
+    labels, given = {}, [rows[at] for at in examples]
+    held_out = [choices[at] for at in examples]
     wordings = [wordings_of(documents[at]) for at in examples if label_names]
     for name in label_names:
-        labels[name], held_out[name] = fit_labels(
-            [rows[at] for at in examples], wordings, folds_of(rows)[examples], name
-        )
-    choices = _with_labels(choices, documents, labels)
-    for number, at in enumerate(examples):
-        choices[at] |= {name: own[number] for name, own in held_out.items()}
+        labels[name], chosen = fit_labels(given, wordings, folds_of(given), name)
+        for own, found in zip(held_out, chosen, strict=True):
+            own[name] = found
 
     is_taught = dict(zip(phrase_names, targets.exact.sum(0) > 0, strict=True))
     methods = {
         name: AS_LABELS if name in labels else FROM_EXAMPLES if is_taught[name] else FROM_NAME
         for name in names
     }
-    trials = {
-        name: Trial.of(name, methods[name], [(rows[at], choices[at]) for at in examples]) for name in names
-    }
-    taught = {(row_key(row.document), row.is_example): own for row, own in zip(rows, choices, strict=True)}
-    return Filler(trials, template, labeller, reader, vocabulary, barren, chooser, labels, taught)
+    trials = {name: Trial.of(name, methods[name], list(zip(given, held_out, strict=True))) for name in names}
+    keyed = {row_key(row.document): own for row, own in zip(given, held_out, strict=True)}
+    return Filler(trials, template, labeller, reader, vocabulary, barren, chooser, labels, keyed)
 
 
 def _batches(documents: Sequence[ParsedDocument]) -> Iterator[list[ParsedDocument]]:
@@ -189,14 +187,3 @@ def _clues(
         for column in range(len(names)):
             odds[:, column] = answer_odds(candidates, list(islice(pieces, len(documents))))
     return Clues(candidates, cues.odds(candidates.indicators), odds)
-
-
-def _with_labels(
-    choices: list[dict[str, list[Choice]]],
-    documents: Sequence[ParsedDocument],
-    labels: Mapping[str, LabelChooser],
-) -> list[dict[str, list[Choice]]]:
-    for own, parsed in zip(choices, documents if labels else (), strict=False):
-        wordings = wordings_of(parsed)
-        own |= {name: chooser.choices(wordings) for name, chooser in labels.items()}
-    return choices

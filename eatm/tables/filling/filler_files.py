@@ -9,9 +9,10 @@ from eatm.io.storage import damaged, read_arrays, read_manifest, write_arrays, w
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.yaml_file import read_template, write_template
 from eatm.tables.filling.chooser import COMPARISONS, Chooser
+from eatm.tables.filling.filled import Choice
 from eatm.tables.filling.filler import Filler
-from eatm.tables.filling.judging import Trial
 from eatm.tables.filling.labels import LabelChooser
+from eatm.tables.filling.trials import Trial
 
 FOLDER = "filler"
 
@@ -34,6 +35,7 @@ def save_filler(filler: Filler, min_confidence: float, folder: Path) -> None:
         },
         "comparisons": COMPARISONS,
         "indicators": list(filler.vocabulary),
+        "held_out": filler.held_out,
         "barren": sorted(filler.barren),
         "recurring": list(filler.chooser.recurring),
     }
@@ -65,6 +67,10 @@ def load_filler(folder: Path) -> tuple[Filler, float]:
             )
             for number, (name, one) in enumerate(manifest["labels"].items())
         }
+        held_out = {
+            key: {name: [Choice(*one) for one in own] for name, own in choices.items()}
+            for key, choices in manifest["held_out"].items()
+        }
         columns = len(trials) - len(labels)
         shapes = [
             (chooser.weights, (len(vocabulary), columns)),
@@ -82,6 +88,7 @@ def load_filler(folder: Path) -> tuple[Filler, float]:
             frozenset(manifest["barren"]),
             chooser,
             labels,
+            held_out,
         )
         return filler, float(manifest["min_confidence"])
     except EatmError:

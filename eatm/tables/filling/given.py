@@ -3,23 +3,28 @@
 import hashlib
 import json
 import re
+import unicodedata
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
+from eatm.english.normal_forms import possible_dates
+from eatm.english.value_grammar import MONTHS
 from eatm.errors import EatmError, EatmWarning
 from eatm.io.document import Document
 from eatm.io.formats.columns import folded_name
 from eatm.io.formats.rows import is_blank
+from eatm.tables.fact_table import unguarded
 from eatm.tables.filling.filled import SEPARATOR
-from eatm.tables.filling.locating import identity
 
 MARK, FLAGS = "filled by eatm", "flagged by eatm"  # columns that the table gains
 
 _BETWEEN_VALUES = re.compile(r"[;\n]")
 _NO_VALUE = frozenset({"", "-", "–", "—", "?", "n/a"})
+PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+_OPENS_DATE = re.compile(rf"[0-9]|{'|'.join(month[:3] for month in MONTHS)}", re.IGNORECASE)
 _BESIDE = ", beside your own"
 _MARKED = re.compile(rf"'?(?P<names>.*?)(?P<beside>{_BESIDE})? \[(?P<digest>[0-9a-f]{{6}})\]", re.DOTALL)
 
@@ -115,7 +120,7 @@ def values_in(cell: Any) -> list[str]:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
     text = cell if isinstance(cell, str) else "" if cell is None else json.dumps(cell, ensure_ascii=False)
-    values = (" ".join(one.split()) for one in _BETWEEN_VALUES.split(text))
+    values = (" ".join(one.split()) for one in _BETWEEN_VALUES.split(unguarded(text)))
     return list(dict.fromkeys(one for one in values if one.lower() not in _NO_VALUE))
 
 
@@ -142,8 +147,17 @@ def filled_earlier(record: Mapping[str, Any], names: Sequence[str]) -> list[str]
 
 
 def fingerprint(record: Mapping[str, Any], names: Sequence[str]) -> str:
-    """It survives a spreadsheet's own spelling of a number or a date."""
-    return _digest([[name, *map(identity, values_in(record.get(name)))] for name in names], 6)
+    return _digest([[name, *map(_as_respelled, values_in(record.get(name)))] for name in names], 6)
+
+
+def _as_respelled(value: str) -> object:
+    """What is left of a value when a spreadsheet has taken it for a number or a date: 4 May 1950, 5/4/50."""
+    if PLAIN_NUMBER.fullmatch(value):
+        return float(value.replace(",", ""))
+    if _OPENS_DATE.match(value) and (dates := possible_dates(value)):
+        year, *rest = dates[0].split("-")
+        return year[2:], sorted(rest)
+    return value.lower() if value.lower() in ("true", "false") else unicodedata.normalize("NFC", value)
 
 
 def _digest(content: object, length: int) -> str:

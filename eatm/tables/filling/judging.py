@@ -1,114 +1,39 @@
-"""From a row's choices to its facts and flags, and from the examples' choices to a column's quality."""
+"""From the choices for a row to its facts, and to flags on the user's own cells."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-import numpy as np
-
-from eatm.english.normal_forms import amount_of, iso_date
-from eatm.english.value_grammar import VALUE
 from eatm.io.document import Document
-from eatm.tables.filling.candidate_matrix import Candidates
-from eatm.tables.filling.filled import AS_LABELS, FROM_NAME, Choice, ColumnQuality, FilledRow, FilledValue
+from eatm.tables.filling.filled import (
+    AS_LABELS,
+    Choice,
+    Choices,
+    FilledRow,
+    FilledValue,
+)
 from eatm.tables.filling.given import GivenRow
-from eatm.tables.filling.locating import Locator, agree, identity
+from eatm.tables.filling.locating import Locator
+from eatm.tables.filling.trials import Trial, fits
 from eatm.text.parse import ParsedDocument
 
-Choices = Mapping[str, Sequence[Choice]]  # of a row, for each column, the likeliest first
-
-_LEAST_CHOICE = 0.01
 _CONTRADICTS_ABSENT, _CONTRADICTS = 0.5, 0.9  # a value that the text lacks, and any other cell
-FEWEST_TO_TELL = 8
-
-
-def choices_of(
-    candidates: Candidates, probabilities: np.ndarray, names: Sequence[str]
-) -> list[dict[str, list[Choice]]]:
-    """For each document. A value is chosen once, at its likeliest mention."""
-    found: list[dict[str, list[Choice]]] = [{} for _ in candidates.offsets[1:]]
-    rows, columns = np.nonzero(probabilities >= _LEAST_CHOICE)
-    order = np.argsort(-probabilities[rows, columns], kind="stable")
-    rows, columns, seen = rows[order], columns[order], set()
-    places = np.hstack([candidates.spans, candidates.sentences])[rows]
-    parts = (
-        candidates.documents[rows],
-        candidates.mentions[rows],
-        columns,
-        probabilities[rows, columns],
-        places,
-    )
-    for document, value, column, probability, place in zip(*(one.tolist() for one in parts), strict=True):
-        own = found[document].setdefault(names[column], [])
-        if (value, column) not in seen and not any(
-            one.start < place[1] and place[0] < one.end for one in own
-        ):
-            seen.add((value, column))
-            own.append(Choice(round(probability, 3), *place))
-    return found
-
-
-class Trial(NamedTuple):
-    """A column's cross-validation.
-
-    Attributes:
-        examples: the rows that have a value.
-        right, wrong: the confidences of the choices.
-        found: for each value of the examples, the confidence with which it was chosen, or 0.
-    """
-
-    method: str
-    examples: int
-    right: list[float]
-    wrong: list[float]
-    found: list[float]
-
-    @classmethod
-    def of(cls, name: str, method: str, held_out: Sequence[tuple[GivenRow, Choices]]) -> "Trial":
-        trial = cls(method, sum(bool(row.cells.get(name)) for row, _ in held_out), [], [], [])
-        for row, choices in held_out if method != FROM_NAME else ():
-            if name not in row.unasked:
-                given, own = row.cells.get(name, ()), choices.get(name, ())
-                fits = [[_fits(value, one, row.document) for value in given] for one in own]
-                for one, fit in zip(own, fits, strict=True):
-                    (trial.right if any(fit) else trial.wrong).append(one.confidence)
-                for at in range(len(given)):
-                    trial.found.append(
-                        max(
-                            (one.confidence for one, fit in zip(own, fits, strict=True) if fit[at]), default=0
-                        )
-                    )
-        return trial
-
-    def quality(self, name: str, min_confidence: float) -> ColumnQuality:
-        if self.method == FROM_NAME or self.examples < FEWEST_TO_TELL:
-            return ColumnQuality(name, self.method, self.examples)
-        right, wrong, found = (
-            sum(one >= min_confidence for one in own) for own in (self.right, self.wrong, self.found)
-        )
-        return ColumnQuality(
-            name, self.method, self.examples, right / max(right + wrong, 1), found / len(self.found)
-        )
-
-
-def _fits(value: str, choice: Choice, document: Document) -> bool:
-    if choice.label is not None:
-        return identity(value) == identity(choice.label)
-    return agree(value, document.text[choice.start : choice.end])
 
 
 def filled_row(
-    row: GivenRow, parsed: ParsedDocument, choices: Choices, methods: Mapping[str, str], min_confidence: float
+    row: GivenRow,
+    parsed: ParsedDocument,
+    choices: Choices,
+    trials: Mapping[str, Trial],
+    min_confidence: float,
 ) -> FilledRow:
     document, flags = row.document, {}
     facts, traced, doubtful = list[FilledValue](), list[FilledValue](), list[Choice]()
     locator = Locator(document.text) if row.is_example else None
-    for name, method in methods.items():
-        own = choices.get(name, ())
+    for name, trial in trials.items():
+        own, method = choices.get(name, []), trial.method
         # No example was asked about a column that none of them has.
-        if locator and (name in row.cells or (method != FROM_NAME and name not in row.unasked)):
+        if locator and (name in row.cells or (trial.examples and name not in row.unasked)):
             given = row.cells.get(name, ())
             places = [_trace(value, own, parsed, locator, method) for value in given]
             traced += (
@@ -154,7 +79,7 @@ def _trace(
     value: str, choices: Sequence[Choice], parsed: ParsedDocument, locator: Locator, method: str
 ) -> Choice | None:
     """Where the text has the user's value: at the mention that would be chosen, or else the first."""
-    fitting = [one for one in choices if _fits(value, one, parsed.document)]
+    fitting = [one for one in choices if fits(value, one, parsed.document.text)]
     spans = [] if method == AS_LABELS and fitting else locator.find(value)
     if not spans:
         return fitting[0] if fitting and method == AS_LABELS else None
@@ -174,37 +99,13 @@ def _doubts(
         rest = [
             one
             for one in choices
-            if not any(_fits(value, one, document) for value in given if value not in absent)
+            if not any(fits(value, one, document.text) for value in given if value not in absent)
         ]
         rivals = [one for one in rest if one.confidence >= _CONTRADICTS_ABSENT]
     else:
         sure = [one for one in choices if one.confidence >= _CONTRADICTS_ABSENT]
-        is_backed = any(_fits(value, one, document) for value in given for one in sure)
+        is_backed = any(fits(value, one, document.text) for value in given for one in sure)
         rivals = [] if is_backed else [one for one in sure if one.confidence >= _CONTRADICTS]
     for one in rivals[:1]:
         words = " ".join(document.text[one.start : one.end].split())
         yield f"The text says “{words}”{'' if one.label is None else f', which suggests “{one.label}”'}."
-
-
-def with_normal_forms(rows: Sequence[FilledRow]) -> list[FilledRow]:
-    """Whether "1982" is a year or a count follows from the other values of its column."""
-    leaning: Counter[str] = Counter()
-    for row in rows:
-        for one in (*row.facts, *row.traced):
-            if one.value[:1].isdigit() or VALUE.match(one.value):
-                leaning[one.slot] += bool(amount_of(one.value)) - bool(iso_date(one.value))
-
-    def completed(fact: FilledValue) -> FilledValue:
-        date, amount = iso_date(fact.value), amount_of(fact.value)
-        match = VALUE.fullmatch(fact.value)
-        if not (date or amount or match):
-            return fact
-        qualifier = match["qualifier"] if match else None
-        if amount and (not date or leaning[fact.slot] > 0):
-            return replace(fact, number=amount.number, unit=amount.unit, qualifier=qualifier)
-        return replace(fact, date=date, qualifier=qualifier)
-
-    return [
-        replace(row, facts=list(map(completed, row.facts)), traced=list(map(completed, row.traced)))
-        for row in rows
-    ]

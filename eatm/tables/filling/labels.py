@@ -14,23 +14,26 @@ from eatm.english import lexicon
 from eatm.english.morphology import stem
 from eatm.tables.filling.filled import Choice
 from eatm.tables.filling.given import GivenRow
-from eatm.tables.filling.lessons import FOLDS, fit_layer
-from eatm.tables.filling.locating import Locator, identity, words_of
+from eatm.tables.filling.lessons import fit_layer
+from eatm.tables.filling.locating import Locator, label_key, words_of
+from eatm.tables.filling.trials import FOLDS
 from eatm.text.parse import ParsedDocument
 
 # Each indicator of a text, with the start and end of its first words and of their sentence.
 Wordings = dict[str, tuple[int, int, int, int]]
 
 _MOST_LABELS, _MOST_DISTINCT, _MOST_SPELLED_OUT = 30, 0.6, 0.75
+_NEARLY = 0.9
 _REACH_OF_DENIAL = 5  # tokens
 _VARIANCE, _CALIBRATING_VARIANCE, _OWN_WORDS = 16.0, 0.5, 1.0
-_UNTELLING = lexicon.PREPOSITIONS | lexicon.ARTICLES | {"it"}
+_MARKS = string.punctuation.replace("$", "") + "–—"
+_SKIPPED = lexicon.PREPOSITIONS | lexicon.ARTICLES | {"it"}
 
 
 def holds_labels(rows: Sequence[GivenRow], name: str) -> bool:
     """Its few values recur, and many of them are not in their texts."""
     given = [(row.document.text, value) for row in rows for value in row.cells.get(name, ())]
-    if not given or len({identity(value) for _, value in given}) > min(
+    if not given or len({label_key(value) for _, value in given}) > min(
         _MOST_LABELS, _MOST_DISTINCT * len(given)
     ):
         return False
@@ -48,18 +51,15 @@ def wordings_of(parsed: ParsedDocument) -> Wordings:
                 denial = at
             elif word in (",", ";", "and", "but") or (denial is not None and at - denial > _REACH_OF_DENIAL):
                 denial = None
-            elif word not in _UNTELLING and word.strip(string.punctuation.replace("$", "") + "–—"):
-                start = token.start if denial is None else tokens[denial].start
-                words.append(
-                    (
-                        ("" if denial is None else "not ")
-                        + (word if word in lexicon.AUXILIARIES else stem(word)),
-                        start,
-                        token.end,
-                    )
-                )
+            elif word not in _SKIPPED and word.strip(_MARKS):
+                form = word if word in lexicon.AUXILIARIES else stem(word)  # "is" and "was" tell much
+                if denial is None:
+                    words.append((form, token.start, token.end))
+                else:
+                    words.append((f"not {form}", tokens[denial].start, token.end))
         pairs = ((f"{one[0]}+{other[0]}", one[1], other[2]) for one, other in pairwise(words))
-        for indicator, start, end in (*words, *pairs):
+        denials = (("not", start, end) for form, start, end in reversed(words) if form.startswith("not "))
+        for indicator, start, end in (*words, *pairs, *denials):
             found.setdefault(indicator, (start, end, first, past))
     return found
 
@@ -80,18 +80,20 @@ class LabelChooser:
     is_single: bool
 
     def choices(self, wordings: Wordings) -> list[Choice]:
-        """The likeliest first, each at the words that speak for it most."""
+        """The likeliest first, each at the longest of the wordings that speak for it most."""
         known = [one for one in wordings if one in self.vocabulary]
         weights = self.weights[[self.vocabulary[one] for one in known]]
         probabilities = expit(weights.sum(0) + self.biases)
         if self.is_single:
             probabilities /= max(probabilities.sum(), 1)
         ranked = np.argsort(-probabilities, kind="stable")[: 1 if self.is_single else None]
-        return [
-            Choice(float(probabilities[at]), *wordings[known[weights[:, at].argmax()]], self.labels[at])
-            for at in ranked
-            if weights[:, at].max(initial=0) > 0
-        ]
+        choices = []
+        for at in ranked:
+            if (most := weights[:, at].max(initial=0)) > 0:
+                places = (wordings[known[one]] for one in np.flatnonzero(weights[:, at] > _NEARLY * most))
+                place = max(places, key=lambda one: one[1] - one[0])
+                choices.append(Choice(round(float(probabilities[at]), 3), *place, self.labels[at]))
+        return choices
 
 
 def fit_labels(
@@ -101,8 +103,8 @@ def fit_labels(
     spellings = Counter(value for row in rows for value in row.cells.get(name, ()))
     labels: dict[str, str] = {}
     for value, _ in spellings.most_common():
-        labels.setdefault(identity(value), value)
-    given = [set(map(identity, row.cells.get(name, ()))) for row in rows]
+        labels.setdefault(label_key(value), value)
+    given = [set(map(label_key, row.cells.get(name, ()))) for row in rows]
     targets = np.array([[label in own for label in labels] for own in given])
     vocabulary = {one: at for at, one in enumerate(dict.fromkeys(one for own in wordings for one in own))}
     numbers = [vocabulary[one] for own in wordings for one in own]

@@ -14,9 +14,9 @@ from eatm.tables.filling.chooser import COMPARISONS, LEAST_ODDS, Chooser, Clues,
 from eatm.tables.filling.given import GivenRow
 from eatm.tables.filling.locating import Locator, agree
 from eatm.tables.filling.name_cues import NameCues
+from eatm.tables.filling.trials import FOLDS, folds_of
 from summarizer.maxent import fit_maxent
 
-FOLDS = 5
 _VARIANCE, _COMPARING_VARIANCE, _GUESSING_VARIANCE = 2.0, 1.0, 0.1
 _SLACK = 0.1  # by how many candidates an indicator's expected count may miss
 _NEAR_MISS = 0.3  # the importance of a candidate that has a value's words, but not its bounds
@@ -25,7 +25,7 @@ _UNCOMPARED = comparing(alone=2)
 
 # With only a name to go by.
 _READERS_TRUST, _NAMES_TRUST_BESIDE_READER = 0.25, 0.7
-_GUESSING = comparing(alone=2, behind=1, claimed=-3)
+_GUESSING = comparing(alone=2, behind=3, claimed=-3)
 _LEAST_GUESS, _SHARE_OF_GUESSES = 0.2, 0.65
 _CHOOSING = 0.8 * _GUESSING + comparing(bias=0.35)
 
@@ -64,20 +64,6 @@ def find_targets(candidates: Candidates, rows: Sequence[GivenRow], names: Sequen
                 targets.exact[own][mentions, column] = 1 / max(len(mentions), 1)
                 targets.settled[own, column] &= bool(mentions)
     return targets
-
-
-def folds_of(rows: Sequence[GivenRow]) -> np.ndarray:
-    """[D] each example's fold, and −1 for other rows. The rows about one entity share a fold."""
-    examples = [row.document for row in rows if row.is_example]
-    by_title = len({one.title for one in examples}) > 2
-    keys = [(row.document.title if by_title else None) or row.document.text for row in rows]
-    numbers: dict[str, int] = {}
-    return np.array(
-        [
-            numbers.setdefault(key, len(numbers)) % FOLDS if row.is_example else -1
-            for key, row in zip(keys, rows, strict=True)
-        ]
-    )
 
 
 def fit_layer(

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from eatm.english.lexicon import ARTICLES
 from eatm.english.morphology import stem
 from eatm.english.normal_forms import amount_of, possible_dates
 from eatm.english.value_grammar import VALUE
@@ -13,7 +14,7 @@ Span = tuple[int, int]
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_][\u0300-\u036f]*)+")
 _DIGIT = re.compile(r"\d")
-_ARTICLES = ("a", "an", "the")
+_ARTICLES = ARTICLES - {"this", "these"}
 
 
 @lru_cache(maxsize=2**16)
@@ -38,6 +39,11 @@ def identity(value: str) -> str:
         if dates := possible_dates(value):
             return dates[0]
     return " ".join(words_of(value)) or value
+
+
+def label_key(label: str) -> str:
+    """Marks count in a label: "A+" is not "A-"."""
+    return " ".join(map(_folded, label.split()))
 
 
 def agree(one: str, other: str) -> bool:
@@ -65,17 +71,19 @@ class Locator:
 
     def find(self, value: str) -> list[Span]:
         """Each place where the text has the value. Other forms of its words count only if it has none."""
-        wanted = words_of(value)
-        words = self._all if set(wanted) <= set(_ARTICLES) else self._words
-        spelled = list(_places(wanted, words))
         if amount_of(value) or possible_dates(value):
             meant = [span for span in self._values if stands_for(value, self._text[slice(*span)])]
-            return spelled + [
-                (start, end) for start, end in meant if not any(start < b and a < end for a, b in spelled)
-            ]
-        return spelled or list(
-            _places(tuple(map(stem, wanted)), [(stem(word), span) for word, span in words])
-        )
+            written = self._as_written(value)  # which is all of "4 May 1950" that a column of years wants
+            return written if written and value.isdigit() and possible_dates(value) else meant or written
+        if value.endswith(tuple("+-#")) or not (wanted := words_of(value)):  # "A+", "C#"
+            return self._as_written(value)
+        words = self._all if set(wanted) <= _ARTICLES else self._words
+        stems = ((stem(word), span) for word, span in words)
+        return list(_places(wanted, words)) or list(_places(tuple(map(stem, wanted)), list(stems)))
+
+    def _as_written(self, value: str) -> list[Span]:
+        pattern = rf"(?<![\w$£€¥₹])(?<!\d[.,]){re.escape(value)}(?![\w+#$]|[.,]\d)"
+        return [match.span() for match in re.finditer(pattern, self._text, re.IGNORECASE)]
 
     @cached_property
     def _values(self) -> list[Span]:

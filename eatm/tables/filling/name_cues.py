@@ -14,13 +14,14 @@ _CUES = dict.fromkeys(["before", "after", "modifier", "does", "object", "previou
 _CUES |= dict.fromkeys(["just before", "just after", "above", "verb", "host", "modifies", "subject"], 0.5)
 _CUES |= dict.fromkeys(["word", "common", "named"], 0.5)
 _MOST_FROM_CUES = 1.5
-_UNTELLING = (
+_SMALL_WORDS = (
     lexicon.ARTICLES | lexicon.AUXILIARIES | lexicon.RELATIVES | lexicon.word_set("of in at on to for by")
 )
 _SHORTEST_ROOT = 5  # so that "citizen" is a cue for "citizenship"
 
 _LIKELY = {
     "date": {"kind=D": 3.0},
+    "year": {"shape=9999": 3.0, "form=year": 0.0},
     "quantity": {"kind=Q": 2.0, "kind=D": -1.0},
     "place": {"kind=N": 2.0, "entity=GPE": 1.0, "entity=LOC": 1.0},
     "organisation": {"kind=N": 2.0, "entity=ORG": 1.0},
@@ -29,11 +30,11 @@ _LIKELY = {
 }
 _BIASES = {"quantity": -5.0, "nationality": -5.0, None: -4.0}
 _TYPED_BIAS = -6.0
-_OF_ANY_COLUMN = {"slot=True": 0.5, "topic=entity": 0.5, "topic=part": 0.5, "kind=E": -2.0}
+_OF_ANY_COLUMN = {"slot=True": 0.5, "topic=entity": 0.5, "topic=part": 0.5, "kind=E": -2.0, "form=year": -2.0}
 _THE_NAME_ITSELF = -3.0  # "a length of 4 m" has one value
 
 
-def name_words(name: str) -> list[str]:
+def _words(name: str) -> list[str]:
     """Of "birthDate", "birth_date" and "Birth date" alike."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
@@ -42,13 +43,13 @@ def question(name: str, title: str | None) -> str:
     """For the reader. A name that is a question is asked as it is."""
     if name.endswith("?"):
         return name
-    return f"What is the {' '.join(name_words(name))}{f' of {title}' if title else ''}?"
+    return f"What is the {' '.join(_words(name))}{f' of {title}' if title else ''}?"
 
 
 def _stems(name: str) -> Iterator[set[str]]:
     """For each telling word of the name, the stems that a text may have in its place."""
-    for word in name_words(name):
-        if word not in _UNTELLING:
+    for word in _words(name):
+        if word not in _SMALL_WORDS:
             own = {stem(word), *verbs_of_event(word), verb_of_agent(word) or stem(word)}
             own |= {stem(adjective) for adjective, noun in DIMENSIONS.items() if noun == word}
             senses = {sense for verb, sense in lexicon.NEAR_SYNONYMS.items() if stem(verb) in own}
@@ -87,7 +88,7 @@ class NameCues:
 
     def likely_values(self, column: int) -> tuple[np.ndarray, float]:
         """Weights [vocabulary] and a bias, for the kind of value that the name asks for."""
-        words = name_words(self._names[column])
+        words = _words(self._names[column])
         head = words[: next((at for at, one in enumerate(words) if at and one in lexicon.PREPOSITIONS), None)]
         kind = next(
             (lexicon.TYPES_OF_HEADINGS[one] for one in head[::-1] if one in lexicon.TYPES_OF_HEADINGS), None

@@ -12,6 +12,7 @@ from eatm.patterns.blanks import closed_span, whole_value
 
 _LONGEST_RUN, _MOST_NAMES = 4, 3  # in words
 _NAMES = NAME + PERIOD + DEMONYM
+_YEAR = re.compile(r"(?<=\s)\d{4}$")
 _ARTICLE = re.compile(r"(?:the|this)\s+", re.IGNORECASE)
 
 
@@ -46,6 +47,8 @@ def _in_a_row(text: str, words: Sequence[Word]) -> Iterator[Stretch]:
                 article = _ARTICLE.match(text, word.start, word.end)
                 yield Stretch(article.end() if article else word.start, word.end, word, ENTITY)
             continue
+        if word.kind == DATE and (year := _YEAR.search(text, word.start + 1, word.end)):
+            yield Stretch(*year.span(), word, "year")
         form = ""
         for last in words[at : at + _LONGEST_RUN]:
             if last.kind not in NOMINAL or last.kind == ENTITY:

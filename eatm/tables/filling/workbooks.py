@@ -10,6 +10,7 @@ from openpyxl.cell import MergedCell, WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 
+from eatm.errors import EatmWarning
 from eatm.io.formats.headers import unique_names
 from eatm.io.formats.spreadsheets import Layout
 from eatm.tables.fact_table import CellTexts
@@ -70,16 +71,24 @@ def complete_workbook(
         columns[name] = number
         _put(_unmerged(sheet, rows[0], number), name, texts)._style = model._style
         sheet.column_dimensions[get_column_letter(number)].width = _WIDTH
+    formulas = 0
     for number, completion in zip(layout.rows, completed, strict=True):
+        # A formula is the user's, even where it gives nothing.
+        kept = [name for name in completion.cells if sheet.cell(number, columns[name]).data_type == "f"]
+        formulas += len(set(kept) & set(completion.filled))
+        completion = completion.without(kept)
         fills = fills_of(completion)
         for name in {*completion.cells, *completion.row.given}:
             cell = sheet.cell(number, columns[name])
-            if name in completion.cells and cell.data_type != "f" and cell.value != completion.cells[name]:
+            if name in completion.cells and cell.value != completion.cells[name]:
                 cell = _put(_unmerged(sheet, number, columns[name]), completion.cells[name], texts)
             if name in fills or cell.fill in (FILLED, FLAGGED):
                 cell.fill = fills.get(name, PatternFill())
     workbook.save(path)
     texts.warn(path.name, len(completed))
+    if formulas:
+        message = f"{formulas:,} of the cells to fill keep their formulas. facts.jsonl has their values."
+        warnings.warn(message, EatmWarning, stacklevel=2)
 
 
 def _unmerged(sheet: Any, row: int, column: int) -> Any:

@@ -11,9 +11,12 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from eatm import EatmError, EatmWarning, TableFiller
+from eatm.io.document import Document
 from eatm.tables.filling import filler as filling
 from eatm.tables.filling.candidate_matrix import Candidates
+from eatm.tables.filling.given import GivenRow
 from eatm.tables.filling.name_cues import question
+from eatm.tables.filling.trials import folds_of
 
 
 def cells(row):
@@ -57,7 +60,9 @@ def test_names_alone_find_their_values_and_say_what_would_help(filler_for, tower
 def test_a_new_column_is_filled_in_the_examples_too(filler_for, towers):
     rows = [one.row | {"opened": one.typed["opened"] * (at < 6)} for at, one in enumerate(towers[:16])]
     filler = filler_for(["opened", "height"]).fit(rows)
-    assert [row.cells["height"] for row in filler.transform(rows)] == [[one.words["height"]] for one in towers[:16]]
+    assert [row.cells["height"] for row in filler.transform(rows)] == [
+        [one.words["height"]] for one in towers[:16]
+    ]
     assert [(one.examples, one.precision) for one in filler.quality_.values()] == [(6, None), (0, None)]
 
 
@@ -84,16 +89,46 @@ def test_cross_validation_shows_a_column_that_cannot_be_learned(filler_for, towe
     assert (quality["founder"].precision, quality["founder"].recall) == (1, 1)
 
 
+def test_a_column_of_years_gets_one_year_as_a_number(filler_for, towers):
+    years = [int(one.typed["opened"][:4]) for one in towers[:20]]
+    rows = [
+        one.row | {"year": year if at < 12 else None}
+        for at, (one, year) in enumerate(zip(towers, years, strict=False))
+    ]
+    assert [record["year"] for record in filler_for(["year"]).fit(rows).records(rows)] == years
+
+
+def test_labels_may_differ_in_a_mark_alone(filler_for, towers):
+    grades = [{"yes": "A+", "no": "A-", "": ""}[one.words["dogs"]] for one in towers]
+    rows = [
+        one.row | {"grade": grades[at] * (at < 36), "opened": one.typed["opened"] * (at < 36)}
+        for at, one in enumerate(towers)
+    ]
+    assert [
+        cells(row).get("grade", "") for row in filler_for(["grade", "opened"]).fit(rows).transform(rows)
+    ] == grades
+
+
+def test_rows_with_one_text_or_one_title_share_a_fold():
+    named = [("a", "1"), ("b", "1"), ("b", "2"), ("c", "3"), (None, "4"), (None, "5"), ("a", "6")]
+    rows = [GivenRow(Document(text, title=title), {}, text != "6") for title, text in named]
+    assert folds_of(rows).tolist() == [0, 0, 0, 1, 2, 3, -1]
+
+
 def test_a_saved_filler_fills_alike_and_takes_another_threshold(taught, sheet_of, tmp_path):
-    new = sheet_of()[24:]
+    new = sheet_of()
+    new[0]["height"] = ""
     taught.save(tmp_path)
     facts = [fact for row in taught.transform(new) for fact in row.facts]
     loaded = TableFiller.load(tmp_path, threads=1)
     assert [fact for row in loaded.transform(new) for fact in row.facts] == facts
+    assert loaded.records(new) == taught.records(new) and loaded.transform(new)[0].flags
     assert loaded.quality_ == taught.quality_
     middle = sorted(fact.confidence for fact in facts)[len(facts) // 2]
     strict = TableFiller.load(tmp_path, min_confidence=middle, threads=1).transform(new)
-    assert [fact for row in strict for fact in row.facts] == [one for one in facts if one.confidence >= middle]
+    assert [fact for row in strict for fact in row.facts] == [
+        one for one in facts if one.confidence >= middle
+    ]
 
 
 def test_workers_and_batches_change_nothing(taught, towers, monkeypatch, tmp_path):
@@ -126,7 +161,7 @@ def test_a_newer_or_damaged_filler_is_refused(taught, tmp_path, change, message)
     [
         [{"text": "It was founded by Ida Voss."}],
         [{"text": "It was founded by Ida Voss.", "founder": "Ida Voss"}, {"text": ""}, {"text": "?!"}],
-        [{"text": "It is.", "founder": "Ida Voss"}, {"text": "It is."}],
+        [{"text": "Run.", "founder": "Ida Voss"}, {"text": "Run."}],
         [{"text": "Dogs bark.", "founder": "yes"}] * 3 + [{"text": "Dogs bark."}],
     ],
 )
@@ -183,6 +218,9 @@ def test_answers_cover_a_long_text_once_and_are_cached(filler_for, tmp_path, mon
     pieces, nothing = answering.answers(asked, READER, settings)
     tokens = transformers.AutoTokenizer.from_pretrained(READER)(text, return_offsets_mapping=True)
     assert pieces[["start", "end"]].tolist() == tokens["offset_mapping"][1:-1] and not len(nothing)
-    assert text[pieces["start"][pieces["opens"].argmax()] : pieces["end"][pieces["closes"].argmax()]] == "Ida Voss"
+    assert (
+        text[pieces["start"][pieces["opens"].argmax()] : pieces["end"][pieces["closes"].argmax()]]
+        == "Ida Voss"
+    )
     monkeypatch.setattr(answering, "_load", None)
     assert np.array_equal(answering.answers(asked, READER, settings)[0], pieces)

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import json
+import re
 from pathlib import Path
 
 import openpyxl
@@ -23,7 +24,9 @@ def write_csv(path, rows, **dialect):
 
 def read_csv(path):
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+        separator = ";" if ";" in file.readline() else ","
+        file.seek(0)
+        return list(csv.DictReader(file, delimiter=separator))
 
 
 def metrics(out="out"):
@@ -32,12 +35,15 @@ def metrics(out="out"):
 
 def test_a_table_comes_back_in_its_order_with_its_own_cells(fill, sheet_of, towers):
     sheet = [{"note": "=1+1", **row} for row in sheet_of(18, 24)][::-1]
-    sheet[-1]["dogs"] = "n/a"
+    sheet[-1]["dogs"], sheet[-4]["dogs"] = "n/a", "-"
     write_csv("in.csv", sheet, delimiter=";")
     printed = fill("input=in.csv", "fields=Founder, opened,height,dogs", "out=out")
-    assert "24 rows, 18 examples" in printed and "founder  precision 100%, recall 100% (18 examples)" in printed
+    assert (
+        "24 rows, 18 examples" in printed and "founder  precision 100%, recall 100% (18 examples)" in printed
+    )
+    assert Path("out/table.csv").read_text(encoding="utf-8-sig").startswith("note;id;")
     table = read_csv("out/table.csv")
-    added = ["opened (ISO date)", "height (number)", "height (unit)", "filled by eatm", "flagged by eatm"]
+    added = ["opened [ISO date]", "height [number]", "height [unit]", "filled by eatm", "flagged by eatm"]
     assert list(table[0]) == [*sheet[0], *added]
     for row, own in zip(table, sheet, strict=True):
         assert all(row[name] == ("'=1+1" if name == "note" else cell) for name, cell in own.items() if cell)
@@ -56,7 +62,6 @@ def test_a_table_comes_back_in_its_order_with_its_own_cells(fill, sheet_of, towe
     assert [row[3] for row in rows] == ["founder", *(one.words["founder"] for one in towers[30:33])]
 
 
-@pytest.mark.filterwarnings("ignore::eatm.EatmWarning")
 def test_a_workbook_keeps_its_sheets_types_formats_and_formulas(fill, towers):
     book = openpyxl.Workbook()
     book.active.title = "Notes"
@@ -73,8 +78,10 @@ def test_a_workbook_keeps_its_sheets_types_formats_and_formulas(fill, towers):
             sheet.append([None])
     sheet["C5"], sheet["A4"].font = datetime.datetime(2001, 2, 3), Font(bold=True)
     book.save("in.xlsx")
-    printed = fill("input=in.xlsx", "fields=[opened,height]", "out=out")
-    assert "in.xlsx, row 5" in printed and "'2001-02-03' in column 'Opened' is not in the text" in printed
+    assert re.search(
+        "in.xlsx, row 5 .*'2001-02-03' in column 'Opened' is not in the text",
+        fill("input=in.xlsx", "fields=[opened,height]", "out=out"),
+    )
 
     before, after = (openpyxl.load_workbook(path) for path in ("in.xlsx", "out/table.xlsx"))
     for cell in (cell for own in before for row in own.rows for cell in row if cell.value is not None):
@@ -83,7 +90,7 @@ def test_a_workbook_keeps_its_sheets_types_formats_and_formulas(fill, towers):
             *(cell.value, cell.data_type, cell.number_format, cell.font.b),
         )
     table = after["Towers"]
-    assert [cell.value for cell in table[3]][5:8] == ["height", "Opened (ISO date)", "height (number)"]
+    assert [cell.value for cell in table[3]][5:8] == ["height", "Opened [ISO date]", "height [number]"]
     assert [cell.value for cell in table[18]][2::5][:2] == [towers[13].words["opened"], towers[13].metres]
     own, flagged, filled = (table[place].fill.fgColor.rgb for place in ("C4", "C5", "C18"))
     assert own == before["Towers"]["C4"].fill.fgColor.rgb and len({own, flagged, filled}) == 3
@@ -92,18 +99,21 @@ def test_a_workbook_keeps_its_sheets_types_formats_and_formulas(fill, towers):
     assert list(openpyxl.load_workbook("again/table.xlsx")["Towers"].values) == list(table.values)
 
 
-@pytest.mark.filterwarnings("ignore::eatm.EatmWarning")
 def test_no_cell_of_a_new_workbook_is_a_formula(fill, towers):
     risky = ["=cmd()", "+1+1", "@SUM(A1)", "#N/A", "-x"]
-    rows = [one.row | {"=title": cell, "text": f"{cell} {one.row['text']}"} for one, cell in zip(towers, risky, strict=False)]
+    rows = [
+        one.row | {"=title": cell, "text": f"{cell} {one.row['text']}"}
+        for one, cell in zip(towers, risky, strict=False)
+    ]
     write_csv("in.csv", rows)
     fill("input=in.csv", "fields=[=founder]", "out=out", "save_as=xlsx")
     table, review = (openpyxl.load_workbook(f"out/{name}.xlsx").active for name in ("table", "review"))
     assert [cell.value for cell in table["D"]] == ["=title", *risky]
-    assert {cell.data_type for own in (table, review) for row in own.rows for cell in row if cell.value} == {"s"}
+    assert {cell.data_type for own in (table, review) for row in own.rows for cell in row if cell.value} == {
+        "s"
+    }
 
 
-@pytest.mark.filterwarnings("ignore::eatm.EatmWarning")
 def test_corrections_in_the_review_sheet_teach_and_are_never_lost(fill, sheet_of, towers):
     write_csv("in.csv", sheet_of(4, 12))
     keys = "input=in.csv", "out=out"
@@ -119,14 +129,16 @@ def test_corrections_in_the_review_sheet_teach_and_are_never_lost(fill, sheet_of
         fill(*keys, fields)
         assert metrics()["examples"] == 7
         kept = read_csv("out/review.csv")[5:]
-        assert [(row["founder"], row["opened"]) for row in kept] == [(row["founder"], row["opened"]) for row in review[:3]]
+        assert [(row["founder"], row["opened"]) for row in kept] == [
+            (row["founder"], row["opened"]) for row in review[:3]
+        ]
     table = {row["text"]: row for row in read_csv("out/table.csv")}
     corrected, _, emptied = (table[row["[text]"]] for row in review[:3])
     assert (corrected["founder"], emptied["founder"]) == ("Nora Quill", "")
     assert corrected["filled by eatm"].startswith("height, beside your own")  # the review was not about it
 
     write_csv("in.csv", sheet_of(4, 4))
-    assert "3 of the reviewed rows are not in the input" in fill(*keys, "fields=[founder]")
+    assert re.search("3 of the reviewed rows are not in the input", fill(*keys, "fields=[founder]"))
     assert read_csv("out/review.csv")[0]["founder"] == "Nora Quill"
 
 
@@ -135,7 +147,7 @@ def test_an_edited_table_is_not_replaced_and_teaches_by_its_edits_alone(fill, sh
     fill("input=in.csv", FIELDS, "out=out")
     table = read_csv("out/table.csv")
     table[12]["founder"], table[13]["filled by eatm"], table[14]["dogs"] = "", "", "yes"
-    table[15]["opened"] = table[15]["opened (ISO date)"]  # as a spreadsheet respells it
+    table[15]["opened"] = table[15]["opened [ISO date]"]  # as a spreadsheet respells it
     write_csv("out/table.csv", table)
     assert "was edited" in fill("input=in.csv", FIELDS, "out=out")
     assert "its own input" in fill("input=out/table.csv", FIELDS, "out=out")
@@ -180,6 +192,8 @@ def test_bad_input_is_refused_before_any_parsing(fill, monkeypatch, keys, messag
         ("[Größe (m),who built it?]", ["Größe (m)", "who built it?"]),
         ("[2020,true,owner's name]", ["2020", "true", "owner's name"]),
         ('["city, state",b]', ["city, state", "b"]),
+        ('["a, b", Height (m)]', ["a, b", "Height (m)"]),
+        ("['a, b',c]", ["a, b", "c"]),
         ("[a ${b}]", ["a ${b}"]),
     ],
 )
@@ -188,3 +202,48 @@ def test_fields_are_taken_as_they_are_typed(fill, monkeypatch, typed, names):
     monkeypatch.setattr("eatm.cli.fill.run", lambda config: seen.extend(config.fields))
     fill("input=in.csv", f"fields={typed}")
     assert seen == names
+
+
+def test_only_a_change_of_a_value_reviews_a_row_and_a_note_is_kept(fill):
+    rows = [
+        {"title": f"Pond {at}", "text": f"It opened on {at} May 1950. It freezes at -{at} °C."}
+        | {"opened": f"{at} May 1950" * (at < 7), "frost": f"-{at} °C" * (at < 7)}
+        for at in range(1, 12)
+    ]
+    write_csv("in.csv", rows)
+    keys = "input=in.csv", "fields=[opened,frost]", "out=out"
+    fill(*keys)
+    review = [row | {"my note": ""} for row in read_csv("out/review.csv")]
+    assert all(row["frost"].startswith("'-") for row in review)
+    review[0]["my note"] = "ask Ann"
+    review[1]["opened"] = review[1]["opened"].replace(" May 19", "-May-")  # as Excel saves it
+    review[2]["frost"] = review[2]["frost"].replace("'-", "about -")
+    write_csv("out/review.csv", review)
+    for _ in range(2):
+        fill(*keys)
+        again = {row["[text]"]: row for row in read_csv("out/review.csv")}
+        assert metrics()["examples"] == 7 and again[review[2]["[text]"]]["[checked]"] == "x"
+        assert again[review[0]["[text]"]]["my note"] == "ask Ann"
+
+
+def test_a_column_of_the_users_with_a_name_like_ours_is_never_replaced(fill, sheet_of):
+    write_csv("in.csv", [row | {"height [number]": "mine"} for row in sheet_of(9, 12)])
+    fill("input=in.csv", "fields=[height]", "out=out")
+    fill("input=out/table.csv", "fields=[height]", "out=again")
+    assert read_csv("again/table.csv") == read_csv("out/table.csv")
+    assert {row["height [number]"] for row in read_csv("again/table.csv")} == {"mine"}
+
+
+def test_a_formula_that_gives_nothing_stays(fill, sheet_of):
+    book, rows = openpyxl.Workbook(), sheet_of(9, 12)
+    rows[-1]["height"] = '=IF(1,"","")'
+    for cells in (rows[0], *(row.values() for row in rows)):
+        book.active.append(list(cells))
+    book.save("in.xlsx")
+    assert re.search(
+        "1 of the cells to fill keep their formulas",
+        fill("input=in.xlsx", "fields=[founder,height]", "out=out"),
+    )
+    header, *_, last = openpyxl.load_workbook("out/table.xlsx").active.values
+    cells = dict(zip(header, last, strict=True))
+    assert cells["height"] == rows[-1]["height"] and cells["filled by eatm"].startswith("founder [")
