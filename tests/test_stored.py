@@ -12,6 +12,7 @@ from eatm import (
     InferenceSettings,
     ModelSettings,
     Settings,
+    TableFiller,
     TemplateLearner,
     compare,
     evaluate_template,
@@ -44,6 +45,13 @@ def readings(run, prepared):
 def test_a_run_reads_a_prepared_corpus_as_it_did(stored, kind):
     expected = json.loads((stored / "expected.json").read_text(encoding="utf-8"))[kind]
     assert readings(stored / kind, stored / "prepared") == expected
+
+
+@for_each_version
+def test_a_filler_fills_as_it_did(stored):
+    rows = TableFiller.load(stored / "filler").transform(stored / "filler/rows")
+    facts = [[[one.slot, one.value, one.start, one.confidence] for one in row.facts] for row in rows]
+    assert facts == json.loads((stored / "filler/expected.json").read_text(encoding="utf-8"))
 
 
 @for_each_version

@@ -35,6 +35,7 @@ def read_review(folder: Path, fields: Collection[str] | None) -> Review:
     """`fields` are those that the folder's sheet asked about, if that is known. Other columns are notes."""
     checked, noted = {}, {}
     for record in (one for name in REVIEW_FILES if (folder / name).exists() for one in _read(folder / name)):
+        record = _respelled(record, list(fields or ()))
         key, _, proposal = record[CODE].strip().partition("-")
         cells = {name: cell for name, cell in record.items() if name not in _OWN and not is_blank(cell)}
         asked = {name: cell for name, cell in cells.items() if fields is None or name in fields}
@@ -47,7 +48,10 @@ def read_review(folder: Path, fields: Collection[str] | None) -> Review:
 
 def _read(path: Path) -> list[Record]:
     try:
-        rows = [(row.where, plain_value(*row)) for row in file_rows(path, ColumnSettings(text=CODE))]
+        rows = [
+            (row.where, _respelled(plain_value(*row), _OWN))
+            for row in file_rows(path, ColumnSettings(text=CODE))
+        ]
     except EatmError as error:
         cause = str(error).partition("\n")[0]
         raise EatmError(

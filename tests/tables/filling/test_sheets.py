@@ -123,7 +123,11 @@ def test_corrections_in_the_review_sheet_teach_and_are_never_lost(fill, sheet_of
     assert all(row["[sentence]"] and row["[sentence]"] in row["[text]"] for row in review)
     review[0]["founder"], review[1]["[checked]"] = "Nora Quill", "x"
     review[2] |= {"founder": "", "opened": ""}
-    write_csv("out/review.csv", review, delimiter=";")
+    write_csv(
+        "out/review.csv",
+        [{name.upper(): cell for name, cell in row.items()} for row in review],
+        delimiter=";",
+    )
 
     for fields in "fields=[founder,opened]", "fields=[founder]", "fields=[founder,opened,height]":
         fill(*keys, fields)
