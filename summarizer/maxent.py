@@ -4,6 +4,7 @@ With two classes, only the difference between the weights of f(x, Y) and f(x, N)
 one weight for each indicator, and p(Y | x) = sigmoid(bias + Σ λᵢ fᵢ(x)).
 """
 
+import inspect
 import warnings
 
 import numpy as np
@@ -23,6 +24,11 @@ class MaxEnt(torch.nn.Module):
 
     def forward(self, indicators: torch.Tensor) -> torch.Tensor:
         return indicators @ self.weight + self.bias
+
+
+class _Lbfgs(torch.optim.LBFGS):
+    # That method's decorator loads PyTorch's compiler, which takes longer than most fits.
+    add_param_group = inspect.unwrap(torch.optim.LBFGS.add_param_group)
 
 
 def _to_torch(matrix: csr_array, device: str) -> torch.Tensor:
@@ -78,7 +84,7 @@ def fit_maxent(
         surprise = torch.logaddexp(odds, odds.new_zeros(())) - target * odds
         return share @ surprise + precision / 2 * (layer.weight @ layer.weight)
 
-    torch.optim.LBFGS(
+    _Lbfgs(
         layer.parameters(),
         max_iter=MAX_ITERATIONS,
         history_size=10,

@@ -25,7 +25,7 @@ from eatm.text.answering import answers
 from eatm.text.collector import collector_paused
 from eatm.text.parse import ParsedDocument
 
-_COMMON_FORM, _NEAR_A_VALUE = 30, 0.1
+_COMMON_FORM, _NEAR_A_VALUE, _FEW_VALUES = 100, 0.2, 0.01
 _CHARACTERS_PER_TASK = 150_000
 _TASKS_PER_WORKER = 2  # with fewer, starting a worker costs more than it saves
 
@@ -98,7 +98,7 @@ def teach(
     clues = _clues(candidates, documents, phrase_names, cues, reader, settings)
     chooser, probabilities = fit_chooser(clues, targets, rows, phrase_names, cues)
     choices = choices_of(candidates, probabilities, phrase_names)
-    barren = _barren_forms(candidates, vocabulary, np.maximum(probabilities, targets.right))
+    barren = _barren_forms(candidates, vocabulary, np.maximum(probabilities, targets.exact))
 
     labels, given = {}, [rows[at] for at in examples]
     held_out = [choices[at] for at in examples]
@@ -162,9 +162,9 @@ def _without_rare(
 def _barren_forms(
     candidates: Candidates, vocabulary: Mapping[str, int], probabilities: np.ndarray
 ) -> frozenset[str]:
-    """The forms of stretch that are common and never came near a value. Passing them over saves time."""
-    counts = candidates.indicators.sum(0)
-    likely = (probabilities.max(1, initial=0) >= _NEAR_A_VALUE) @ candidates.indicators
+    """The common forms of stretch that hardly give any column a value. Passing them over saves time."""
+    counts, values = candidates.indicators.sum(0), (probabilities >= _NEAR_A_VALUE) * probabilities
+    likely = (candidates.indicators.T @ values > _FEW_VALUES * values.sum(0)).any(1)
     forms = ((name.removeprefix("form="), at) for name, at in vocabulary.items() if name.startswith("form="))
     return frozenset(form for form, at in forms if counts[at] >= _COMMON_FORM and not likely[at])
 
