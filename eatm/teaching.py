@@ -29,7 +29,7 @@ from eatm.text.pretrained import has_semantic_extra, require_semantic_extra
 logger = logging.getLogger(__name__)
 
 DEFAULT_READER = "deepset/tinyroberta-squad2"
-_CHARACTERS_TAUGHT = 100_000  # of the unfilled rows: more add time, and nothing to the figures
+_CHARACTERS_TAUGHT = 100_000  # of the unfilled rows: to bound the time that learning takes
 _CHARACTERS_PER_ASPECT, _MOST_ASPECTS = 2000, 10
 _ABSENT_LISTED = 10
 
@@ -161,5 +161,5 @@ def _advice(table: FilledTable, filler: Filler) -> Iterator[str]:
         remedy = "" if filler.reader else ", and so would reader=auto with the extra eatm[semantic]"
         yield (
             f"No example teaches {listed(guessed)}, so the name alone decides, and nothing checks the "
-            f"confidences. Five to ten filled rows would help{remedy}."
+            f"confidences. Ten or more filled rows would help{remedy}."
         )

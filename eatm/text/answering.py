@@ -91,7 +91,7 @@ def _load(reader: str, device: str, offline: bool) -> tuple[Any, Any]:
     import torch
 
     require_semantic_extra(f"Answers from {reader}")
-    with explaining_absence("reader", reader, offline):
+    with explaining_absence("reader", reader, offline, " reader=none does without."):
         from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
         source = str(existing_path(reader) or reader)

@@ -31,7 +31,7 @@ def model_identity(model: str) -> str:
 
 
 @contextmanager
-def explaining_absence(key: str, model: str, offline: bool) -> Iterator[None]:
+def explaining_absence(key: str, model: str, offline: bool, otherwise: str = "") -> Iterator[None]:
     """For loading the `model` that `key` names."""
     from transformers.utils.logging import disable_progress_bar
 
@@ -42,5 +42,5 @@ def explaining_absence(key: str, model: str, offline: bool) -> Iterator[None]:
         remedy = "Run once without offline=true" if offline else "Give a model's name on the Hugging Face hub"
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise EatmError(
-            f"Cannot load {key}={model} ({cause}). {remedy}, or give a folder that holds it."
+            f"Cannot load {key}={model} ({cause}). {remedy}, or give a folder that holds it.{otherwise}"
         ) from None

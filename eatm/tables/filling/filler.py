@@ -154,9 +154,8 @@ def _without_rare(
     is_kept[indicators.indices[owners != last[indicators.indices]]] = True
     is_kept[indicators[np.flatnonzero(is_value)].indices] = True
     kept = (name for name, keep in zip(vocabulary, is_kept, strict=True) if keep)
-    return replace(candidates, indicators=indicators[:, np.flatnonzero(is_kept)]), {
-        one: at for at, one in enumerate(kept)
-    }
+    renumbered = {name: at for at, name in enumerate(kept)}
+    return replace(candidates, indicators=indicators[:, np.flatnonzero(is_kept)]), renumbered
 
 
 def _barren_forms(
