@@ -60,7 +60,7 @@ def by_regression(sheet, fields, scorer):
 def best_answers(sheet, name, settings):
     """For each row, the QA model's answer with its probability."""
     asked = [(question(name, row["title"]), row["text"]) for row in sheet]
-    for row, pieces in zip(sheet, answers(asked, QA_MODEL, settings), strict=True):
+    for row, pieces in zip(sheet, answers(asked, QA_MODEL, settings, "cpu"), strict=True):
         opens, closes = (
             np.exp(own := pieces[edge].astype(float)) / np.exp(own).sum() for edge in ("opens", "closes")
         )

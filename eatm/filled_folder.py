@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import REVIEW_FILES, TABLE_FILES, require_harmless
 from eatm.io.formats.delimited import separator_of
 from eatm.io.formats.spreadsheets import layout_of
 from eatm.io.reading import Source
@@ -22,10 +22,9 @@ from eatm.tables.filling.completed import completed_records, completions
 from eatm.tables.filling.filled import FilledTable
 from eatm.tables.filling.filler import Filler
 from eatm.tables.filling.filler_files import save_filler
-from eatm.tables.filling.review import REVIEW_FILES, SENTENCE, TEXT, Review, read_review, review_records
+from eatm.tables.filling.review import SENTENCE, TEXT, Review, read_review, review_records
 from eatm.text.collector import collector_paused
 
-_TABLE_FILES = ("table.xlsx", "table.csv")
 _THRESHOLDS = (0.2, 0.35, 0.5, 0.7, 0.9)
 
 
@@ -45,7 +44,7 @@ def require_replaceable(folder: Path, source: Source, overwrite: bool) -> None:
     """Refuse a folder whose table holds someone's work."""
     require_harmless("fill", folder, source)
     written = _recorded(folder, "table_sha256")
-    for path in (folder / name for name in _TABLE_FILES):
+    for path in (folder / name for name in TABLE_FILES):
         if not overwrite and path.exists() and _digest(path) != written:
             raise EatmError(
                 f"{path} was edited. To learn from your changes, give it as the input, with another out. "
@@ -80,7 +79,7 @@ def write_filled(
 ) -> None:
     given = _file(source, ".csv")
     separator = separator_of(given, settings.columns) if given else ","  # which the user's Excel expects
-    with staging(folder, obsolete=(*_TABLE_FILES, *REVIEW_FILES)) as stage:
+    with staging(folder, obsolete=(*TABLE_FILES, *REVIEW_FILES)) as stage:
         _write_table(table, _file(source, ".xlsx"), settings, stage / f"table.{suffix}", separator)
         write_json_lines(stage / "facts.jsonl", (vars(fact) for row in table.rows for fact in row.facts))
         write_text(stage / "report.html", render_filled(table))
@@ -126,14 +125,14 @@ def _write_records(
 
 
 def _metrics(table: FilledTable, filler: Filler) -> dict[str, Any]:
-    columns = {}
+    columns, filled = {}, table.filled_counts()
     for column, trial in zip(table.columns, filler.trials.values(), strict=True):
         curve = (
             (one, trial.quality(column.name, one)) for one in _THRESHOLDS if column.precision is not None
         )
         columns[column.name] = {
             **{key: value for key, value in vars(column).items() if key != "name"},
-            "filled": sum(any(fact.slot == column.name for fact in row.facts) for row in table.rows),
+            "filled": filled[column.name],
             "by_min_confidence": {
                 one: {"precision": own.precision, "recall": own.recall} for one, own in curve
             },

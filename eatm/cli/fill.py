@@ -42,10 +42,8 @@ def run(config: Config) -> None:
         filler, advice = TableFiller.load(config.filler, **given), ""
         filler.fill(config.input, out, save_as=config.save_as, overwrite=config.overwrite)
     else:
-        filler, advice = (
-            TableFiller(settings=settings),
-            ". To teach it more, correct its review sheet and run this again",
-        )
+        filler = TableFiller(settings=settings)
+        advice = ". To teach it more, correct its review sheet and run this again"
         filler.fit_fill(config.input, out, save_as=config.save_as, overwrite=config.overwrite)
     filler.show()
     logger.info("Wrote %s%s", out, advice)

@@ -9,7 +9,7 @@ from eatm.errors import EatmError
 from eatm.io.storage import existing_path, require_writable_folder
 
 MODEL_MANIFEST, MODEL_PARAMETERS = "model/model.json", "model/parameters.safetensors"
-FILLER_MANIFEST = "filler/filler.json"
+TABLE_FILES, REVIEW_FILES = ("table.xlsx", "table.csv"), ("review.xlsx", "review.csv")
 
 
 class _Files(NamedTuple):
@@ -29,18 +29,16 @@ _WRITTEN_BY = {
         ("facts.csv", "sentences.jsonl", "documents.jsonl", "unmatched.jsonl", "metrics.json", "report.html"),
     ),
     "fill": _Files(
-        (FILLER_MANIFEST,),
+        ("filler/filler.json",),
         (
-            *(
-                "table.xlsx",
-                "table.csv",
-                "review.xlsx",
-                "review.csv",
-                "facts.jsonl",
-                "metrics.json",
-                "report.html",
-            ),
-            *("filler/template.yaml", "filler/filler.safetensors", f"filler/{MODEL_MANIFEST}"),
+            *TABLE_FILES,
+            *REVIEW_FILES,
+            "facts.jsonl",
+            "metrics.json",
+            "report.html",
+            "filler/template.yaml",
+            "filler/filler.safetensors",
+            f"filler/{MODEL_MANIFEST}",
         ),
     ),
     "evaluate": _Files(("tables.md",), ("metrics.json", "evaluation.json")),

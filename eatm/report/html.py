@@ -78,9 +78,7 @@ def render_applied(run: AppliedRun) -> str:
 def render_filled(table: FilledTable) -> str:
     """report.html for `fill`."""
     rows = table.rows
-    filled = [{fact.slot for fact in row.facts} for row in rows]
-    filled_counts = Counter(name for names in filled for name in names)
-    counts = Counter(name for row, names in zip(rows, filled, strict=True) for name in names.union(row.given))
+    counts = Counter(name for row in rows for name in {*row.filled, *row.given})
     shares = {column.name: counts[column.name] / (len(rows) or 1) for column in table.columns}
     return _render(
         "filled.html",
@@ -88,7 +86,7 @@ def render_filled(table: FilledTable) -> str:
         run=table,
         sheet=filled_sheet(table, shares),
         shares=shares,
-        filled_counts=filled_counts,
+        filled_counts=table.filled_counts(),
         flag_counts=Counter(name for row in rows for name in row.flags),
     )
 

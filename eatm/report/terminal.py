@@ -1,7 +1,6 @@
 """Runs on standard output: styled and wrapped in a terminal, plain lines in a pipe."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -47,7 +46,7 @@ def print_filled(table: FilledTable) -> None:
 
 def _filled_rows(table: FilledTable) -> Iterator[Row]:
     examples = sum(row.is_example for row in table.rows)
-    cells = Counter(name for row in table.rows for name in {fact.slot for fact in row.facts})
+    cells = table.filled_counts()
     yield _heading(
         table.title,
         counted(len(table.rows), "row"),

@@ -11,7 +11,7 @@ import numpy as np
 
 from eatm.io.storage import existing_path
 from eatm.progress import progress
-from eatm.settings import FillSettings
+from eatm.settings import ParsingSettings
 from eatm.text.cache import ParseCache
 from eatm.text.pretrained import explaining_absence, model_identity, require_semantic_extra
 
@@ -22,13 +22,15 @@ _WINDOW, _OVERLAP, _LONGEST_QUESTION = 384, 64, 64  # in the model's tokens
 _QUESTIONS_AT_ONCE, _TOKENS_AT_ONCE = 256, 4096
 
 
-def answers(asked: Sequence[tuple[str, str]], reader: str, settings: FillSettings) -> list[np.ndarray]:
+def answers(
+    asked: Sequence[tuple[str, str]], reader: str, settings: ParsingSettings, device: str
+) -> list[np.ndarray]:
     """For each (question, text), [pieces] of `PIECE` in the text's order."""
     store = ParseCache(settings.cache_folder, model_identity(reader), "answers")
     keys = [hashlib.sha256(json.dumps(pair).encode()).digest() for pair in asked]
     found, pairs_by_key = store.read(keys), dict(zip(keys, asked, strict=True))
     if missing := [(key, pair) for key, pair in pairs_by_key.items() if key not in found and pair[1].strip()]:
-        tokenizer, model = _load(reader, settings.device, settings.offline)
+        tokenizer, model = _load(reader, device, settings.offline)
         missing.sort(key=lambda one: len(one[1][1]))
         with progress("Asking", len(missing)) as advance:
             for first in range(0, len(missing), _QUESTIONS_AT_ONCE):
@@ -88,8 +90,6 @@ def _batches(windows: Sequence[Sequence[int]]) -> Iterator[list[int]]:
 
 @cache
 def _load(reader: str, device: str, offline: bool) -> tuple[Any, Any]:
-    import torch
-
     require_semantic_extra(f"Answers from {reader}")
     with explaining_absence("reader", reader, offline, " reader=none does without."):
         from transformers import AutoModelForQuestionAnswering, AutoTokenizer
@@ -97,6 +97,4 @@ def _load(reader: str, device: str, offline: bool) -> tuple[Any, Any]:
         source = str(existing_path(reader) or reader)
         tokenizer = AutoTokenizer.from_pretrained(source, local_files_only=offline)
         model = AutoModelForQuestionAnswering.from_pretrained(source, local_files_only=offline)
-    if device == "auto":
-        device = "cuda" if torch.cuda.is_available() else "cpu"
     return tokenizer, model.to(device).eval()

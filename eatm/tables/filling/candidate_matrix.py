@@ -98,8 +98,7 @@ def gather_candidates(
     rows = [0]
     for parsed, aspects in documents:
         text = parsed.document.text
-        found = candidates_of(parsed, aspects, matcher, barren)
-        for start, end, sentence, indicators in sorted(found, key=lambda one: one[:2]):
+        for start, end, sentence, indicators in candidates_of(parsed, aspects, matcher, barren):
             places.append((start, end, *sentence))
             identities.append(identity(text[start:end]))
             known = set(map(number, indicators))

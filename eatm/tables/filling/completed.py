@@ -9,7 +9,7 @@ from eatm.english.normal_forms import amount_of, iso_date
 from eatm.english.value_grammar import VALUE
 from eatm.tables.fact_table import free_headings
 from eatm.tables.filling.filled import SEPARATOR, FilledRow, FilledTable, FilledValue
-from eatm.tables.filling.given import FLAGS, MARK, PLAIN_NUMBER, filled_earlier, mark
+from eatm.tables.filling.given import FLAGS, MARK, PLAIN_NUMBER, columns_of, filled_earlier, mark
 
 _DATE, _NUMBER, _UNIT = "ISO date", "number", "unit"
 
@@ -46,8 +46,7 @@ def completions(table: FilledTable) -> list[Completion]:
     numeric = [name for name in names if _holds_numbers(table, name)]
     completed = []
     for row in table.rows:
-        record, values = row.document.record, row.cells
-        filled = list(dict.fromkeys(fact.slot for fact in row.facts))
+        record, values, filled = row.document.record, row.cells, row.filled
         cells: dict[str, Any] = {
             name: SEPARATOR.join(values.get(name, ())) or None for name in names if name not in row.given
         }
@@ -72,7 +71,7 @@ def completed_records(table: FilledTable, completed: Sequence[Completion]) -> li
 
 
 def _columns(table: FilledTable) -> list[str]:
-    return list(dict.fromkeys(name for row in table.rows for name in row.document.record))
+    return columns_of(row.document for row in table.rows)
 
 
 def _holds_numbers(table: FilledTable, name: str) -> bool:

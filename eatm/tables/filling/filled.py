@@ -1,5 +1,6 @@
 """What filling a table gives."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -75,6 +76,11 @@ class FilledRow:
     is_reviewed: bool = False
 
     @property
+    def filled(self) -> list[str]:
+        """The columns that were filled in."""
+        return list(dict.fromkeys(fact.slot for fact in self.facts))
+
+    @property
     def cells(self) -> dict[str, list[str]]:
         """The values of each column that has any, whether given or filled in."""
         cells = {column: list(values) for column, values in self.given.items()}
@@ -107,3 +113,7 @@ class FilledTable:
     rows: Sequence[FilledRow]
     min_confidence: float
     warnings: Sequence[str] = ()
+
+    def filled_counts(self) -> Counter[str]:
+        """For each column, the cells that were filled in."""
+        return Counter(name for row in self.rows for name in row.filled)

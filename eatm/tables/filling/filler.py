@@ -8,7 +8,7 @@ from itertools import islice
 import joblib
 import numpy as np
 
-from eatm.inference.devices import using_resources
+from eatm.inference.devices import devices_named, using_resources
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template
 from eatm.progress import progress
@@ -182,7 +182,7 @@ def _clues(
             (question(name, one.document.title), one.document.text) for name in names for one in documents
         ]
         with using_resources(settings.thread_count):
-            pieces = iter(answers(asked, reader, settings))
+            pieces = iter(answers(asked, reader, settings, str(devices_named(settings.device)[0])))
         for column in range(len(names)):
             odds[:, column] = answer_odds(candidates, list(islice(pieces, len(documents))))
     return Clues(candidates, cues.odds(candidates.indicators), odds)

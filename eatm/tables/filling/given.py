@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -65,9 +65,14 @@ def require_distinct(fields: Sequence[str]) -> None:
         seen[key] = name
 
 
+def columns_of(documents: Iterable[Document]) -> list[str]:
+    """In the order in which they first appear."""
+    return list(dict.fromkeys(name for document in documents for name in document.record))
+
+
 def column_names(fields: Sequence[str], documents: Sequence[Document]) -> list[str]:
     """Each field as the table spells it, or as it is if the table lacks it."""
-    columns = list(dict.fromkeys(name for document in documents for name in document.record))
+    columns = columns_of(documents)
     names = []
     for field in fields:
         found = (

@@ -30,6 +30,7 @@ def filled_row(
     document, flags = row.document, {}
     facts, traced, doubtful = list[FilledValue](), list[FilledValue](), list[Choice]()
     locator = Locator(document.text) if row.is_example else None
+    parsed = parsed.unpacked() if row.cells else parsed  # each value looks for its sentence
     for name, trial in trials.items():
         own, method = choices.get(name, []), trial.method
         # No example was asked about a column that none of them has.

@@ -97,6 +97,6 @@ class Locator:
 
 
 def _places(wanted: tuple[str, ...], words: list[tuple[str, Span]]) -> Iterator[Span]:
-    for at, (word, (start, _)) in enumerate(words if wanted else ()):
+    for at, (word, (start, _)) in enumerate(words):
         if word == wanted[0] and tuple(one for one, _ in words[at : at + len(wanted)]) == wanted:
             yield start, words[at + len(wanted) - 1][1][1]

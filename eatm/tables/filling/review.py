@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eatm.errors import EatmError, EatmWarning
+from eatm.io.destinations import REVIEW_FILES
 from eatm.io.formats.columns import folded_name
 from eatm.io.formats.files import file_rows
 from eatm.io.formats.rows import is_blank, plain_value
@@ -17,7 +18,6 @@ from eatm.tables.filling.given import GivenRow, fingerprint, row_key, values_in
 
 Record = dict[str, Any]
 
-REVIEW_FILES = ("review.xlsx", "review.csv")
 # In brackets, so that they are none of the user's columns.
 CHECKED, ROW, SENTENCE, TEXT, CODE = _OWN = "[checked]", "[row]", "[sentence]", "[text]", "[code]"
 _ROWS_ASKED = 20

@@ -212,10 +212,10 @@ def test_answers_cover_a_long_text_once_and_are_cached(filler_for, tmp_path, mon
     transformers = pytest.importorskip("transformers")
     from eatm.text import answering
 
-    settings = replace(filler_for().settings, cache_dir=str(tmp_path), device="cpu")
+    settings = replace(filler_for().settings, cache_dir=str(tmp_path))
     text = "The hall has many rooms. " * 90 + "Ida Voss founded the hall. " + "It is old. " * 20
     asked = [(question("founder", "the hall"), text), ("Who?", "")]
-    pieces, nothing = answering.answers(asked, READER, settings)
+    pieces, nothing = answering.answers(asked, READER, settings, "cpu")
     tokens = transformers.AutoTokenizer.from_pretrained(READER)(text, return_offsets_mapping=True)
     assert pieces[["start", "end"]].tolist() == tokens["offset_mapping"][1:-1] and not len(nothing)
     assert (
@@ -223,4 +223,4 @@ def test_answers_cover_a_long_text_once_and_are_cached(filler_for, tmp_path, mon
         == "Ida Voss"
     )
     monkeypatch.setattr(answering, "_load", None)
-    assert np.array_equal(answering.answers(asked, READER, settings)[0], pieces)
+    assert np.array_equal(answering.answers(asked, READER, settings, "cpu")[0], pieces)
