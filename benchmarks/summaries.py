@@ -26,7 +26,7 @@ from eatm.io.reading import read_documents
 from eatm.settings import LengthSettings, Protocol
 from eatm.summaries.examples import Example, label_documents, learn
 from eatm.summaries.gold import reference
-from eatm.summaries.sentences import english, split_document
+from eatm.summaries.split_document import english, split_document
 from eatm.summaries.summary import choose
 
 HELD_OUT = ("essays", "aclsum", "tripod_plots")

@@ -19,7 +19,7 @@ from eatm.io.document import Document
 from eatm.io.reading import read_documents
 from eatm.settings import Protocol
 from eatm.summaries.guidance import consult
-from eatm.summaries.sentences import english, split_document
+from eatm.summaries.split_document import english, split_document
 
 CATEGORIES = ("politician", "footballer", "painter", "physicist", "us_actress")
 INTRODUCTIONS = 400  # of each category

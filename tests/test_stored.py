@@ -103,7 +103,8 @@ def test_a_sweep_is_resumed_without_running_a_job_again(stored, tmp_path, monkey
 def assert_same_results(folder, before):
     """The fit is the same. The clause patterns of a rerun are today's."""
     for name in ("sentences.jsonl", "model/parameters.safetensors"):
-        without_later_fields = re.sub(rb'"probability": [^,]+, ', b"", (folder / name).read_bytes())
+        later_fields = rb'"start": \d+, (?="aspect")|"probability": [^,]+, '
+        without_later_fields = re.sub(later_fields, b"", (folder / name).read_bytes())
         assert without_later_fields == (before / name).read_bytes(), name
 
 

@@ -15,7 +15,7 @@ from eatm.settings import LengthSettings, SummarySettings
 from eatm.stopwatch import Stopwatch
 from eatm.summaries.examples import label_documents, learn
 from eatm.summaries.guidance import consult
-from eatm.summaries.sentences import english, split_document
+from eatm.summaries.split_document import english, split_document
 from eatm.summaries.stored import SHIPPED, load_model, save_model
 from eatm.summaries.summary import Summary, summarize
 from eatm.text.prepared import open_documents

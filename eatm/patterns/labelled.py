@@ -40,8 +40,8 @@ class LabelledSentence:
         doc = _quote(name) if isinstance(name, str) else json.dumps(name)
         probability = "null" if self.probability is None else round(self.probability, 4)
         return (
-            f'{{"doc": {doc}, "text": {_quote(self.text)}, "aspect": {aspect}, '
-            f'"probability": {probability}, "tokens": [{tokens}]}}\n'
+            f'{{"doc": {doc}, "text": {_quote(self.text)}, "start": {self.sentence.start}, '
+            f'"aspect": {aspect}, "probability": {probability}, "tokens": [{tokens}]}}\n'
         )
 
 

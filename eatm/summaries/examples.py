@@ -11,7 +11,7 @@ from eatm.io.document import Document
 from eatm.progress import progress
 from eatm.settings import ParsingSettings, SummarySettings
 from eatm.summaries.gold import labels
-from eatm.summaries.sentences import SplitDocument, english, split_document
+from eatm.summaries.split_document import SplitDocument, english, split_document
 from summarizer.model import SentenceModel
 from summarizer.training import train
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from eatm.errors import EatmError
 from eatm.io.document import Document
-from eatm.summaries.sentences import SplitDocument
+from eatm.summaries.split_document import SplitDocument
 from summarizer.oracle import greedy_oracle
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eatm.summaries.sentences import SplitDocument
+from eatm.summaries.split_document import SplitDocument
 
 if TYPE_CHECKING:
     from eatm.estimators.template_learner import TemplateLearner

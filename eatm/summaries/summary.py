@@ -12,7 +12,7 @@ from scipy.special import expit
 from eatm.errors import EatmWarning
 from eatm.settings import DEFAULT_SENTENCES, LengthSettings
 from eatm.summaries.guidance import Guidance
-from eatm.summaries.sentences import SplitDocument
+from eatm.summaries.split_document import SplitDocument
 from summarizer.choice import Budget, by_coverage, by_rank
 from summarizer.model import Reason, SentenceModel
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.tokens import Token as SpacyToken
 
 from eatm.errors import EatmError
 from eatm.io.document import Document
-from eatm.text.cleaning import CleanText, clean
+from eatm.text.cleaning import clean
 from eatm.text.parse import Sentence, Token, pack
-from eatm.text.passages import passage_spans, sentence_starts
+from eatm.text.passages import Passage, passages_of
 
 # Small batches keep the parser's activations in the processor's cache.
 _PASSAGES_PER_BATCH = 32
@@ -34,42 +35,45 @@ def language_stop_words(language: str) -> set[str]:
 def annotate(folder: Path, documents: Sequence[Document]) -> list[bytes]:
     """Parse with the pipeline in `folder`."""
     pipeline = load_pipeline(folder)
-    spans = list(map(passage_spans, documents))
-    passages = [
-        _tokenize(pipeline, clean(document.text, *span), one_sentence=document.sentences is not None)
-        for document, own_spans in zip(documents, spans, strict=True)
-        for span in own_spans
+    passages = [passages_of(document, pipeline.lang or "en") for document in documents]
+    tokenized = [
+        _tokenize(pipeline, document.text, passage)
+        for document, own in zip(documents, passages, strict=True)
+        for passage in own
     ]
-    parsed = pipeline.pipe(passages, as_tuples=True, batch_size=_PASSAGES_PER_BATCH)
+    parsed = pipeline.pipe(tokenized, as_tuples=True, batch_size=_PASSAGES_PER_BATCH)
     packed = []
-    for document, own_spans in zip(documents, spans, strict=True):
-        sentences: list[Sentence] = []
-        for span, (doc, offsets) in zip(own_spans, islice(parsed, len(own_spans)), strict=True):
-            if document.sentences is not None:
-                sentences.append(Sentence(*span, tuple(_tokens(doc[:], offsets))))
-                continue
-            for sentence in doc.sents:
-                tokens = tuple(_tokens(sentence, offsets))
-                sentences.append(Sentence(tokens[0].start, tokens[-1].end, tokens))
+    for own in passages:
+        sentences = [
+            Sentence(*span, tuple(_tokens(doc[first:past], offsets)))
+            for passage, (doc, (offsets, firsts)) in zip(own, islice(parsed, len(own)), strict=True)
+            for span, (first, past) in zip(passage, pairwise([*firsts, len(doc)]), strict=True)
+        ]
         packed.append(pack(sentences))
     return packed
 
 
-def _tokenize(
-    pipeline: Language, passage: CleanText, one_sentence: bool
-) -> tuple[Doc, list[tuple[int, int]]]:
-    """The passage without its whitespace tokens, and each token's span in the user's text."""
-    tokens = [token for token in pipeline.tokenizer(passage.text) if not token.is_space]
-    words = [token.text for token in tokens]
+def _tokenize(pipeline: Language, text: str, passage: Passage) -> tuple[Doc, tuple[Passage, list[int]]]:
+    """The passage without whitespace tokens, each token's span in `text`, and each sentence's first token."""
+    tokens: list[SpacyToken] = []
+    offsets, firsts = [], []
+    for span in passage:
+        sentence = clean(text, *span)
+        spaced = sentence.text + " " * (span != passage[-1])
+        own = [token for token in pipeline.tokenizer(spaced) if not token.is_space]
+        firsts.append(len(tokens))
+        tokens += own
+        offsets += [(sentence.starts[one.idx], sentence.ends[one.idx + len(one) - 1]) for one in own]
+    opening = set(firsts)
     doc = Doc(
         pipeline.vocab,
-        words=words,
+        words=[token.text for token in tokens],
         spaces=[bool(token.whitespace_) for token in tokens],
-        sent_starts=[index == 0 for index in range(len(words))] if one_sentence else sentence_starts(words),
+        sent_starts=[index in opening for index in range(len(tokens))],
     )
     for copy, token in zip(doc, tokens, strict=True):
         copy.norm_ = token.norm_  # the tokenizer's exceptions, such as "n't", which the parser was trained on
-    return doc, [(passage.starts[token.idx], passage.ends[token.idx + len(token) - 1]) for token in tokens]
+    return doc, (offsets, firsts)
 
 
 def _tokens(sentence: Span, offsets: Sequence[tuple[int, int]]) -> Iterator[Token]:

@@ -12,25 +12,28 @@ from eatm.errors import EatmError
 from eatm.io.document import Document
 from eatm.text.cleaning import has_markup
 from eatm.text.parse import is_intact
+from eatm.text.sentences import marked_title
 
 logger = logging.getLogger(__name__)
 
-# Raise this whenever cleaning or annotation would parse a text differently.
-_ANNOTATION_VERSION = 1
+# Raise this whenever cleaning, splitting or annotation would parse a text differently.
+ANNOTATION_VERSION = 2
 # Raise this instead if only texts with markup would: the parses of all others then stay in use.
 _MARKUP_VERSION = 1
 _SECONDS_TO_WAIT_FOR_WRITERS = 600
 
 
 class ParseCache:
-    def __init__(self, folder: Path, pipeline_identity: str, kind: str = "parses") -> None:
-        self.path = folder / kind / f"{pipeline_identity[:16]}-{_ANNOTATION_VERSION}.sqlite"
+    def __init__(self, folder: Path, pipeline_identity: str, kind: str = "parses", version: int = 1) -> None:
+        self.path = folder / kind / f"{pipeline_identity[:16]}-{version}.sqlite"
 
     @staticmethod
     def key(document: Document) -> bytes:
         content: list[object] = [document.text, document.sentences]
         if has_markup(document.text):
             content.append(_MARKUP_VERSION)
+        if title := marked_title(document):
+            content.append(title)
         return hashlib.sha256(json.dumps(content).encode()).digest()
 
     def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:

@@ -3,20 +3,27 @@
 import html
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
 
 _STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 _MARKS = "\u0300-\u036f"
 _CITATION = r"\[(?:\d{1,3}|(?:note|nb) \d{1,3}|citation needed)\]"
+_NEW_SENTENCE = (
+    r"""(?:(?<!".)[")])?(?="?[A-Z][a-z](?![\w-]{0,30}(?:@|\.[a-z]))|[AI][ '])"""  # not "Ida.Voss@"
+)
 _REPAIRS = re.compile(
     rf"(?P<dividing>(?<=[.!?,;:])(?:{_CITATION})+(?=[^\W\d]))"
     rf"|(?P<dropped>(?:{_CITATION}|[\u00ad\u200b\ufeff])+)"
     r"|(?P<space>[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f])"
     rf"|(?P<accented>.[{_MARKS}]+)"
-    rf"|(?P<full_stop>(?:(?<=[^\W_A-Z]{{2}})|(?<=[)\]\"{_MARKS}]))\.(?=[A-Z][a-z]))"
+    r"|(?P<address>(?:://|www\.|@)[!-Z^-~]+)"
+    rf"|(?P<unspaced>(?:(?<=[^\W_A-Z]{{2}})|(?<=[)\]\"!?\d{_MARKS}]))[.!?]{_NEW_SENTENCE}"
+    r"|\.(?=(?:The|This|It|Its|He|She|They|We|In|His|Her) ))"
 )
+# Most paragraphs need no repair, and these find that out far sooner.
+_UNTIDY = [re.compile(sign) for sign in (f"[<&[‘’‚“”„{_MARKS}]", f"[.!?]{_NEW_SENTENCE}", "  ")]
 # Only HTML's own names make a tag, and attributes have values, so that "a<b and c>d" and "<Enter>" stay.
 _INLINE_TAGS = (
     "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
@@ -44,7 +51,6 @@ _MARKUP = re.compile(
 _MAY_BE_MARKUP = re.compile(f"[<&{_DIRECTION_MARKS}]")
 _DIRECTION_MARK = re.compile(f"[{_DIRECTION_MARKS}]")
 _BLOCK_EDGE = re.compile(rf"{_BLOCK}|{_BREAK}\s*{_BREAK}", re.IGNORECASE)
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*")
 
 
 @dataclass(frozen=True)
@@ -52,8 +58,8 @@ class CleanText:
     """`text[i]` stands for `original[starts[i]:ends[i]]`."""
 
     text: str
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
 
 
 def has_markup(text: str) -> bool:
@@ -61,15 +67,16 @@ def has_markup(text: str) -> bool:
     return bool(_MAY_BE_MARKUP.search(text) and _MARKUP.search(text))
 
 
-def paragraph_spans(text: str) -> list[tuple[int, int]]:
-    """Split at blank lines and HTML's blocks only: a single line break may be a hard wrap."""
-    blanked = _BLOCK_EDGE.sub(lambda edge: "\n" * len(edge[0]), text)
-    return [match.span() for match in _PARAGRAPH.finditer(blanked)]
+def with_blocks_as_blank_lines(text: str) -> str:
+    """Of the same length, with line breaks for the tags that divide HTML's paragraphs."""
+    return _BLOCK_EDGE.sub(lambda edge: "\n" * len(edge[0]), text) if "<" in text else text
 
 
 def clean(original: str, start: int, end: int) -> CleanText:
     """Mend spacing, quotes and accents in `original[start:end]`, and drop markup and citation marks."""
     text = original[start:end]
+    if text.isprintable() and not any(sign.search(text) for sign in _UNTIDY):
+        return CleanText(text, range(start, end), range(start + 1, end + 1))
     if not has_markup(text):
         return _replace(text.translate(_STRAIGHT_QUOTES), start, _REPAIRS, _repair)
     # Two passes, since what a reference stands for, or what a tag kept apart, may need repair in its turn.
@@ -94,8 +101,9 @@ def _replace(
 
     position = 0
     for match in pattern.finditer(text):
+        if (replacement := replace(match)) == match[0]:
+            continue
         copy(position, match.start())
-        replacement = replace(match)
         pieces.append(replacement)
         starts.extend([start + match.start()] * len(replacement))
         ends.extend([start + match.end()] * len(replacement))
@@ -120,6 +128,6 @@ def _repair(match: re.Match[str]) -> str:
             return ""
         case "space" | "dividing":
             return " "
-        case "full_stop":
-            return ". "
+        case "unspaced":
+            return f"{match[0]} "
     return unicodedata.normalize("NFC", match[0])

@@ -1,8 +1,8 @@
 """Parsing a corpus on all cores, and never the same text twice."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import joblib
 
@@ -10,8 +10,9 @@ from eatm.english.stop_words import STOP_WORDS
 from eatm.io.document import Document
 from eatm.progress import progress
 from eatm.settings import ParsingSettings
-from eatm.text.cache import ParseCache
+from eatm.text.cache import ANNOTATION_VERSION, ParseCache
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing
+from eatm.text.passages import passages_of
 from eatm.text.pipelines import Pipeline, find_pipeline
 
 _CHARACTERS_PER_TASK = 40_000
@@ -25,7 +26,8 @@ class Parser:
 
     def __init__(self, settings: ParsingSettings) -> None:
         self._pipeline = find_pipeline(settings)
-        self._cache = ParseCache(settings.cache_folder, self._pipeline.identity)
+        self._cache = ParseCache(settings.cache_folder, self._pipeline.identity, version=ANNOTATION_VERSION)
+        self._self_split = ParseCache(settings.cache_folder, self._pipeline.identity, version=1)
         self._threads = settings.thread_count
 
     @property
@@ -47,6 +49,9 @@ class Parser:
         keys = [self._cache.key(document) for document in documents]
         parses = self._cache.read(keys)
         missing = {key: document for key, document in zip(keys, documents, strict=True) if key not in parses}
+        if missing and self._self_split.path.exists():
+            parses |= self._adopt(missing)
+            missing = {key: document for key, document in missing.items() if key not in parses}
         if missing:
             characters = sum(len(document.text) for document in missing.values())
             workers = max(1, min(self._threads, characters // _CHARACTERS_PER_WORKER))
@@ -57,6 +62,16 @@ class Parser:
                     parses.update(entries)
                     advance(len(entries))
         return [ParsedDocument(document, parses[key]) for key, document in zip(keys, documents, strict=True)]
+
+    def _adopt(self, documents: Mapping[bytes, Document]) -> dict[bytes, bytes]:
+        """In the cache of version 1 the parser chose the sentences. Keep its parses where it chose ours."""
+        adopted = {}
+        for key, packed in self._self_split.read(documents).items():
+            ours = chain.from_iterable(passages_of(documents[key], self._pipeline.language))
+            if list(ours) == [one[:2] for one in ParsedDocument(documents[key], packed).sentences()]:
+                adopted[key] = packed
+        self._cache.write(adopted.items())
+        return adopted
 
 
 def _tasks(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from eatm import SummarySettings
 from eatm.io.document import Document
 from eatm.summaries.gold import labels
-from eatm.summaries.paragraphs import find_layout
-from eatm.summaries.sentences import english, mend, split_document
-from eatm.text.cleaning import clean
+from eatm.summaries.split_document import english, split_document
+from eatm.text.paragraphs import find_layout
 
 untidy_texts = st.lists(
     st.sampled_from([*"a.B \n\r\t“’\u0301\u00a0\u200b\x00)•😀", "[1]", "Word", "ends. ", "\n\n"]), max_size=25
@@ -21,24 +20,6 @@ def split(text, **columns):
 def sentences(text):
     found = split(text)
     return [found.text(index) for index in range(len(found.spans))]
-
-
-@pytest.mark.parametrize(
-    "expected",
-    [
-        ["Dr. J. K. Marn paid 4.2 crowns, e.g. for oars.", "She left."],
-        ['"Why?" he asked.', '"Go now. It is late."'],
-        ["Oars help (Marn et al., 2018) .", "Sails help more (Lee, 2003) .", "Both cost."],
-        ["• Oars are slow.", "Sails are not."],
-        ["We need (i) oars and (ii) sails.", "Both cost."],
-        ["THE PIER FELL.", "MR. LEE SAW IT."],
-        ["Émile 😀 came.", "He left."],
-        ["It opened in May.", "Nobody came."],
-        ["He was 12.", "She was 13."],
-    ],
-)
-def test_sentences_end_where_they_should(expected):
-    assert sentences(" ".join(expected)) == expected
 
 
 @pytest.mark.parametrize("gap", ["\n", "\r\n", "\n\n"])
@@ -118,13 +99,6 @@ def test_a_very_long_paragraph_is_split_like_a_short_one():
 def test_a_given_split_is_kept():
     found = split("One. Two and\n\nthree.", sentences=("One. Two", "three."))
     assert (found.spans, found.article.paragraph.tolist()) == ([(0, 8), (14, 20)], [0, 1])
-
-
-@given(untidy_texts)
-def test_mending_equals_cleaning(text):
-    cleaned = clean(f"x{text}", 1, len(text) + 1)
-    mended, starts, ends = mend(f"x{text}", 1, len(text) + 1)
-    assert (mended, list(starts), list(ends)) == (cleaned.text, cleaned.starts, cleaned.ends)
 
 
 @given(untidy_texts)

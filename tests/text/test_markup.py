@@ -75,7 +75,7 @@ def test_what_only_looks_like_markup_stays(text):
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_offsets_are_ordered_and_letters_keep_their_place(text):
     cleaned = clean(f"xx{text}", 2, 2 + len(text))
-    assert cleaned.starts == sorted(cleaned.starts)
+    assert list(cleaned.starts) == sorted(cleaned.starts)
     for character, start, end in zip(cleaned.text, cleaned.starts, cleaned.ends, strict=True):
         assert 2 <= start < end <= 2 + len(text)
         assert character not in "aA" or f"xx{text}"[start:end] == character

@@ -13,7 +13,9 @@ from eatm.errors import EatmError
 from eatm.io.document import Document
 from eatm.settings import ParserSettings, ParsingSettings
 from eatm.text import annotation, parsing, passages
+from eatm.text.cache import ParseCache
 from eatm.text.cleaning import clean
+from eatm.text.parse import Sentence, Token, pack
 from eatm.text.parsing import Parser
 from eatm.text.pipelines import find_pipeline
 from eatm.text.prepared import open_corpus, save_prepared
@@ -45,7 +47,7 @@ def without_offsets(sentences):
 def test_every_cleaned_character_points_into_the_original(text):
     cleaned = clean(f"xx{text}", 2, 2 + len(text))
     assert len(cleaned.text) == len(cleaned.starts) == len(cleaned.ends)
-    assert cleaned.starts == sorted(cleaned.starts)
+    assert list(cleaned.starts) == sorted(cleaned.starts)
     for character, start, end in zip(cleaned.text, cleaned.starts, cleaned.ends, strict=True):
         assert not character.isalpha() or character in unicodedata.normalize("NFC", f"xx{text}"[start:end])
 
@@ -80,22 +82,20 @@ def test_a_given_split_is_kept_and_each_sentence_is_one_tree(settings):
     assert roots == [1, 0, 1]
 
 
-def test_no_sentence_starts_inside_brackets():
-    words = ["Kesh", "(", "Code", ":", "KSH", ")", "is", "here", ".", "(", "So", "("]
-    barred = [index for index, start in enumerate(passages.sentence_starts(words)) if start is False]
-    assert barred == [1, 2, 3, 4, 5, 6, 7, 11]
-
-
-@pytest.mark.parametrize("text", ["They sang songs. " * 9000, "word " * 50_000, "x" * 250_000])
+@pytest.mark.parametrize(
+    "text", ["They sang songs. " * 9000, "word " * 50_000, "x" * 250_000], ids=["prose", "words", "letters"]
+)
 def test_a_long_paragraph_is_parsed_in_pieces_that_lose_nothing(text):
-    spans = passages.passage_spans(Document(text))
-    assert "".join(text[start:end] for start, end in spans) == text
-    assert max(end - start for start, end in spans) <= passages.MAX_SENTENCE_CHARACTERS
+    found = passages.passages_of(Document(text), "en")
+    assert "".join(text[slice(*span)] for one in found for span in one).replace(" ", "") == text.replace(
+        " ", ""
+    )
+    assert max(one[-1][1] - one[0][0] for one in found) <= passages.MAX_SENTENCE_CHARACTERS
 
 
 def test_an_endless_given_sentence_is_refused():
     with pytest.raises(EatmError, match="sentence of over"):
-        passages.passage_spans(Document("a " * 60_000, sentences=("a " * 60_000,)))
+        passages.passages_of(Document("a " * 60_000, sentences=("a " * 60_000,)), "en")
 
 
 def test_a_text_is_parsed_once_and_a_damaged_entry_again(settings, monkeypatch, tmp_path):
@@ -111,6 +111,17 @@ def test_a_text_is_parsed_once_and_a_damaged_entry_again(settings, monkeypatch, 
         database.execute("UPDATE parses SET parse = substr(parse, 1, 20)")
     assert open_corpus([TEXT], settings).documents[0].packed == first.documents[0].packed
     assert len(parsed) == 3
+
+
+def test_a_parse_in_the_older_cache_is_kept_only_if_it_has_the_splitters_sentences(settings):
+    kept, split_otherwise = "It rains. It pours.", "It snows. It thaws."
+    pipeline = find_pipeline(settings)
+    word = Token("stored", 0, 2, "it", "PRON", "PRP", 0, "ROOT", "")
+    stored = {kept: [Sentence(0, 9, (word,)), Sentence(10, 19, ())], split_otherwise: [Sentence(0, 19, ())]}
+    older = ParseCache(settings.cache_folder, pipeline.identity, version=1)
+    older.write((ParseCache.key(Document(one)), pack(sentences)) for one, sentences in stored.items())
+    assert parse(settings, kept) == stored[kept]
+    assert [one.tokens[1].word for one in parse(settings, split_otherwise)] == ["snows", "thaws"]
 
 
 def test_a_damaged_cache_file_is_rebuilt(settings, tmp_path):

@@ -28,7 +28,7 @@ _MOST_FRAGMENTS = 4
 
 
 class Analysis(NamedTuple):
-    """One of a document's `sentences`, or several where the parser has cut one in pieces."""
+    """One of a document's `sentences`, or several where one is cut in pieces, as by an older parse."""
 
     sentences: range
     tokens: Sequence[Token]
@@ -48,7 +48,7 @@ def analyse(
     while (first := past) < len(sentences):
         tokens, own, past = sentences[first].tokens, mentions[first], first + 1
         while past < min(len(sentences), first + _MOST_FRAGMENTS) and _goes_on(
-            tokens, sentences[past].tokens
+            text, tokens, sentences[past].tokens
         ):
             shift = len(tokens)
             tokens += tuple(token._replace(head=token.head + shift) for token in sentences[past].tokens)
@@ -68,8 +68,8 @@ def analyse(
     return found
 
 
-def _goes_on(tokens: Sequence[Token], following: Sequence[Token]) -> bool:
-    if not tokens or not following:
+def _goes_on(text: str, tokens: Sequence[Token], following: Sequence[Token]) -> bool:
+    if not tokens or not following or "\n" in text[tokens[-1].end : following[0].start]:
         return False
     last, first = tokens[-1].word, following[0].word
     if last == ".":

@@ -1,0 +1,61 @@
+"""A document as the `summarizer` package takes it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+import Stemmer
+
+from eatm.english.stop_words import STOP_WORDS
+from eatm.io.document import Document
+from eatm.settings import SummarySettings
+from eatm.text.cleaning import clean
+from eatm.text.paragraphs import Span, find_layout
+from eatm.text.sentences import SentenceSpan, split_paragraph
+from summarizer.article import Article
+from summarizer.language import Language
+
+
+@dataclass(frozen=True)
+class SplitDocument:
+    """`article.sentences[i]` is the mended form of the document's text at `spans[i]`."""
+
+    document: Document
+    spans: list[Span]
+    article: Article
+
+    def text(self, sentence: int) -> str:
+        return self.document.text[slice(*self.spans[sentence])]
+
+    def sizes(self) -> np.ndarray:
+        """[sentences] words as a user counts them: whatever stands between spaces."""
+        return np.array([len(self.document.text[start:end].split()) for start, end in self.spans])
+
+
+def english(settings: SummarySettings) -> Language:
+    return Language(STOP_WORDS, _stems, settings.cues.strengthening, settings.cues.weakening)
+
+
+def _stems(words: list[str]) -> list[str]:
+    # A stemmer must not be shared between threads, and an article's words come once each: no cache.
+    return Stemmer.Stemmer("english", 0).stemWords(words)
+
+
+def split_document(document: Document, language: Language) -> SplitDocument:
+    """Headings are left out."""
+    text = document.text
+    layout = find_layout(text)
+    title = document.title or (text[slice(*layout.headline)] if layout.headline else "")
+    if document.sentences is None:
+        found = [one for paragraph in layout.paragraphs for one in split_paragraph(document, paragraph)]
+    else:
+        given = (SentenceSpan(*span, clean(text, *span).text.strip()) for span in document.given_spans())
+        found = [sentence for sentence in given if any(map(str.isalnum, sentence.mended))]
+    starts = [start for start, _ in layout.paragraphs]
+    article = Article(
+        [sentence.mended for sentence in found],
+        [bisect_right(starts, sentence.end - 1) for sentence in found],
+        clean(title, 0, len(title)).text,
+        language,
+    )
+    return SplitDocument(document, [(start, end) for start, end, _ in found], article)
