@@ -10,7 +10,7 @@ import argparse
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress, islice
 from pathlib import Path
@@ -24,13 +24,20 @@ from eatm.experiments.evaluation.summary_task import Rouge
 from eatm.io.document import Document
 from eatm.io.reading import read_documents
 from eatm.settings import LengthSettings, Protocol
+from eatm.summaries.drawing_up import Chooser
 from eatm.summaries.examples import Example, label_documents, learn
 from eatm.summaries.gold import reference
 from eatm.summaries.split_document import english, split_document
-from eatm.summaries.summary import choose
 
 HELD_OUT = ("essays", "aclsum", "tripod_plots")
+SEMANTIC = SummarySettings(embedder="sentence-transformers/all-MiniLM-L6-v2")
 WORDS = 100
+# Other ways to use the shipped models: which one, its settings, and the keys of `transform`.
+VARIANTS = {
+    "semantic": ("semantic", {}, {}),
+    "resolve": (None, {}, {"resolve": True}),
+    "untied": (None, {"stand_alone": False}, {}),
+}
 CACHE = Path(tempfile.gettempdir()) / "eatm-sumy"
 
 
@@ -49,6 +56,7 @@ def trained(data: Path) -> None:
     """Sentence F at the gold's number of sentences, in five folds and on the set's own test split."""
     for name in HELD_OUT:
         examples = label_documents(read(data, name), SummarySettings())
+        embedded = label_documents(read(data, name), SEMANTIC)
         gold = np.array([example.labels.sum() for example in examples])
         for protocol in Protocol(), Protocol(test_split="test"):
             rounds = held_out([example.split.document for example in examples], protocol)
@@ -59,6 +67,7 @@ def trained(data: Path) -> None:
             picks["paper"] = _held_out_picks(examples, rounds, SummarySettings.paper())[False]
             default = _held_out_picks(examples, rounds, SummarySettings())
             picks["default"], picks["default, avoiding repeats"] = default[False], default[True]
+            picks["with an embedder"] = _held_out_picks(embedded, rounds, SEMANTIC)[False]
             tested = np.flatnonzero(np.any(rounds, axis=0))
             print(f"\n{name}, {protocol.test_split or 'folds'}, {len(tested)} documents: sentence F")
             for method, picked in picks.items():
@@ -71,14 +80,17 @@ def trained(data: Path) -> None:
 
 def reshuffled(data: Path, seeds: int = 10) -> None:
     """How far the smallest set's figure depends on the draw of the folds."""
-    examples = label_documents(read(data, "tripod_plots"), SummarySettings())
-    gold, figures = sum(example.labels.sum() for example in examples), []
-    for seed in range(seeds):
-        rounds = held_out([example.split.document for example in examples], Protocol(seed=seed))
-        picks = _held_out_picks(examples, rounds, SummarySettings())[False]
-        figures.append(100 * sum(examples[at].labels[picked].sum() for at, picked in picks.items()) / gold)
-    print(f"\ntripod_plots, default, {seeds} draws of the folds: sentence F")
-    print(f"  mean {np.mean(figures):.1f}, from {min(figures):.1f} to {max(figures):.1f}")
+    print(f"\ntripod_plots, {seeds} draws of the folds: sentence F")
+    for name, settings in ("default", SummarySettings()), ("with an embedder", SEMANTIC):
+        examples = label_documents(read(data, "tripod_plots"), settings)
+        gold, figures = sum(example.labels.sum() for example in examples), []
+        for seed in range(seeds):
+            rounds = held_out([example.split.document for example in examples], Protocol(seed=seed))
+            picks = _held_out_picks(examples, rounds, settings)[False]
+            figures.append(
+                100 * sum(examples[at].labels[picked].sum() for at, picked in picks.items()) / gold
+            )
+        print(f"  {name}: mean {np.mean(figures):.1f}, from {min(figures):.1f} to {max(figures):.1f}")
 
 
 def _held_out_picks(examples: list[Example], rounds: list[np.ndarray], settings: SummarySettings) -> dict:
@@ -89,7 +101,8 @@ def _held_out_picks(examples: list[Example], rounds: list[np.ndarray], settings:
         for at in np.flatnonzero(is_tested):
             split, length = examples[at].split, LengthSettings(max_sentences=int(examples[at].labels.sum()))
             for avoid_repeats, picked in picks.items():
-                picked[at] = choose(split, model.score(split.article).odds, length, avoid_repeats)
+                chooser = Chooser(split, replace(settings, avoid_repeats=avoid_repeats))
+                picked[at] = chooser.choose(model.score(split.article).odds, length)
     return picks
 
 
@@ -97,7 +110,9 @@ def shipped(data: Path) -> None:
     """The shipped model on sets that it has not seen."""
     summarizer = Summarizer.load()
     sets = {name: label_documents(read(data, name), summarizer.settings) for name in HELD_OUT}
-    _print_rouge({name: [(one, summarizer) for one in examples] for name, examples in sets.items()})
+    _print_rouge(
+        {name: [(one, summarizer) for one in examples] for name, examples in sets.items()}, list(VARIANTS)
+    )
 
 
 def genres(data: Path) -> None:
@@ -123,10 +138,10 @@ def _films(data: Path) -> list[Document]:
     ]
 
 
-def _print_rouge(sets: dict[str, list[tuple[Example, Summarizer]]]) -> None:
+def _print_rouge(sets: dict[str, list[tuple[Example, Summarizer]]], variants: Sequence[str] = ()) -> None:
     """ROUGE-1 F against the abstract, or else the extract, and our lead over each set's best baseline."""
     for length in {"max_words": WORDS}, {"max_sentences": 3}:
-        scores = [_rouge_by_method(pairs, length) for pairs in sets.values()]
+        scores = [_rouge_by_method(pairs, length, variants) for pairs in sets.values()]
         print(f"\nROUGE-1 F, {length}:", *(f"{name} ({len(pairs)})," for name, pairs in sets.items()), "mean")
         for method in scores[0]:
             means = [of_set[method].mean() for of_set in scores]
@@ -137,7 +152,9 @@ def _print_rouge(sets: dict[str, list[tuple[Example, Summarizer]]]) -> None:
             print(f"  {name}, eatm less {best}: {gap.value:.1f} ({gap.low:.1f} to {gap.high:.1f})")
 
 
-def _rouge_by_method(pairs: list[tuple[Example, Summarizer]], length: dict) -> dict[str, np.ndarray]:
+def _rouge_by_method(
+    pairs: list[tuple[Example, Summarizer]], length: dict, variants: Sequence[str]
+) -> dict[str, np.ndarray]:
     """A baseline meets a word limit with whole sentences or by being cut off, whichever scores more."""
     rouge, examples = Rouge(), [example for example, _ in pairs]
     documents = [example.split.document for example in examples]
@@ -147,6 +164,10 @@ def _rouge_by_method(pairs: list[tuple[Example, Summarizer]], length: dict) -> d
         return np.array([100 * rouge(*pair)[0] for pair in zip(references, texts, strict=True)])
 
     scores = {"eatm": score(by.transform([one.split.document], **length)[0].text for one, by in pairs)}
+    for name in variants:
+        folder, settings, keys = VARIANTS[name]
+        summaries = Summarizer.load(folder, **settings).transform(documents, **length, **keys)
+        scores[name] = score(one.text for one in summaries)
     for method, orders in baselines(examples).items():
         ranked = [list(map(one.split.text, order)) for one, order in zip(examples, orders, strict=True)]
         if "max_words" in length:

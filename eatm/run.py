@@ -256,7 +256,7 @@ def read_metrics(folder: Path) -> dict[str, Any]:
         raise damaged(path, error) from None
 
 
-def open_template(place: Path) -> StoredTemplate:
+def template_file(place: Path) -> Path:
     """`place` is a run's folder, or a template's file."""
     path = place / TEMPLATE_FILE if place.is_dir() else place
     if not path.exists():
@@ -267,7 +267,11 @@ def open_template(place: Path) -> StoredTemplate:
             )
         problem = f"{place} holds no {TEMPLATE_FILE}" if place.is_dir() else f"There is no template {place}"
         raise EatmError(f"{problem}. Give the out of eatm learn, or a template's file.")
-    template = read_template(path)
+    return path
+
+
+def open_template(place: Path) -> StoredTemplate:
+    template = read_template(path := template_file(place))
     labeller, metrics = _model_of(template, path), {}
     if labeller:
         with suppress(EatmError):  # a template works without them

@@ -11,7 +11,7 @@ from typing import Any
 
 from eatm.errors import EatmError
 from eatm.inference.engines import ENGINES, engine_named
-from summarizer.features import CATEGORIES, FEATURES, PAPER_FEATURES, is_feature
+from summarizer.features import CATEGORIES, FEATURES, PAPER_FEATURES, is_feature, needs_embeddings
 from summarizer.hyperparameters import Training
 from summarizer.language import STRENGTHENING, WEAKENING
 
@@ -89,6 +89,23 @@ class ColumnSettings:
     text: str | None = None
     title: str | None = None
     id: str | None = None
+
+    @property
+    def required(self) -> str:
+        """The role by which a table's header is known."""
+        return "text"
+
+
+@dataclass(kw_only=True)
+class WritingColumns(ColumnSettings):
+    """Those of a table of facts, which needs no text. `gender` and `alive` say what is never guessed."""
+
+    gender: str | None = None
+    alive: str | None = None
+
+    @property
+    def required(self) -> str:
+        return "title"
 
 
 @dataclass(kw_only=True)
@@ -317,11 +334,17 @@ class SummarySettings(Training):
 
     cues: CueSettings = field(default_factory=CueSettings)
     balance: bool = False  # genres count equally, and so do the documents of a genre
+    smoothing: float = 0.0  # the share of an abstract's labels that goes to all sentences close to it
+    embedder: str | None = None  # adds the features of meaning; a name on the Hugging Face hub, or a folder
     avoid_repeats: bool = True
+    choice: str = "probable"  # or overlap
+    stand_alone: bool = False  # no sentence without the one that it leans on
     credit: str | None = None  # for the training data; stored with the model
     columns: ColumnSettings = field(default_factory=ColumnSettings)
     device: str = "auto"
     threads: int | None = None
+    cache_dir: str | None = None
+    offline: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.cues, dict):
@@ -335,6 +358,17 @@ class SummarySettings(Training):
                     f"Feature {feature} is not known. Choose among: {', '.join(FEATURES)}.\n"
                     f"Only these may stand before an &: {', '.join(CATEGORIES)}."
                 )
+            if needs_embeddings(feature) and not self.embedder:
+                raise EatmError(
+                    f"Feature {feature} needs embeddings. "
+                    "Add embedder=sentence-transformers/all-MiniLM-L6-v2."
+                )
+        self.embedder = self.embedder and os.fspath(self.embedder)
+        if self.smoothing != 0:
+            _require_positive("smoothing", self.smoothing, 1)
+        if self.cue_weight != 0:
+            _require_positive("cue_weight", self.cue_weight)
+        require_choice("choice", self.choice, ("probable", "overlap"))
         require_choice("classifier", self.classifier, ("maxent", "bayes"))
         require_choice("selection", self.selection, ("all", "cutoff", "gain"))
         _require_device(self.device)

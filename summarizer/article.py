@@ -1,6 +1,6 @@
 """A text that is already split into sentences, with its words as arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
@@ -8,6 +8,8 @@ from itertools import chain, count
 import numpy as np
 
 from summarizer.language import Language, words_of
+
+NONE = -1  # in place of a sentence's index
 
 
 def _number(items: Sequence[str]) -> tuple[list[str], np.ndarray]:
@@ -28,7 +30,8 @@ class TermCounts:
 class Article:
     """Sentences with their paragraphs. A term is the stem of a content word.
 
-    `word`, `stem`, `sentence` and `is_content` have an entry for each token.
+    `word`, `stem`, `sentence` and `is_content` have an entry for each token. `embeddings` is
+    [sentences, dimensions] with rows of length 1, for the features that need it.
     """
 
     def __init__(
@@ -40,6 +43,8 @@ class Article:
     ) -> None:
         self.sentences = sentences
         self.language = language or Language()
+        self.title = title or ""
+        self.embeddings: np.ndarray | None = None
         self.paragraph = np.unique(paragraphs or [0] * len(sentences), return_inverse=True)[1]
 
         tokens = [words_of(sentence) for sentence in sentences]
@@ -51,16 +56,15 @@ class Article:
         self.stems, stem_of_word = _number(self.language.stem(self.words))
         self.word = word_of_spelling[self._spelling]
         self.stem = stem_of_word[self.word]
-        self.is_content = self.tokens_where(self._carries_content)
+        is_long = np.fromiter(map(len, self.words), np.int64, len(self.words))[self.word] > 1
+        self.is_content = is_long & ~self.tokens_in(self.language.stop_words)
 
-        title_words = filter(self._carries_content, words_of((title or "").lower()))
-        self.title_terms = frozenset(self.language.stem(list(title_words)))
+        stop_words = self.language.stop_words
+        title_words = [word for word in words_of(self.title.lower()) if word[1:] and word not in stop_words]
+        self.title_terms = frozenset(self.language.stem(title_words))
 
     def __len__(self) -> int:
         return len(self.sentences)
-
-    def _carries_content(self, word: str) -> bool:
-        return len(word) > 1 and word not in self.language.stop_words
 
     def tokens_of(self, sentence: int) -> slice:
         return slice(self._offsets[sentence], self._offsets[sentence + 1])
@@ -68,6 +72,16 @@ class Article:
     def tokens_where(self, test: Callable[[str], bool]) -> np.ndarray:
         """[tokens] whether the lower-cased word passes `test`."""
         return np.fromiter(map(test, self.words), bool, len(self.words))[self.word]
+
+    def tokens_in(self, words: Iterable[str]) -> np.ndarray:
+        """[tokens] whether the lower-cased word is among `words`."""
+        listed = np.zeros(len(self.words), dtype=bool)
+        listed[[self._word_ids[word] for word in words if word in self._word_ids]] = True
+        return listed[self.word]
+
+    @cached_property
+    def _word_ids(self) -> dict[str, int]:
+        return dict(zip(self.words, count()))
 
     def count(self, tokens: np.ndarray) -> np.ndarray:
         """Sum [tokens] values into [sentences]."""
@@ -83,16 +97,32 @@ class Article:
         return np.arange(len(self.word)) - self._offsets[self.sentence]
 
     @cached_property
+    def is_titled(self) -> np.ndarray:
+        """[tokens] capitalised."""
+        return np.fromiter(map(str.istitle, self._spellings), bool, len(self._spellings))[self._spelling]
+
+    @cached_property
     def is_name(self) -> np.ndarray:
         """[tokens] capitalised within a sentence. Text in capitals has no names."""
-        titled = np.fromiter(map(str.istitle, self._spellings), bool, len(self._spellings))
-        return titled[self._spelling] & self.is_content & (self.place > 0)
+        return self.is_titled & self.is_content & (self.place > 0)
+
+    @cached_property
+    def may_be_name(self) -> np.ndarray:
+        """[tokens] a name, or a sentence's first word if the article never has it in lower case."""
+        in_lower_case = np.bincount(self.word[~self.is_titled], minlength=len(self.words)) > 0
+        return self.is_name | (self.is_titled & self.is_content & ~in_lower_case[self.word])
+
+    @cached_property
+    def content_before(self) -> np.ndarray:
+        """[tokens] how many content words of its sentence stand before each token."""
+        seen = np.cumsum(self.is_content) - self.is_content
+        return seen - seen[self._offsets[self.sentence]]
 
     @cached_property
     def cue_classes(self) -> np.ndarray:
         """[sentences] 0 with a strengthening cue, else 1 with a weakening one, else 2."""
         classes = np.full(len(self), 2)
-        ids = dict(zip(self.words, count()))
+        ids = self._word_ids
         for kind, phrases in (1, self.language.weakening), (0, self.language.strengthening):
             for phrase in phrases:
                 words = [ids.get(word, -1) for word in words_of(phrase.lower())]
@@ -121,6 +151,18 @@ class Article:
     def spread(self) -> np.ndarray:
         """[stems] how many sentences have the term."""
         return np.bincount(self.terms.term, minlength=len(self.stems))
+
+    @cached_property
+    def tf_idf(self) -> np.ndarray:
+        """[pairs] the weights of `terms`, which make a unit vector of each sentence."""
+        terms = self.terms
+        weight = terms.repeats * np.log((len(self) + 1) / (self.spread[terms.term] + 0.5))
+        return weight / np.sqrt(np.bincount(terms.sentence, weight**2, len(self)))[terms.sentence]
+
+    @cached_property
+    def parts(self) -> np.ndarray:
+        """[sentences] the paragraphs, unless there is only one: then each sentence is a part."""
+        return self.paragraph if self.paragraph[-1] else np.arange(len(self))
 
     @cached_property
     def place_in_paragraph(self) -> tuple[np.ndarray, np.ndarray]:

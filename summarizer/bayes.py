@@ -8,7 +8,7 @@ def fit_bayes(
     indicators: csr_array, feature_of_column: np.ndarray, labels: np.ndarray, importance: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """Each column's log p(value | Y) − log p(value | N), add-one smoothed, and the prior log odds."""
-    classes = np.stack([importance * labels, importance * ~labels])
+    classes = np.stack([importance * labels, importance * (1 - labels)])
     likelihoods = [
         counts / np.bincount(feature_of_column, counts)[feature_of_column]
         for counts in classes @ indicators + 1

@@ -7,6 +7,7 @@ DEFAULT_FEATURES = (
     *("L&cued_paragraph", "centrality", "lead", "conclusion", "topic", "reach", "title_share", "size"),
     *("length", "commas", "names", "dangling"),
     *("words", "paragraph&words", "third&words", "phrases", "opening", "closing"),
+    *("third&introduces", "third&cast", "third&deeds", "endings"),
 )
 
 
@@ -21,4 +22,5 @@ class Training:
     cutoff: int = 2  # selection=cutoff keeps the indicators of more sentences than this
     min_gain: float = 2.0  # selection=gain stops below so many nats
     variance: float = 0.15  # of the Gaussian prior
+    cue_weight: float = 0.0  # log odds added to what is learned for a strengthening cue in an argument
     device: str = "cpu"

@@ -4,7 +4,18 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-words_of: Callable[[str], list[str]] = re.compile(r"[^\W_]+").findall
+_WORD = re.compile(r"[^\W_]+")
+_ASCII_MARKS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
+
+
+def words_of(text: str) -> list[str]:
+    """Runs of letters and digits. Without the expression, ASCII takes a third of the time."""
+    return text.encode().translate(_ASCII_MARKS).decode().split() if text.isascii() else _WORD.findall(text)
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
 
 # The paper's class A announces what matters, and its class B announces detail.
 STRENGTHENING = (

@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import softmax
 
 from summarizer.article import Article
 from summarizer.language import words_of
+
+_DAMPING = 6  # words added to a sentence's length, so that a tiny one cannot have the best share
 
 
 def _shared_ngrams(article: Article, reference: Sequence[str], n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -46,3 +49,10 @@ def greedy_oracle(article: Article, abstract: str) -> list[int]:
         for have, want in zip(counts, missing, strict=True):
             want -= np.minimum(have[sentence], want)
     return chosen
+
+
+def closeness(article: Article, abstract: str) -> np.ndarray:
+    """[sentences] a distribution that favours the sentences with most of their words in the abstract."""
+    counts, wanted = _shared_ngrams(article, article.language.stem(words_of(abstract.lower())), 1)
+    share = np.minimum(counts, wanted).sum(1) / (article.lengths + _DAMPING)
+    return softmax(share / (share.std() + 1e-9))

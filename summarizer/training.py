@@ -46,7 +46,7 @@ def encode(articles: Sequence[Article], features: Sequence[str]) -> Design:
 def train(
     articles: Sequence[Article], labels: np.ndarray, training: Training, importance: np.ndarray | None = None
 ) -> SentenceModel:
-    """`labels` and `importance` are [sentences], article after article. Both classes must occur."""
+    """`labels`, from 0 to 1, and `importance` are [sentences], article after article. Both classes occur."""
     importance = np.ones(len(labels)) if importance is None else importance
     is_bayes = training.classifier == "bayes"
     features = with_conjunctions(training.features, 1 if is_bayes else training.conjunctions)
@@ -61,6 +61,9 @@ def train(
     for column, weight in zip(kept.tolist(), values.tolist(), strict=True):
         feature, name = design.columns[column]
         weights[feature][name] = weight
+    if training.cue_weight:
+        cued = weights.setdefault("kind&I", {})
+        cued["argument&I0"] = cued.get("argument&I0", 0.0) + training.cue_weight
     return SentenceModel({feature: table for feature, table in weights.items() if table}, bias)
 
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "learn": "learn a summary template from descriptions of one category",
     "apply": "turn new descriptions into a table of facts with a template",
     "fill": "fill your own columns from example rows, or from their names",
+    "write": "write a description for each row of a table of facts",
     "prepare": "parse a corpus once; its out then serves as input anywhere",
     "summarize": "pick an article's key sentences",
     "train-summarizer": "train the MaxEnt summarizer on your own summaries",

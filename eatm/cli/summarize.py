@@ -1,7 +1,7 @@
 """`eatm summarize`"""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import shorten
@@ -13,7 +13,7 @@ from eatm.io.destinations import require_harmless
 from eatm.io.storage import write_json_lines
 from eatm.report.display import printable
 from eatm.settings import ColumnSettings, LengthSettings
-from eatm.summaries.summary import Summary
+from eatm.summaries.summary import Summary, SummarySentence
 
 logger = logging.getLogger(__name__)
 
@@ -25,12 +25,16 @@ class Config(LengthSettings):
     input: str = MISSING
     out: str = ""  # without it, the summaries are only printed
     title: str | None = None  # for documents that have none
-    summarizer: str | None = None  # None is the shipped model
+    summarizer: str | None = None  # None is the shipped model, and "semantic" the one with embeddings
     explain: bool = False
-    avoid_repeats: bool | None = None  # None is as the summarizer was trained
+    resolve: bool = False  # an opening pronoun may become the name, and an opening connective may go
+    # None is as the summarizer was trained.
+    avoid_repeats: bool | None = None
+    stand_alone: bool | None = None
     columns: ColumnSettings = field(default_factory=ColumnSettings)
     template: str | None = None
-    # For the parser, which only a template needs.
+    # For a template's parser, and for an embedder.
+    device: str = "auto"
     threads: int | None = None
     cache_dir: str | None = None
     offline: bool = False
@@ -40,8 +44,9 @@ def run(config: Config) -> None:
     out = Path(config.out).expanduser()
     if config.out:
         require_harmless("summarize", out, config.input)
-    overrides = {} if config.avoid_repeats is None else {"avoid_repeats": config.avoid_repeats}
-    summarizer, template = Summarizer.load(config.summarizer, columns=config.columns, **overrides), None
+    keys = ("avoid_repeats", "stand_alone", "columns", "device", "cache_dir", "offline")
+    overrides = {key: getattr(config, key) for key in keys if getattr(config, key) is not None}
+    summarizer, template = Summarizer.load(config.summarizer, **overrides), None
     if config.template:
         from eatm.estimators.template_learner import TemplateLearner
 
@@ -57,6 +62,7 @@ def run(config: Config) -> None:
         title=config.title,
         template=template,
         explain=config.explain,
+        resolve=config.resolve,
     )
     if config.out:
         write_json_lines(out / "summaries.jsonl", (summary.record() for summary in summaries))
@@ -73,7 +79,17 @@ def _one_line(text: str) -> str:
 
 
 def _lines(summary: Summary) -> Iterator[str]:
-    for sentence in summary.arranged():
+    if not summary.aspects:
+        yield from _sentence_lines(summary.sentences)
+    for section in summary.sections:
+        yield f"## {_one_line(section.name)}"
+        yield from _sentence_lines(section.sentences)
+    if summary.missing_aspects:
+        yield f"(The article lacks: {_one_line(', '.join(summary.missing_aspects))}.)"
+
+
+def _sentence_lines(sentences: Sequence[SummarySentence]) -> Iterator[str]:
+    for sentence in sentences:
         yield _one_line(sentence.text)
         if sentence.explanation:
             yield f"    probability {sentence.score:.3f}, from these log odds:"

@@ -88,6 +88,10 @@ PARTITIVES = word_set("number variety range lot total series much most many some
 VAGUE = word_set("""
     many several numerous various other few more most such own important major significant notable key
     great main famous popular well-known very same""")
+# Alone, these leave a clause unfinished: "was able".
+INCOMPLETE = word_set("""
+    able unable responsible instrumental capable due likely similar subject part one first last second
+    others home close prior such""")
 # A name that ends in one of these is a time, not a place.
 PERIODS = word_set("""
     war wars age ages era period dynasty reign century revolution renaissance depression holocaust blitz

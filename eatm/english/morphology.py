@@ -93,6 +93,17 @@ def third_person(verb: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ending
 
 
+def plural(noun: str) -> str:
+    return third_person(noun) if noun not in ("be", "have") and not noun.endswith("o") else f"{noun}s"
+
+
+def plain_form(word: str) -> str:
+    """Of a verb's third person, or a regular plural."""
+    if word in ("has", "does", "goes"):
+        return _IRREGULAR[word]
+    return re.sub(r"(?<=\w\w)ies$", "ys", re.sub(r"(?<=ss|sh|ch|.x)es$", "s", word)).removesuffix("s")
+
+
 def verb_of_agent(noun: str) -> str | None:
     """The stem of what a "founder" or a "director" does."""
     base = _AGENT.sub("", noun)

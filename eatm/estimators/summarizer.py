@@ -13,18 +13,19 @@ from eatm.io.storage import write_json
 from eatm.progress import progress
 from eatm.settings import LengthSettings, SummarySettings
 from eatm.stopwatch import Stopwatch
+from eatm.summaries.drawing_up import summarize
 from eatm.summaries.examples import label_documents, learn
 from eatm.summaries.guidance import consult
-from eatm.summaries.split_document import english, split_document
-from eatm.summaries.stored import SHIPPED, load_model, save_model
-from eatm.summaries.summary import Summary, summarize
+from eatm.summaries.split_document import add_embeddings, english, split_document
+from eatm.summaries.stored import load_model, model_folder, save_model
+from eatm.summaries.summary import Summary
 from eatm.text.prepared import open_documents
 from summarizer.model import SentenceModel
 
 if TYPE_CHECKING:
     from eatm.estimators.template_learner import TemplateLearner
 
-_DOCUMENTS_AT_ONCE = 32  # enough to keep a template's parser busy
+_DOCUMENTS_AT_ONCE = 32  # enough to keep a template's parser or an embedder busy
 
 
 class Summarizer:
@@ -67,38 +68,31 @@ class Summarizer:
         title: str | None = None,
         template: "TemplateLearner | None" = None,
         explain: bool = False,
+        resolve: bool = False,
     ) -> list[Summary]:
         """Summarize each document within one of the three lengths, by default three sentences.
 
         `title` serves the documents that have none. With `template`, the sentences cover its aspects.
-        With `explain`, each has its reasons.
+        With `explain`, each has its reasons. With `resolve`, one may lose its opening connective, and
+        have the entity's name for its opening pronoun.
         """
         length = LengthSettings(max_sentences=max_sentences, max_words=max_words, ratio=ratio)
-        model, language, avoid_repeats = (
-            self._require_model(),
-            english(self.settings),
-            self.settings.avoid_repeats,
-        )
+        model, settings, language = self._require_model(), self.settings, english(self.settings)
         splits = (
             split_document(replace(document, title=document.title or title), language)
             for document in open_documents(documents, self.settings.columns)
         )
         summaries = []
         with progress("Summarizing", None) as advance:
-            while batch := list(islice(splits, _DOCUMENTS_AT_ONCE if template else 1)):
-                for split, guidance in zip(
-                    batch, consult(template, batch) if template else [None], strict=True
-                ):
-                    summaries.append(
-                        summarize(
-                            split,
-                            model,
-                            length,
-                            avoid_repeats=avoid_repeats,
-                            explain=explain,
-                            guidance=guidance,
-                        )
+            while batch := list(islice(splits, _DOCUMENTS_AT_ONCE if template or settings.embedder else 1)):
+                add_embeddings(batch, settings)
+                guides = consult(template, batch) if template else [None] * len(batch)
+                summaries += [
+                    summarize(
+                        split, model, settings, length, resolve=resolve, explain=explain, guidance=guidance
                     )
+                    for split, guidance in zip(batch, guides, strict=True)
+                ]
                 advance(len(batch))
         return summaries
 
@@ -118,8 +112,11 @@ class Summarizer:
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None, **overrides: Any) -> Self:
-        """Open the `out` of a run, or without one the shipped model. Keywords override its settings."""
-        model, settings = load_model(SHIPPED if folder is None else Path(folder).expanduser())
+        """Open the `out` of a run, or without one the shipped model. Keywords override its settings.
+
+        "semantic", unless a folder has that name, is the shipped model that also uses sentence embeddings.
+        """
+        model, settings = load_model(model_folder(folder))
         summarizer = cls(settings, **overrides)
         summarizer._model = model
         return summarizer

@@ -1,14 +1,15 @@
 """The estimator that learns a template and reads new descriptions with it."""
 
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from eatm.applying import apply_template
 from eatm.errors import EatmError
 from eatm.io.destinations import require_harmless
+from eatm.io.document import Document
 from eatm.io.reading import Source
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template, merge_namesakes
@@ -17,11 +18,13 @@ from eatm.report.html import render_template
 from eatm.report.outline import outline
 from eatm.report.terminal import print_run
 from eatm.run import LearnedRun, Metric, StoredTemplate, open_template, write_run
-from eatm.settings import Settings
+from eatm.settings import Settings, WritingColumns
 from eatm.stopwatch import Stopwatch
 from eatm.tables.applier import Applier, packed
 from eatm.tables.description import Description
+from eatm.tables.writing.writer import Writer, WrittenDescription
 from eatm.text.prepared import stream_corpus
+from eatm.writing_up import write_up
 
 if TYPE_CHECKING:
     from eatm.estimators.aspect_model import AspectModel
@@ -72,6 +75,30 @@ class TemplateLearner:
         """
         applier, out = self._require_applier(), Path(folder).expanduser()
         return apply_template(applier, documents, out, self.settings, rare_fields=rare_fields)[1]
+
+    def write(
+        self,
+        rows: Source,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        entity: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> list[WrittenDescription]:
+        """A description for each row of facts, with `id`, `title`, `text`, `used` and `unused`.
+
+        With `folder`, also write what `eatm write` writes. `entity` is "person", or a noun such as
+        "restaurant". `columns` names the columns of "title", "id", "text", "gender" and "alive".
+        """
+        known = [one.name for one in fields(WritingColumns)]
+        if unknown := [role for role in columns or () if role not in known]:
+            raise EatmError(f"columns has no key {unknown[0]!r}. Choose among: {', '.join(known)}.")
+        out = None if folder is None else Path(folder).expanduser()
+        return write_up(
+            Writer(self.template_, entity), rows, out, WritingColumns(**columns or {}), self._infoboxes
+        )
+
+    def _infoboxes(self, rows: Sequence[Document]) -> Iterator[Mapping[str, Sequence[str]]]:
+        return (one.infobox for one in self.transform(rows))
 
     @property
     def template_(self) -> Template:

@@ -41,6 +41,7 @@ _WRITTEN_BY = {
             f"filler/{MODEL_MANIFEST}",
         ),
     ),
+    "write": _Files(("descriptions.jsonl",)),
     "evaluate": _Files(("tables.md",), ("metrics.json", "evaluation.json")),
     "prepare": _Files(("prepared.json", "encoded.json")),
     "summarize": _Files(("summaries.jsonl",)),

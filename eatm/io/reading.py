@@ -17,7 +17,7 @@ from eatm.io.formats.files import file_rows, files_in, pipe_rows
 from eatm.io.formats.headers import unique_names
 from eatm.io.formats.rows import Row, make_document
 from eatm.io.storage import existing_path
-from eatm.settings import ColumnSettings
+from eatm.settings import ColumnSettings, WritingColumns
 
 
 @runtime_checkable
@@ -36,7 +36,15 @@ def read_documents(source: Source, columns: ColumnSettings | None = None) -> Ite
     `source` is the path of a file or a folder, "-" for standard input, a DataFrame, or an iterable of
     texts, dicts or Documents. A bare string is always a path. docs/input.md describes the formats.
     """
-    columns = columns or ColumnSettings()
+    return _reporting_oddities(_read(source, columns or ColumnSettings()))
+
+
+def read_rows(source: Source, columns: WritingColumns) -> list[Document]:
+    """A table of facts. Each row is a document, which needs a title and no text."""
+    return list(_read(source, columns))
+
+
+def _read(source: Source, columns: ColumnSettings) -> Iterator[Document]:
     if not isinstance(source, str | os.PathLike):
         documents = _documents([_object_rows(source)], columns)
     elif source == "-":
@@ -50,7 +58,7 @@ def read_documents(source: Source, columns: ColumnSettings | None = None) -> Ite
         else:
             tables = [file_rows(path, columns)]
         documents = _some(str(path), _documents(tables, columns))
-    return _reporting_oddities(documents)
+    return documents
 
 
 def _required_path(source: str | os.PathLike[str]) -> Path:

@@ -31,9 +31,9 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
         for last in range(max(first, needed[0]), min(len(tokens), inside[-1] + _MOST_AFTER + 1))
         if not _is_hyphen(tokens, last + 1)
     ]
-    if _allows(slot, text[value.start : value.end]) and not slot.values:
+    if allows(slot, text[value.start : value.end]) and not slot.values:
         return [value]  # or ".*" would take in all that is near
-    allowed = [span for span in [(value.start, value.end), *stretches] if _allows(slot, text[slice(*span)])]
+    allowed = [span for span in [(value.start, value.end), *stretches] if allows(slot, text[slice(*span)])]
     return [
         value._replace(start=start, end=end)
         for start, end in sorted(allowed, key=lambda one: one[0] - one[1])[:1]
@@ -46,7 +46,7 @@ def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
     return is_inside and tokens[at + 1].start - tokens[at - 1].end == 1
 
 
-def _allows(slot: Slot, value: str) -> bool:
+def allows(slot: Slot, value: str) -> bool:
     words = value.casefold().split()
     is_listed = not slot.values or any(words == one.casefold().split() for one in slot.values)
     return is_listed and (not slot.regex or re.fullmatch(slot.regex, value) is not None)

@@ -64,11 +64,15 @@ def slots_in_order(text: str, slots: Sequence[Slot]) -> list[Slot]:
     ]
 
 
+def with_entity(text: str) -> str:
+    """With ENT for the pronoun that an editor may have opened the pattern with."""
+    return _ENTITY.sub(lambda match: f"{ENT}'s" if match["owned"] else ENT, text.replace("’", "'"))
+
+
 def read_pieces(text: str) -> list[str | int]:
     """The words in lower case, but for ENT, and each slot as its number."""
     numbers = iter(range(len(text)))
-    text = _ENTITY.sub(lambda match: f"{ENT}'s" if match["owned"] else ENT, text.replace("’", "'"))
-    pieces = (piece[0] for piece in _PIECE.finditer(text))
+    pieces = (piece[0] for piece in _PIECE.finditer(with_entity(text)))
     return [next(numbers) if _SLOT.fullmatch(one) else one if one == ENT else one.lower() for one in pieces]
 
 

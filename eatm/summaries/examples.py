@@ -10,8 +10,9 @@ from eatm.errors import EatmError
 from eatm.io.document import Document
 from eatm.progress import progress
 from eatm.settings import ParsingSettings, SummarySettings
-from eatm.summaries.gold import labels
-from eatm.summaries.split_document import SplitDocument, english, split_document
+from eatm.summaries.gold import labels, smoothed
+from eatm.summaries.split_document import SplitDocument, add_embeddings, english, split_document
+from summarizer.features import with_embeddings
 from summarizer.model import SentenceModel
 from summarizer.training import train
 
@@ -39,6 +40,7 @@ def label_documents(documents: Iterable[Document], settings: SummarySettings) ->
             advance(1)
     if not examples:
         raise EatmError("The input has no sentences to learn from. Give documents with `text`.")
+    add_embeddings([example.split for example in examples], settings)
     return examples
 
 
@@ -49,6 +51,10 @@ def learn(examples: Sequence[Example], settings: SummarySettings) -> SentenceMod
             f"The training data has only one class: {'every' if gold.any() else 'no'} sentence is in its "
             "document's summary. Give documents whose `extract` or `summary` covers only a part of `text`."
         )
+    if settings.embedder:
+        settings = replace(settings, features=with_embeddings(settings.features))
+    if settings.smoothing:
+        gold = np.concatenate([smoothed(one.split, one.labels, settings.smoothing) for one in examples])
     articles = [example.split.article for example in examples]
     importance = _balancing(examples) if settings.balance else None
     if settings.classifier == "bayes":

@@ -8,7 +8,7 @@ import numpy as np
 from eatm.errors import EatmError
 from eatm.io.document import Document
 from eatm.summaries.split_document import SplitDocument
-from summarizer.oracle import greedy_oracle
+from summarizer.oracle import closeness, greedy_oracle
 
 
 def _gold(document: Document) -> tuple[list[str], str]:
@@ -57,6 +57,14 @@ def labels(split: SplitDocument) -> np.ndarray:
         shared = np.minimum(ends, position) - np.maximum(starts, start)
         chosen |= 2 * shared >= np.minimum(ends - starts, len(sentence))
     return chosen
+
+
+def smoothed(split: SplitDocument, chosen: np.ndarray, share: float) -> np.ndarray:
+    """The oracle picks one of many near equals, so all get a `share` of its labels. An extract is exact."""
+    extract, summary = _gold(split.document)
+    if extract:
+        return chosen.astype(float)
+    return (1 - share) * chosen + share * np.minimum(chosen.sum() * closeness(split.article, summary), 1)
 
 
 def _locate(split: SplitDocument, sentence: str, position: int) -> int:

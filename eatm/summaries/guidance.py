@@ -1,11 +1,12 @@
 """What a template says of an article's sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from eatm.patterns.template import merge_namesakes
 from eatm.summaries.split_document import SplitDocument
 
 if TYPE_CHECKING:
@@ -14,20 +15,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Guidance:
-    """`aspects` [sentences] holds aspect ids, and `order` lists them as the template does."""
+    """`aspects` [sentences] holds aspect ids, and `names` has theirs in the template's order."""
 
     aspects: np.ndarray
-    order: tuple[int, ...]
+    names: Mapping[int, str]
+    missing_aspects: tuple[str, ...]
 
 
 def consult(template: "TemplateLearner", splits: Sequence[SplitDocument]) -> list[Guidance]:
-    """Label each document's sentences. The parser is held to the summarizer's split."""
+    """Label each document's sentences, without its headings."""
     documents = [
         replace(split.document, id=position, sentences=tuple(map(split.text, range(len(split.spans)))))
         for position, split in enumerate(splits)
     ]
-    order = tuple(aspect.id for aspect in template.template_.aspects)
+    names = {aspect.id: aspect.name for aspect in merge_namesakes(template.template_)[0].aspects}
     return [
-        Guidance(np.array(labelled.aspects, dtype=np.int64), order)
-        for labelled in template.transform(documents)
+        Guidance(np.array(described.aspects, dtype=np.int64), names, described.missing_aspects)
+        for described in template.transform(documents)
     ]

@@ -1,6 +1,7 @@
 """A document as the `summarizer` package takes it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,9 @@ import Stemmer
 
 from eatm.english.stop_words import STOP_WORDS
 from eatm.io.document import Document
-from eatm.settings import SummarySettings
+from eatm.settings import Settings, SummarySettings
 from eatm.text.cleaning import clean
+from eatm.text.collector import collector_paused
 from eatm.text.paragraphs import Span, find_layout
 from eatm.text.sentences import SentenceSpan, split_paragraph
 from summarizer.article import Article
@@ -41,6 +43,7 @@ def _stems(words: list[str]) -> list[str]:
     return Stemmer.Stemmer("english", 0).stemWords(words)
 
 
+@collector_paused()
 def split_document(document: Document, language: Language) -> SplitDocument:
     """Headings are left out."""
     text = document.text
@@ -59,3 +62,15 @@ def split_document(document: Document, language: Language) -> SplitDocument:
         language,
     )
     return SplitDocument(document, [(start, end) for start, end, _ in found], article)
+
+
+def add_embeddings(splits: Sequence[SplitDocument], settings: SummarySettings) -> None:
+    """Give each article its sentences' embeddings, if the settings name an embedder."""
+    if settings.embedder:
+        from eatm.text.embedding import embed
+
+        local = Settings(device=settings.device, cache_dir=settings.cache_dir, offline=settings.offline)
+        vectors = embed([list(split.article.sentences) for split in splits], settings.embedder, local)
+        ends = np.cumsum([len(split.spans) for split in splits])
+        for split, own in zip(splits, np.split(vectors, ends[:-1]), strict=True):
+            split.article.embeddings = own

@@ -1,5 +1,6 @@
 """A summarizer's folder: its settings and indicator names in JSON, and its weights in safetensors."""
 
+import os
 from dataclasses import asdict, fields
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,14 @@ FORMAT_VERSION = 1
 
 _KIND = "eatm summarizer"
 _MANIFEST, _WEIGHTS = "summarizer.json", "summarizer.safetensors"
-_LOCAL_SETTINGS = {"columns", "device", "threads"}
+_LOCAL_SETTINGS = {"columns", "device", "threads", "cache_dir", "offline"}
+
+
+def model_folder(named: str | os.PathLike[str] | None) -> Path:
+    if named is None:
+        return SHIPPED
+    folder = Path(named).expanduser()
+    return SHIPPED / "semantic" if named == "semantic" and not folder.exists() else folder
 
 
 def save_model(folder: Path, model: SentenceModel, settings: SummarySettings) -> None:

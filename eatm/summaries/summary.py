@@ -1,50 +1,67 @@
-"""A document's summary, and how it is drawn from scored sentences."""
+"""A document's summary."""
 
-import re
-import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import KW_ONLY, asdict, dataclass
 from typing import Any
 
-import numpy as np
-from scipy.special import expit
-
-from eatm.errors import EatmWarning
-from eatm.settings import DEFAULT_SENTENCES, LengthSettings
-from eatm.summaries.guidance import Guidance
-from eatm.summaries.split_document import SplitDocument
-from summarizer.choice import Budget, by_coverage, by_rank
-from summarizer.model import Reason, SentenceModel
+from eatm.summaries.resolving import Change
+from summarizer.model import Reason
 
 
 @dataclass(frozen=True)
 class SummarySentence:
-    """`text` is the document's own at `start`, and `score` the model's probability that it belongs here."""
+    """`text` is the document's own at `start`, but for any `changes`.
+
+    `score` is the model's probability that the sentence belongs here.
+    """
 
     text: str
     start: int
     score: float
     aspect: int | None = None
     explanation: tuple[Reason, ...] | None = None
+    _: KW_ONLY
+    changes: tuple[Change, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    """The sentences under one aspect of a guiding template. Those without any have the `aspect` None."""
+
+    aspect: int | None
+    name: str
+    sentences: tuple[SummarySentence, ...]
+
+    @property
+    def text(self) -> str:
+        return _one_line(self.sentences)
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`sentences` come in reading order. `aspects` is the order of a guiding template's aspects."""
+    """`sentences` come in reading order.
+
+    Attributes:
+        aspects: the ids of a guiding template's aspects, in its order.
+        sections: the sentences under those aspects.
+        missing_aspects: the names of those that the whole document lacks.
+    """
 
     doc: str | int
     sentences: tuple[SummarySentence, ...]
     aspects: tuple[int, ...] = ()
+    _: KW_ONLY
+    sections: tuple[Section, ...] = ()
+    missing_aspects: tuple[str, ...] = ()
 
     def arranged(self) -> list[SummarySentence]:
         """The sentences in the template's order, if there is one."""
-        places: dict[int | None, int] = {aspect: place for place, aspect in enumerate(self.aspects)}
-        return sorted(self.sentences, key=lambda sentence: places.get(sentence.aspect, len(places)))
+        return [one for section in self.sections for one in section.sentences] or list(self.sentences)
 
     @property
     def text(self) -> str:
         """The arranged sentences as one line."""
-        return " ".join(word for sentence in self.arranged() for word in sentence.text.split())
+        return _one_line(self.arranged())
 
     def record(self) -> dict[str, Any]:
         """The summary's line in summaries.jsonl."""
@@ -52,66 +69,14 @@ class Summary:
             {key: value for key, value in asdict(sentence).items() if value is not None}
             for sentence in self.sentences
         ]
-        return {"doc": self.doc, "sentences": sentences, "text": self.text}
+        record: dict[str, Any] = {"doc": self.doc, "sentences": sentences, "text": self.text}
+        if self.aspects:
+            record["sections"] = [
+                {"aspect": one.aspect, "name": one.name, "text": one.text} for one in self.sections
+            ]
+            record["missing_aspects"] = list(self.missing_aspects)
+        return record
 
 
-def choose(
-    split: SplitDocument,
-    odds: np.ndarray,
-    length: LengthSettings,
-    avoid_repeats: bool,
-    groups: np.ndarray | None = None,
-) -> list[int]:
-    """Sentences within `length`, in reading order. Where not even one fits, the best one all the same."""
-    if length.max_words is None and length.ratio is None:
-        budget = Budget(length.max_sentences or DEFAULT_SENTENCES, np.ones(len(odds), dtype=np.int64))
-        return by_rank(split.article, odds, budget, groups, avoid_repeats)
-    sizes = split.sizes()
-    total = int(sizes.sum())
-    budget = Budget(min(length.max_words or int((length.ratio or 1) * total + 1e-9), total), sizes)
-    if budget.limit < sizes.min():
-        return [int(odds.argmax())]
-    if avoid_repeats:
-        return by_coverage(split.article, odds, budget, groups)
-    return by_rank(split.article, odds, budget, groups, avoid_repeats)
-
-
-def summarize(
-    split: SplitDocument,
-    model: SentenceModel,
-    length: LengthSettings,
-    *,
-    avoid_repeats: bool,
-    explain: bool = False,
-    guidance: Guidance | None = None,
-) -> Summary:
-    if not split.spans:
-        return Summary(split.document.id, ())
-    scores = model.score(split.article)
-    chosen = choose(split, scores.odds, length, avoid_repeats, guidance.aspects if guidance else None)
-    sentences = [
-        SummarySentence(
-            split.text(index),
-            split.spans[index][0],
-            float(expit(scores.odds[index])),
-            int(guidance.aspects[index]) if guidance else None,
-            scores.explain(index) if explain else None,
-        )
-        for index in chosen
-    ]
-    doc = split.document.id
-    return Summary(doc, _held_to(length.max_words, sentences, doc), guidance.order if guidance else ())
-
-
-def _held_to(
-    max_words: int | None, sentences: Sequence[SummarySentence], doc: str | int
-) -> tuple[SummarySentence, ...]:
-    if max_words is None or len(sentences) != 1 or len(sentences[0].text.split()) <= max_words:
-        return tuple(sentences)
-    warnings.warn(
-        f"No sentence of document {doc!r} fits max_words={max_words}, so the best one was cut short.",
-        EatmWarning,
-        stacklevel=2,
-    )
-    ends = [word.end() for word in re.finditer(r"\S+", sentences[0].text)]
-    return (replace(sentences[0], text=sentences[0].text[: ends[max_words - 1]]),)
+def _one_line(sentences: Sequence[SummarySentence]) -> str:
+    return " ".join(word for sentence in sentences for word in sentence.text.split())

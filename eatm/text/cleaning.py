@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
 
-_STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+_STRAIGHT_QUOTES = dict(zip("‘’‚“”„", "'''\"\"\"", strict=True))
 _MARKS = "\u0300-\u036f"
 _CITATION = r"\[(?:\d{1,3}|(?:note|nb) \d{1,3}|citation needed)\]"
 _NEW_SENTENCE = (
@@ -23,7 +23,7 @@ _REPAIRS = re.compile(
     r"|\.(?=(?:The|This|It|Its|He|She|They|We|In|His|Her) ))"
 )
 # Most paragraphs need no repair, and these find that out far sooner.
-_UNTIDY = [re.compile(sign) for sign in (f"[<&[‘’‚“”„{_MARKS}]", f"[.!?]{_NEW_SENTENCE}", "  ")]
+_UNTIDY = [re.compile(sign) for sign in (f"[<&[{_MARKS}]", f"[.!?]{_NEW_SENTENCE}", "  ")]
 # Only HTML's own names make a tag, and attributes have values, so that "a<b and c>d" and "<Enter>" stay.
 _INLINE_TAGS = (
     "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
@@ -74,16 +74,22 @@ def with_blocks_as_blank_lines(text: str) -> str:
 
 def clean(original: str, start: int, end: int) -> CleanText:
     """Mend spacing, quotes and accents in `original[start:end]`, and drop markup and citation marks."""
-    text = original[start:end]
+    text = _straightened(original[start:end])
     if text.isprintable() and not any(sign.search(text) for sign in _UNTIDY):
         return CleanText(text, range(start, end), range(start + 1, end + 1))
-    if not has_markup(text):
-        return _replace(text.translate(_STRAIGHT_QUOTES), start, _REPAIRS, _repair)
+    if not has_markup(original[start:end]):
+        return _replace(text, start, _REPAIRS, _repair)
     # Two passes, since what a reference stands for, or what a tag kept apart, may need repair in its turn.
-    plain = _replace(text, start, _MARKUP, _without_markup)
-    mended = _replace(plain.text.translate(_STRAIGHT_QUOTES), 0, _REPAIRS, _repair)
+    plain = _replace(original[start:end], start, _MARKUP, _without_markup)
+    mended = _replace(_straightened(plain.text), 0, _REPAIRS, _repair)
     starts = [plain.starts[index] for index in mended.starts]
     return CleanText(mended.text, starts, [plain.ends[index - 1] for index in mended.ends])
+
+
+def _straightened(text: str) -> str:
+    for curly, straight in _STRAIGHT_QUOTES.items():  # far quicker than `translate`
+        text = text.replace(curly, straight)
+    return text
 
 
 def _replace(

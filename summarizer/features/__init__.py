@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 from summarizer.article import Article
-from summarizer.features import content, layout, paper, style
+from summarizer.features import content, genre, layout, meaning, paper, style
 from summarizer.features.values import Category, Indicators, Values, conjoin
 
 PAPER_FEATURES = ("F", "T", "S", "L", "I")
@@ -25,6 +25,7 @@ CATEGORIES: dict[str, Callable[[Article], Category]] = {
     "form": style.form,
     "voice": style.voice,
     "front_loaded": content.front_loaded,
+    "kind": genre.kind,
 }
 FEATURES: dict[str, Callable[[Article], Values]] = {
     **CATEGORIES,
@@ -36,6 +37,11 @@ FEATURES: dict[str, Callable[[Article], Values]] = {
     "centrality": content.centrality,
     "lead": content.lead,
     "conclusion": content.conclusion,
+    "elsewhere": content.elsewhere,
+    "gist": meaning.gist,
+    "restated": meaning.restated,
+    "meaning": meaning.meaning,
+    "bulk": style.bulk,
     "topic": content.topic,
     "reach": content.reach,
     "introduces": content.introduces,
@@ -45,6 +51,8 @@ FEATURES: dict[str, Callable[[Article], Values]] = {
     "commas": style.commas,
     "names": style.names,
     "words": style.words,
+    "deeds": style.deeds,
+    "endings": style.endings,
     "phrases": style.phrases,
     "opening": style.opening,
     "closing": style.closing,
@@ -55,6 +63,17 @@ def is_feature(name: str) -> bool:
     """In a conjunction, every part but the last is a category."""
     *first, last = name.split("&")
     return last in FEATURES and all(part in CATEGORIES for part in first)
+
+
+def needs_embeddings(name: str) -> bool:
+    return FEATURES[name.rpartition("&")[2]].__module__ == meaning.__name__
+
+
+def with_embeddings(features: Sequence[str]) -> list[str]:
+    """With those of meaning, unless they have some. A model that learns no words learns no dimensions."""
+    if any(map(needs_embeddings, features)):
+        return list(features)
+    return [*features, "gist", "restated", *["meaning"] * ("words" in features)]
 
 
 def with_conjunctions(features: Sequence[str], order: int) -> list[str]:

@@ -9,7 +9,7 @@ _DEVIATIONS = (-2, -1, 0, 1, 2, 3)
 _DAMPING = 5  # words added to a sentence's length, so that a tiny one cannot have the best average
 
 
-def _standardised(numbers: np.ndarray) -> Measure:
+def standardised(numbers: np.ndarray) -> Measure:
     """In standard deviations from the article's mean."""
     return Measure((numbers - numbers.mean()) / (numbers.std() + 1e-9), _DEVIATIONS)
 
@@ -21,12 +21,10 @@ def _total(article: Article, pairs: np.ndarray) -> np.ndarray:
 
 def _likeness(article: Article, group: np.ndarray) -> Measure:
     """The tf-idf cosine with the sum of the sentences that `group` marks, less the sentence's own part."""
-    terms = article.terms
-    weight = terms.repeats * np.log((len(article) + 1) / (article.spread[terms.term] + 0.5))
-    weight /= np.sqrt(_total(article, weight**2))[terms.sentence]
+    terms, weight = article.terms, article.tf_idf
     own = weight * group[terms.sentence]
     centroid = np.bincount(terms.term, own, len(article.stems))
-    return _standardised(_total(article, weight * (centroid[terms.term] - own)))
+    return standardised(_total(article, weight * (centroid[terms.term] - own)))
 
 
 def centrality(article: Article) -> Measure:
@@ -48,17 +46,25 @@ def conclusion(article: Article) -> Measure:
     return _likeness(article, article.paragraph == article.paragraph[-1])
 
 
+def elsewhere(article: Article) -> Measure:
+    """Mean likeness to the sentences of the other paragraphs, or in an only one, to its other sentences."""
+    terms, weight, part = article.terms, article.tf_idf, article.parts
+    cell = np.unique(part[terms.sentence] * len(article.stems) + terms.term, return_inverse=True)[1]
+    outside = np.bincount(terms.term, weight)[terms.term] - np.bincount(cell, weight)[cell]
+    return standardised(_total(article, weight * outside) / (len(article) - np.bincount(part)[part] + 1))
+
+
 def topic(article: Article) -> Measure:
     """How many sentences repeat this one's terms, as a mean logarithm."""
     repeated = np.log(article.spread[article.terms.term])
-    return _standardised(_total(article, repeated) / (article.lengths + _DAMPING))
+    return standardised(_total(article, repeated) / (article.lengths + _DAMPING))
 
 
 def reach(article: Article) -> Measure:
     """How many paragraphs repeat this sentence's terms, as a mean logarithm."""
     terms, width = article.terms, len(article.stems)
     paragraphs = np.bincount(np.unique(article.paragraph[terms.sentence] * width + terms.term) % width)
-    return _standardised(_total(article, np.log(paragraphs[terms.term])) / (article.lengths + _DAMPING))
+    return standardised(_total(article, np.log(paragraphs[terms.term])) / (article.lengths + _DAMPING))
 
 
 def introduces(article: Article) -> Measure:
@@ -66,13 +72,13 @@ def introduces(article: Article) -> Measure:
     terms = article.terms
     is_first = np.zeros(len(terms.term), dtype=bool)
     is_first[np.unique(terms.term, return_index=True)[1]] = True
-    return _standardised(np.sqrt(_total(article, is_first * np.log(article.spread[terms.term]))))
+    return standardised(np.sqrt(_total(article, is_first * np.log(article.spread[terms.term]))))
 
 
 def cast(article: Article) -> Measure:
     """How often the article uses the names in this sentence."""
     mentions = np.bincount(article.stem[article.is_name], minlength=len(article.stems))
-    return _standardised(_total(article, np.log1p(mentions[article.terms.term])))
+    return standardised(_total(article, np.log1p(mentions[article.terms.term])))
 
 
 def title_share(article: Article) -> Measure:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from summarizer.article import Article
+from summarizer.features.content import standardised
 from summarizer.features.values import Bag, Category, Measure
 
 _LEANING_OPENERS = {
@@ -16,6 +17,11 @@ _STORY_SHARE = 0.022  # of all words; biographies and fiction mostly lie above i
 
 def length(article: Article) -> Measure:
     return Measure(article.lengths, (0, 5, 10, 15, 20, 30, 45, 70))
+
+
+def bulk(article: Article) -> Measure:
+    """Its length beside that of the article's other sentences."""
+    return standardised(article.lengths)
 
 
 def commas(article: Article) -> Measure:
@@ -33,8 +39,7 @@ def dangling(article: Article) -> Category:
     """Whether the first word leans on an earlier sentence, which a summary may lack."""
     is_first = article.place == 0
     opens = [
-        article.count(article.tokens_where(openers.__contains__) & is_first) > 0
-        for openers in _LEANING_OPENERS.values()
+        article.count(article.tokens_in(openers) & is_first) > 0 for openers in _LEANING_OPENERS.values()
     ]
     return Category(("no", *_LEANING_OPENERS), np.select(opens, [1, 2, 3], 0))
 
@@ -50,7 +55,7 @@ def form(article: Article) -> Category:
 
 def voice(article: Article) -> Category:
     """Whether the whole article follows people, as a story does."""
-    is_story = article.tokens_where(_CHARACTERS.__contains__).sum() > _STORY_SHARE * len(article.word)
+    is_story = article.tokens_in(_CHARACTERS).sum() > _STORY_SHARE * len(article.word)
     return Category(("report", "story"), np.full(len(article), is_story))
 
 
@@ -61,6 +66,26 @@ def _diluted(article: Article) -> np.ndarray:
 
 def words(article: Article) -> Bag:
     return Bag(article.stems, article.sentence, article.stem, _diluted(article))
+
+
+def _telling(article: Article) -> np.ndarray:
+    """[tokens] a story's content words that are no names. Other texts do no better with them."""
+    return article.is_content & ~article.may_be_name & bool(voice(article).codes[0])
+
+
+def deeds(article: Article) -> Bag:
+    """What happens, whoever it happens to."""
+    telling = _telling(article)
+    return Bag(article.stems, article.sentence[telling], article.stem[telling], np.full(len(article), 0.6))
+
+
+def endings(article: Article) -> Bag:
+    """The last three letters of those words, for the many that training has not seen."""
+    telling = _telling(article)
+    labels, codes = np.unique([word[-3:] for word in article.words], return_inverse=True)
+    return Bag(
+        labels.tolist(), article.sentence[telling], codes[article.word[telling]], np.full(len(article), 0.3)
+    )
 
 
 def phrases(article: Article) -> Bag:

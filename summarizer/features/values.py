@@ -72,7 +72,22 @@ class Bag:
         return " ".join(self.labels[code] for code in dict.fromkeys(self.codes[self.sentence == sentence]))
 
 
-Values = Category | Measure | Bag
+@dataclass(frozen=True)
+class Vector:
+    """`numbers` is [sentences, dimensions], and each dimension has a weight."""
+
+    numbers: np.ndarray
+
+    def indicators(self) -> Indicators:
+        sentence, column = np.indices(self.numbers.shape).reshape(2, -1)
+        names = [str(dimension) for dimension in range(self.numbers.shape[1])]
+        return Indicators(names, sentence, column, self.numbers.ravel().astype(np.float64))
+
+    def describe(self, sentence: int) -> str:
+        return ""
+
+
+Values = Category | Measure | Bag | Vector
 
 
 def conjoin(category: Indicators, other: Indicators) -> Indicators:

@@ -163,13 +163,20 @@ def _add_to_subject(reader: Reader, opening: Opening, phrase: Phrase) -> None:
             reader.clauses.append(replace(copula(phrase, first), phrases=[*opening.subjects, *own]))
             opening.phrases = [one for one in opening.phrases if one not in own]
         opening.subjects[:] = [phrase]
-    elif is_beside and head.kind == NOUN and phrase.article:
+    elif is_beside and ((head.kind == NOUN and phrase.article) or _is_post(reader, previous, head)):
         reader.begin(copula(previous, phrase))
     elif is_beside and head.kind == NAME and previous.head.kind == NOUN:  # "Its inventor, Ida Voss,"
         reader.clauses.append(copula(previous, phrase))
         phrase.names = None
     elif head.token.dep.startswith("nsubj") and not first.is_entity:
         opening.subjects[:] = [phrase]
+
+
+def _is_post(reader: Reader, subject: Phrase, head: Word) -> bool:
+    """One needs no article: "Voss, chair of the board," and "Voss, CEO of Acme,"."""
+    following = next(iter(reader.chunks[reader.at + 1 :][:1]), None)
+    is_completed = isinstance(following, Word) and following.text in ("of", "at")
+    return subject.is_entity and is_completed and (head.kind == NOUN or head.text.isupper())
 
 
 def _take_as_complement(clause: Clause, phrase: Phrase, last: Phrase | None) -> None:

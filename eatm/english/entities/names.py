@@ -10,7 +10,7 @@ from eatm.text.parse import Mention
 
 _QUALIFIER = re.compile(r"\s*\(([^()]*)\)\s*$")
 _LEADING_ARTICLE = re.compile(r"^[Tt]he (?=\S)")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w+(?:['’](?!s\b)\w+)*")
 _PUNCTUATION = re.compile(r"[^\w\s]")
 _LONGEST_NAME = 16
 _TRAILING = (":", "HYPH", "RB", "MD", "VBZ", "VBD", "VBP")  # tags between a name and its main verb

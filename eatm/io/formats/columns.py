@@ -29,7 +29,7 @@ _COLUMNS_LISTED = 12
 class Roles(NamedTuple):
     """The names of the columns that make a document."""
 
-    text: str
+    text: str | None
     title: str | None
     id: str | None
     sentences: str | None
@@ -51,11 +51,16 @@ def _candidates(role: str, names: Sequence[str], chosen: str | None) -> list[str
     return []
 
 
+def text_columns(names: Sequence[str]) -> list[str]:
+    """Those with the best claim to the text, by their names alone."""
+    return _candidates("text", names, None)
+
+
 def count_roles(names: Sequence[str], columns: ColumnSettings) -> int:
-    """How many of text, title and id a row would name as a header: 0 if it names no text."""
-    if not _candidates("text", names, columns.text):
+    """How many of text, title and id a row would name as a header: 0 if it lacks the required one."""
+    if not _candidates(columns.required, names, getattr(columns, columns.required)):
         return 0
-    return 1 + bool(_candidates("title", names, columns.title)) + bool(_candidates("id", names, columns.id))
+    return sum(bool(_candidates(role, names, getattr(columns, role))) for role in ("text", "title", "id"))
 
 
 def listed(names: Collection[str], most: int = 5) -> str:
@@ -98,6 +103,15 @@ class ColumnFinder:
                 raise missing_column(where, role, chosen, names)
             return found[0] if found else None
 
+        if self._columns.required == "title":
+            # "description" and "summary" may well be facts, and a record may lack its title.
+            text = find("text", self._columns.text, names) if self._columns.text else None
+            title = find("title", self._roles.title if self._roles else self._columns.title, names)
+            if title is None and self._roles is None:
+                raise missing_column(where, "title", None, names)
+            return Roles(
+                text, title, find("id", self._columns.id, [one for one in names if one != title]), None
+            )
         # The first record settles the text's column, so that a gap is never filled from another one.
         wanted = self._roles.text if self._roles else self._columns.text
         text = find("text", wanted, names)

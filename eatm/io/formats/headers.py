@@ -40,7 +40,7 @@ def find_header(rows: Sequence[Cells], columns: ColumnSettings) -> Header | None
 def missing_header(name: str, rows: Iterable[Cells], columns: ColumnSettings) -> EatmError:
     named = [[name for name in _names(cells) if name] for cells in rows]
     likeliest = max(named, key=lambda names: (not _is_prose(names)) * len(names), default=[])
-    return missing_column(name, "text", columns.text, likeliest)
+    return missing_column(name, columns.required, getattr(columns, columns.required), likeliest)
 
 
 def table_rows(header: Header, rows: Iterable[tuple[str, Cells]], surplus_is_broken: bool) -> Iterator[Row]:

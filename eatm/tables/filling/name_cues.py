@@ -46,7 +46,7 @@ def question(name: str, title: str | None) -> str:
     return f"What is the {' '.join(_words(name))}{f' of {title}' if title else ''}?"
 
 
-def _stems(name: str) -> Iterator[set[str]]:
+def stems_of_name(name: str) -> Iterator[set[str]]:
     """For each telling word of the name, the stems that a text may have in its place."""
     for word in _words(name):
         if word not in _SMALL_WORDS:
@@ -58,7 +58,7 @@ def _stems(name: str) -> Iterator[set[str]]:
 
 def cue_indicators(names: Sequence[str]) -> list[str]:
     """Those that a vocabulary needs, even if no row at hand has them."""
-    stems = sorted({one for name in names for own in _stems(name) for one in own})
+    stems = sorted({one for name in names for own in stems_of_name(name) for one in own})
     return [f"{group}={one}" for group in _CUES for one in stems]
 
 
@@ -67,7 +67,7 @@ class NameCues:
 
     def __init__(self, names: Sequence[str], vocabulary: Mapping[str, int]) -> None:
         self._names, self._vocabulary = names, vocabulary
-        owned = [(column, stems) for column, name in enumerate(names) for stems in _stems(name)]
+        owned = [(column, stems) for column, name in enumerate(names) for stems in stems_of_name(name)]
         self._owners = np.zeros((len(owned), len(names)))  # [words of all names, columns]
         self._cues = np.zeros((len(vocabulary), len(owned)), np.float32)
         words = {word for group, _, word in (one.partition("=") for one in vocabulary) if group in _CUES}
@@ -93,7 +93,9 @@ class NameCues:
         kind = next(
             (lexicon.TYPES_OF_HEADINGS[one] for one in head[::-1] if one in lexicon.TYPES_OF_HEADINGS), None
         )
-        own = {f"common={one}": _THE_NAME_ITSELF for stems in _stems(self._names[column]) for one in stems}
+        own = {
+            f"common={one}": _THE_NAME_ITSELF for stems in stems_of_name(self._names[column]) for one in stems
+        }
         weights = np.zeros(len(self._vocabulary))
         for indicator, weight in (_OF_ANY_COLUMN | _LIKELY[kind] | own).items():
             if indicator in self._vocabulary:

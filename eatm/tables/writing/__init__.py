@@ -1,0 +1,1 @@
+"""From rows of facts to descriptions: headings -> fact_rows -> covering -> predicates -> composing."""

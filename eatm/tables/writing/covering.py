@@ -1,0 +1,122 @@
+"""Choosing the wordings that cover a row's cells."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from eatm.tables.writing.cell_values import distinct_dates, goes_on, misfit
+from eatm.tables.writing.fact_rows import FactRow, Unused
+from eatm.tables.writing.moulds import KIND, MODIFIER, REGION, Gap, Mould
+
+Cells = Mapping[str, Sequence[str]]
+
+_SAME_CONSTANT = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
+_SINGLE = ("date", "quantity")  # types of which a clause has one value
+
+
+class Cast(NamedTuple):
+    """A mould with the values of each gap, and of each constant's field. An optional gap may have none."""
+
+    mould: Mould
+    values: Cells
+
+
+def cover(row: FactRow, moulds: Sequence[Mould]) -> tuple[list[Cast], list[Unused]]:
+    """In the template's order. Each step takes the wording that covers most of the cells that are left.
+
+    Of equals it takes the one with the best support. No value is said twice.
+    """
+    left = dict(row.values)
+    possible = (mould for mould in moulds if left.keys() >= mould.needs and not _pairs_up(mould, left))
+    casts = [cast for mould in possible if (cast := _cast(mould, left))]
+    chosen = []
+    while casts:
+        chosen.append(best := min(casts, key=_rank))
+        singles = {gap.field for gap in best.mould.gaps if gap.type in _SINGLE}
+        for field, values in best.values.items():
+            left[field] = [one for one in left[field] if one not in values and field not in singles]
+        kept = (one if best.values.keys().isdisjoint(one.values) else _cast(one.mould, left) for one in casts)
+        casts = [cast for cast in kept if cast]
+    chosen = [cast for cast in chosen if not _is_implied(cast, chosen)]
+    said = {(field, value) for cast in chosen for field, values in cast.values.items() for value in values}
+    unused = [
+        Unused(row.columns[field], value, _why_unused(field, value, row, moulds))
+        for field, values in row.values.items()
+        for value in values
+        if (field, value) not in said
+    ]
+    return sorted(chosen, key=lambda cast: cast.mould.position), unused
+
+
+def _is_implied(cast: Cast, chosen: Sequence[Cast]) -> bool:
+    """ "Is an album" adds nothing to "is the third album by"."""
+    if len(cast.values) > 1 or not any(gap.role == KIND for gap in cast.mould.gaps):
+        return False
+    others = (one.mould for one in chosen if one is not cast and one.mould.is_defining)
+    return any({*next(iter(cast.values.values()))} <= {*" ".join(one.literals).split()} for one in others)
+
+
+def _rank(cast: Cast) -> tuple[int, ...]:
+    mould = cast.mould
+    return -len(cast.values), -mould.pattern.support, mould.position, mould.distance
+
+
+def _pairs_up(mould: Mould, cells: Cells) -> bool:
+    """A row does not say which of several prizes came in which year, or from whom."""
+    phrases = [gap for gap in mould.gaps if gap.role not in (KIND, MODIFIER, REGION)]
+    lists = [gap for gap in phrases if gap.type != "date" and cells[gap.field][1:]]
+    is_dated = any(gap.type == "date" for gap in phrases)
+    return any((is_dated or gap is not phrases[-1]) and not gap.context.endswith(" by") for gap in lists)
+
+
+def _cast(mould: Mould, cells: Cells) -> Cast | None:
+    values: dict[str, list[str]] = {}
+    for field, constant in mould.pattern.sets:
+        if not (same := [one for one in cells.get(field, ()) if _constant(one) == _constant(constant)]):
+            return None
+        values[field] = [*values.get(field, ()), *same]
+    own: list[str] = []
+    for at, gap in enumerate(mould.gaps):
+        is_placed = gap.role != REGION or len(own) == 1
+        own = _suited(gap, cells.get(gap.field, ()), mould.gaps[at + 1 :]) if is_placed else []
+        if own:
+            values[gap.field] = own
+        elif not gap.is_optional:
+            return None
+    return Cast(mould, values) if values else None
+
+
+def _suited(gap: Gap, values: Sequence[str], later: Sequence[Gap]) -> list[str]:
+    """A value that goes on, as "work on lasers" does, comes last in its list and in its clause."""
+    own = [value for value in values if not misfit(value, gap)]
+    if gap.type in _SINGLE:
+        own = distinct_dates(own) if gap.type == "date" and own[1:] else own
+        return own if len(own) == 1 else []
+    if gap.role in (MODIFIER, REGION):
+        return own
+    # Where the cell has one value, the user's pattern is followed whatever the value is.
+    may_go_on = (
+        len(own) == 1 or gap.role == KIND or all(one.role == REGION or one.type == "date" for one in later)
+    )
+    return [value for value in own if not goes_on(value)] + list(filter(goes_on, own))[:may_go_on]
+
+
+def _constant(value: str) -> str:
+    return _SAME_CONSTANT.get(value.casefold(), value.casefold())
+
+
+def _why_unused(field: str, value: str, row: FactRow, moulds: Sequence[Mould]) -> str:
+    pairs = [(mould, gap) for mould in moulds for gap in mould.gaps if gap.field == field]
+    if not pairs:
+        is_constant = any(field in mould.needs for mould in moulds)
+        return (
+            "no pattern sets this value" if is_constant else "its patterns would say more than the row does"
+        )
+    if all(reasons := [misfit(value, gap) for _, gap in pairs]):
+        return str(reasons[0])
+    if row.values[field][1:] and (kind := pairs[0][1].type) in _SINGLE:
+        return f"the cell has several values, and its slot takes one {kind}"
+    if any(gap.role == KIND and mould.needs == {field} for mould, gap in pairs):
+        return "another clause implies it"
+    if lacking := min((sorted(mould.needs - row.values.keys()) for mould, _ in pairs), key=len):
+        return f"its pattern also needs {' and '.join(lacking)}"
+    return "the row has no one value for it to go with"

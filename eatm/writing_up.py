@@ -1,0 +1,23 @@
+"""One run of `write`: from a user's table to descriptions."""
+
+from pathlib import Path
+
+from eatm.io.destinations import require_harmless
+from eatm.io.reading import Source, read_rows
+from eatm.io.storage import write_json_lines
+from eatm.settings import WritingColumns
+from eatm.tables.writing.headings import Reader
+from eatm.tables.writing.writer import Writer, WrittenDescription
+
+DESCRIPTIONS_FILE = "descriptions.jsonl"
+
+
+def write_up(
+    writer: Writer, source: Source, folder: Path | None, columns: WritingColumns, read: Reader
+) -> list[WrittenDescription]:
+    if folder:
+        require_harmless("write", folder, source)
+    written = writer.write(read_rows(source, columns), columns, read)
+    if folder:
+        write_json_lines(folder / DESCRIPTIONS_FILE, (one.record() for one in written))
+    return written
