@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from eatm.english.articles import ARTICLES, WEIGHTS, has_determiner, indicators
+from eatm.english.articles import CHOICES, WEIGHTS, has_determiner, indicators
 from eatm.english.clauses import analyse
 from eatm.english.clauses.clause import LOOSE, WITHIN
 from eatm.english.entities import locate_entity
@@ -100,7 +100,7 @@ def main() -> None:
     commonest = max(sum(pairs[right, chosen] for chosen in range(3)) for right in range(3))
     print(f"{pairs.total():,} phrases: {sum(pairs[at, at] for at in range(3)) / pairs.total():.1%} right")
     print(f"always the commonest: {commonest / pairs.total():.1%}")
-    for right, article in enumerate(ARTICLES):
+    for right, article in enumerate(CHOICES):
         print(f"  {article or 'none':5}", *(f"{pairs[right, chosen]:6}" for chosen in range(3)))
     if options.ship:
         weights = fit([one for own in found.values() for one in own])

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import TABLE_FILES, require_harmless
 from eatm.io.reading import Source, read_rows
-from eatm.io.storage import write_json_lines
+from eatm.io.storage import existing_path, write_json_lines
 from eatm.settings import WritingColumns
 from eatm.tables.writing.headings import Reader
 from eatm.tables.writing.writer import Writer, WrittenDescription
@@ -15,6 +15,8 @@ DESCRIPTIONS_FILE = "descriptions.jsonl"
 def write_up(
     writer: Writer, source: Source, folder: Path | None, columns: WritingColumns, read: Reader
 ) -> list[WrittenDescription]:
+    if (path := existing_path(source)) and (path / "facts.jsonl").exists():  # the out of `apply` or `fill`
+        source = next((path / name for name in ("facts.csv", *TABLE_FILES) if (path / name).exists()), source)
     if folder:
         require_harmless("write", folder, source)
     written = writer.write(read_rows(source, columns), columns, read)

@@ -13,13 +13,13 @@ _LINKS = (
     "however|nevertheless|nonetheless|moreover|furthermore|additionally|besides|also|therefore|thus|hence|"
     "consequently|accordingly|meanwhile|similarly|likewise|conversely|secondly|thirdly|lastly|indeed|"
     "in addition|as a result|as a consequence|in contrast|by contrast|on the other hand|on the contrary|"
-    "what is more|for example|for instance|in fact|even so|that said|specifically|in particular"
+    "what is more|for example|for instance|in fact|even so|that said|specifically|precisely|in particular"
 )
 # Without one of these, a sentence still says what it said.
+_SUBJECT = r"(?= (?:he|she|it|they|we|i|the|an?|his|her|its|their|there|in|when|after|if|(?-i:[A-Z]\w+)) )"
 CONNECTIVE = re.compile(
-    rf"(?:(?:{_LINKS})(?: ?,|(?= (?:he|she|it|they|we|i|the|an?|his|her|its|their|there|in) ))"
-    r"|(?:but|and|yet|so)(?: ?,|(?= (?!(?:far|many|much|long|another) )))"
-    r"|(?:second|third|next|finally|further|still|then|instead|again) ?,)\s*",
+    rf"(?:(?:(?:{_LINKS}|so|yet)(?: ?,|{_SUBJECT})|(?:but|and)(?: ?,|(?= ))"
+    r"|(?:second|third|next|finally|further|still|then|instead|again) ?,)\s*)+",
     re.IGNORECASE,
 )
 _LEANING = re.compile(
@@ -32,11 +32,14 @@ _LEANING = re.compile(
     r"|(?:there|here|rather|yes|no|[\w ]{0,20} (?:later|afterwards?)),)",
     re.IGNORECASE,
 )
-_POINTERS = word_set("this these such latter aforementioned however therefore thus")
+_TIMES = word_set("day night morning evening week month year season time summer winter spring autumn")
+_THEN = word_set("that same next following previous")  # before one of those, anywhere in a sentence
+_ADVERBS = word_set("however therefore thus")
+_POINTERS = word_set("this these such latter aforementioned") | _ADVERBS
 # After a pointer, these leave it pointing at nothing in the text.
 _SELF_EVIDENT = word_set("""paper article essay study work report research chapter book document guide page
     review survey thesis week month morning evening century days world as that""")
-_PERSONAL, _PLURAL, _NEUTER = map(word_set, ("he him his she her", "they them their", "it its"))
+_MALE, _FEMALE, _PLURAL, _NEUTER = map(word_set, ("he him his", "she her", "they them their", "it its"))
 _GROUPS = word_set("people children men women police and")
 _SUBORDINATORS = word_set("after before when while as although though since if")
 _EMPTY_IT = re.compile(
@@ -77,6 +80,17 @@ def find_references(article: Article) -> References:
     leans = np.array([bool(one) for one in map(_LEANING.match, article.sentences, rests)])
     pointers = article.tokens_in(_POINTERS) & ~np.append(article.tokens_in(_SELF_EVIDENT)[1:], False)
     pointers &= (article.place > 0) | ~connects[article.sentence]
+    # A later one counts too, if its noun is not in the sentence already.
+    nouns = np.flatnonzero(
+        np.append(False, (pointers & ~article.tokens_in(_ADVERBS))[:-1]) & article.is_content
+    )
+    width = len(article.stems)
+    uses = np.sort(article.sentence * width + article.stem)
+    own = article.sentence[nouns] * width + article.stem[nouns]
+    leans[article.sentence[nouns[np.searchsorted(uses, own, "right") - np.searchsorted(uses, own) == 1]]] = (
+        True
+    )
+    leans |= article.count(article.tokens_in(_THEN) & np.append(article.tokens_in(_TIMES)[1:], False)) > 0
     return References(connects, leans | (_first(article, pointers) <= _LATEST_POINTER), _antecedents(article))
 
 
@@ -92,8 +106,10 @@ def _antecedents(article: Article) -> np.ndarray:
     name = _first(article, article.may_be_name)
     # As in "When she came, Ida was gone".
     has_own = (article.count(article.tokens_in(_SUBORDINATORS) & (article.place == 0)) > 0) & (name < _NEVER)
-    is_personal = _first(article, article.tokens_in(_PERSONAL)) <= np.minimum(name, _LATEST_PERSONAL)
-    is_personal &= ~has_own
+    is_male, is_female = (
+        (_first(article, article.tokens_in(words)) <= np.minimum(name, _LATEST_PERSONAL)) & ~has_own
+        for words in (_MALE, _FEMALE)
+    )
     plurals = article.is_content & (article.tokens_where(methodcaller("endswith", "s")) | article.is_name)
     nouns = np.minimum(_first(article, plurals), _first(article, article.tokens_in(_GROUPS)))
     is_plural = _first(article, article.tokens_in(_PLURAL)) <= np.minimum(nouns, _LATEST_PLURAL)
@@ -103,7 +119,8 @@ def _antecedents(article: Article) -> np.ndarray:
 
     own = np.arange(len(article))
     found = np.full(len(article), NONE)
-    for leans, holds in (is_personal, name < _NEVER), (is_plural, True), (is_neuter, True):
+    has_name = name < _NEVER
+    for leans, holds in (is_male, has_name), (is_female, has_name), (is_plural, True), (is_neuter, True):
         latest = np.maximum.accumulate(np.where(~leans & holds, own, NONE))
         found = np.maximum(found, np.where(leans, np.where(latest == NONE, own - 1, latest), NONE))
     return found

@@ -44,7 +44,8 @@ def find_subject(article: Article) -> Subject | None:
     uses = own & article.may_be_name if (own & article.may_be_name).any() else own & is_stated
     if not ((is_stated or is_name) and uses.any()):
         return None
-    word = int(np.bincount(article.word[uses]).argmax())
+    counts = np.bincount(article.word[uses])
+    word = len(counts) - 1 - int(counts[::-1].argmax())  # of equals the later, which is the surname
     # "Pierre Curie" and "the Curie Institute" are others.
     stranger = article.may_be_name & ~own
     is_joined = np.append(False, stranger[:-1]) & (article.place > 0)

@@ -44,7 +44,7 @@ def run(config: Config) -> None:
         from eatm.estimators.template_learner import TemplateLearner
 
         local = {"threads": config.threads, "cache_dir": config.cache_dir, "offline": config.offline}
-        return TemplateLearner.load(config.template, **local)._infoboxes(rows)
+        return (one.infobox for one in TemplateLearner.load(config.template, **local).transform(rows))
 
     out = Path(config.out).expanduser()
     writer = Writer(read_template(template_file(Path(config.template).expanduser())), config.entity)

@@ -11,7 +11,7 @@ from pathlib import Path
 from eatm.english import lexicon
 from eatm.english.value_grammar import RANKING
 
-ARTICLES = ("", "a", "the")
+CHOICES = ("", "a", "the")
 WEIGHTS = Path(__file__).with_name("article_weights.json")
 
 _DETERMINED = (lexicon.ARTICLES | lexicon.POSSESSIVES) | lexicon.word_set(
@@ -71,9 +71,9 @@ def has_determiner(phrase: str) -> bool:
 
 
 def likeliest_article(phrase: str, context: str) -> str:
-    """One of ARTICLES."""
+    """One of CHOICES."""
     odds = (0.0, *article_odds(phrase, context))
-    return "" if has_determiner(phrase) else ARTICLES[odds.index(max(odds))]
+    return "" if has_determiner(phrase) else CHOICES[odds.index(max(odds))]
 
 
 def is_common_word(word: str) -> bool:

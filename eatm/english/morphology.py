@@ -28,6 +28,9 @@ _UNCHANGED = word_set("set put cut hit split cast broadcast run spread read cost
 # Nouns for events that no suffix makes from their verbs.
 EVENT_NOUNS = word_table("birth: bear, death: die, sale: sell, marriage: marry, burial: bury, flight: fly")
 DIMENSIONS = word_table("length: long, height: high tall, width: wide, depth: deep, age: old, distance: away")
+_PLAIN_FORMS = word_table(
+    "have: has, do: does, go: goes, child: children, person: people, man: men, woman: women"
+)
 _VERBS_OF_EVENTS = {noun: verb for verb, noun in EVENT_NOUNS.items()}
 _PLURAL = re.compile(r"(?<=.[^sui])s$")
 _PARTICIPLE = re.compile(r"(.*[aeiouy].*?)(?:(?<!e)ed|ing)$")
@@ -98,10 +101,14 @@ def plural(noun: str) -> str:
 
 
 def plain_form(word: str) -> str:
-    """Of a verb's third person, or a regular plural."""
-    if word in ("has", "does", "goes"):
-        return _IRREGULAR[word]
+    """Of a verb's third person, or a noun's plural."""
+    if word in _PLAIN_FORMS:
+        return _PLAIN_FORMS[word]
     return re.sub(r"(?<=\w\w)ies$", "ys", re.sub(r"(?<=ss|sh|ch|.x)es$", "s", word)).removesuffix("s")
+
+
+def plural_verb(verb: str) -> str:
+    return {"is": "are", "was": "were"}.get(verb) or plain_form(verb)
 
 
 def verb_of_agent(noun: str) -> str | None:

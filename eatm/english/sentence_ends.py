@@ -45,15 +45,18 @@ _COMMON_NOUN = re.compile(
 )
 _LONGEST_ASIDE = 600  # characters; a bracket or a quotation left open for longer is a slip
 _ENCLOSED = re.compile(
-    rf"\((?:[^()]|\([^()]{{0,80}}\)){{0,{_LONGEST_ASIDE}}}+\)|\[[^\[\]]{{0,{_LONGEST_ASIDE}}}+\]"
+    rf"\((?<![:;]\()(?:[^()]|\([^()]{{0,80}}\)){{0,{_LONGEST_ASIDE}}}+\)|\[[^\[\]]{{0,{_LONGEST_ASIDE}}}+\]"
     rf'|"(?<![^\s(\[—:]")(?=\S)[^"]{{1,{_LONGEST_ASIDE}}}+(?<![\s(])"|«[^«»]{{0,{_LONGEST_ASIDE}}}+»'
 )
 _MARK = re.compile(
-    r"""([.!?…][.!?…]*+(?: \.)*+)(["'»›)\]*_]*+(?: "(?= ))?) +(?=([("'«‹\[¿¡*_]*+)(\S{1,30}))"""
+    r"([.!?…](?<![.!?…].)(?<!\. \.)[.!?…]*+(?: \.)*+)"  # from the first of a run, which keeps the time linear
+    r"""(["'»›)\]*_]*+(?: "(?= ))?) +(?=([("'«‹\[¿¡*_]*+)(\S{1,30}))"""
 )
 _ABBREVIATED = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}|(?:[^\W\d]{1,3}\.-?)+[^\W\d]{1,4}")
 _SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|says|cried|asks|\w+ed)(?: \w+ly)?[.,]")
-_REST_OF_TITLE = re.compile(r"(?:[A-Z][\w']*,? |(?:a|and|in|of|on|the|to) ){0,6}[A-Z]\w*[?!] [a-z(]")
+_REST_OF_TITLE = re.compile(
+    r"(?:[A-Z][\w']*,? |(?:a|and|in|of|on|the|to) ){0,6}[A-Z]\w*[?!] [a-z(]|\w+ (?:The|a [A-Z]\w+) [A-Z]"
+)
 _BEFORE_WORD = re.compile(r"(?:.*[(\[\"«/–—])?'?")
 _ASIDE_OF_WORD = re.compile(r"(?![ivxa-h]{1,3}\))(?:[a-z]|\d{4})")  # "(see below)" and "(1987)", not "(iv)"
 _FIRST_WORD = re.compile(r"[^\W\d_]+(?![\w.-])")
@@ -79,7 +82,7 @@ def is_label(words: Sequence[str], below: str) -> bool:
         return True
     if lower:  # "Early years in Paris", but "Ida met Niels"
         return len(words) <= _LONGEST_LABEL and lower[-1] in STOP_WORDS - {"by"}
-    return bool(_COMMON_NOUN.search(" ".join(words).lower())) or words[-1] in below or words[0][0] in "#="
+    return bool(_COMMON_NOUN.search(" ".join(words).lower())) or words[-1] in below
 
 
 def sentence_ends(text: str) -> Iterator[int]:
@@ -105,7 +108,7 @@ def _ends(text: str, start: int, mark: re.Match[str], is_caseless: bool) -> bool
     if marks == "." and (is_sure := _after_abbreviation(earlier, word, closers, following)) is not None:
         return is_sure
     if marks.count(".") in (2, 3) or marks == "…":
-        return opens_sentence(following)
+        return opens_sentence(following) and following != "I"
     if is_lower:
         return not closers and (is_caseless or (marks == "." and following in _SUBJECTS))
     if marks[-1] == ".":
@@ -131,4 +134,6 @@ def _after_abbreviation(earlier: list[str], word: str, closers: str, following: 
     if not (is_letter or lower in _ABBREVIATIONS or _ABBREVIATED.fullmatch(word)):
         return None
     is_label = before in _LETTERED if word.isupper() else before[-1:].isdigit() and word.islower()  # "60 m"
-    return opens_sentence(following) or (is_letter and is_label and following[0].isupper())
+    return opens_sentence(following) or (
+        ((is_letter and is_label) or lower == "etc") and following[0].isupper()
+    )

@@ -1,7 +1,7 @@
 """The estimator that learns a template and reads new descriptions with it."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 from eatm.applying import apply_template
 from eatm.errors import EatmError
 from eatm.io.destinations import require_harmless
-from eatm.io.document import Document
 from eatm.io.reading import Source
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template, merge_namesakes
@@ -93,12 +92,10 @@ class TemplateLearner:
         if unknown := [role for role in columns or () if role not in known]:
             raise EatmError(f"columns has no key {unknown[0]!r}. Choose among: {', '.join(known)}.")
         out = None if folder is None else Path(folder).expanduser()
+        writer, named = Writer(self.template_, entity), WritingColumns(**columns or {})
         return write_up(
-            Writer(self.template_, entity), rows, out, WritingColumns(**columns or {}), self._infoboxes
+            writer, rows, out, named, lambda texts: (one.infobox for one in self.transform(texts))
         )
-
-    def _infoboxes(self, rows: Sequence[Document]) -> Iterator[Mapping[str, Sequence[str]]]:
-        return (one.infobox for one in self.transform(rows))
 
     @property
     def template_(self) -> Template:

@@ -56,13 +56,12 @@ class Chooser:
         """Sentences within `length`, in reading order. Where not even one fits, the best one all the same."""
         budget = self._budget(length)
         is_whole = budget.limit == budget.costs.sum()
-        if not self._settings.stand_alone or is_whole:
-            return self._choose(odds, budget, groups, None) or [int(odds.argmax())]
-        chosen = self._choose(odds, budget, groups, Ties(self._needs))
+        is_tied = self._settings.stand_alone and not is_whole
+        chosen = self._choose(odds, budget, groups, Ties(self._needs)) if is_tied else []
         opener = self._opener(odds, budget, chosen[0]) if chosen else NONE
         if opener != NONE:
             chosen = self._choose(odds, budget, groups, Ties(self._needs, opener))
-        return chosen or [int(np.where(self._needs == NONE, odds, -np.inf).argmax())]
+        return chosen or self._choose(odds, budget, groups, None) or [int(odds.argmax())]
 
     def _budget(self, length: LengthSettings) -> Budget:
         if length.max_words is None and length.ratio is None:

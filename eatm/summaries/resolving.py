@@ -1,17 +1,23 @@
 """Small changes that let a sentence stand without the one before it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from eatm.english.lexicon import NAME_PARTICLES
 from eatm.summaries.split_document import SplitDocument
-from summarizer.article import NONE
 from summarizer.references import CONNECTIVE, References
 from summarizer.subject import Subject
 
 _PRONOUN = re.compile(r"(?:he|she|it|they|(?P<owning>his|her|its|their))(?=\s)", re.IGNORECASE)
 _SUBJECT_FORMS = {"his": "he", "her": "she", "its": "it", "their": "they"}
+_FURTHEST = 6  # sentences from the antecedent
+_GOVERNED = re.compile(r"\b(?:of|to|by|with|for|from|on|and) (?:[A-Z]\S* )*$")
+# A name that is no place, time or thing, by the word before it, or else a relative.
+_SOMEONE = re.compile(
+    r"\b(?!(?:in|at|on|to|from|of|near|the|an?|and|born|for|as) )[a-z]+ [A-Z][a-z]"
+    r"|\b(?:father|mother|son|daughter|brother|sister|wife|husband)\b"
+)
 _FIRST_WORD = re.compile(r"\w+")
 
 
@@ -50,35 +56,41 @@ def changed(text: str, start: int, changes: Sequence[Change]) -> str:
 
 
 def find_repairs(split: SplitDocument, references: References, subject: Subject | None) -> list[Repair]:
-    """One for each sentence. A pronoun gets the name only if its antecedent's subject is the entity."""
-    text, connectives, names = split.document.text, list[Change | None](), dict[int, tuple[str, Change]]()
+    """One for each sentence."""
+    text, article, repairs = split.document.text, split.article, []
+    he, she = (article.tokens_in(words).sum() for words in (("he", "his"), ("she", "her")))
     for index, (start, end) in enumerate(split.spans):
-        connective = CONNECTIVE.match(text, start, end) if references.connects[index] else None
-        connectives.append(
-            Change(start, connective[0], "") if connective and connective.end() < end else None
-        )
-        pronoun = _PRONOUN.match(text, connective.end() if connective else start, end)
-        antecedent = int(references.antecedent[index])
-        if subject and pronoun and antecedent != NONE and subject.leads[antecedent]:
+        found = CONNECTIVE.match(text, start, end) if references.connects[index] else None
+        connective = Change(start, found[0], "") if found and found.end() < end else None
+        pronoun = _PRONOUN.match(text, found.end() if found else start, end)
+        antecedent, name = int(references.antecedent[index]), None
+        if subject and pronoun and antecedent >= max(index - _FURTHEST, 0) and subject.leads[antecedent]:
             form = _SUBJECT_FORMS.get(pronoun[0].lower(), pronoun[0].lower())
-            if name := _name_in(split.article.sentences[antecedent], subject, form in ("he", "she")):
-                ending = "" if not pronoun["owning"] or name.endswith("'s") else "'s"
-                names[index] = form, Change(pronoun.start(), pronoun[0], name + ending)
-    # "She" after a sentence about a man is someone else.
-    forms = Counter(form for form, _ in names.values())
-    usual = max(forms, key=lambda form: (form in ("he", "she"), forms[form]), default=None)
-    pronouns = {index: change for index, (form, change) in names.items() if form == usual}
-    return [Repair(connective, pronouns.get(index)) for index, connective in enumerate(connectives)]
+            if form in ("it", "they"):
+                name = _name_of_thing(article.sentences[antecedent], subject, form)
+            elif (he > she) == (form == "he") and he != she:
+                name = _name_of_person(article.sentences[antecedent:index], subject)
+        if pronoun and name:
+            name = name[0].upper() + name[1:] + "'s" * (bool(pronoun["owning"]) and not name.endswith("'s"))
+        repairs.append(
+            Repair(connective, Change(pronoun.start(), pronoun[0], name) if pronoun and name else None)
+        )
+    return repairs
 
 
-def _name_in(antecedent: str, subject: Subject, is_person: bool) -> str | None:
-    """As the antecedent spells it. None if it only owns the subject: "Voss's father"."""
-    if not is_person:
-        found = re.match(rf"(?:The )?{re.escape(subject.name)}(?![\w'])", antecedent, re.IGNORECASE)
-    else:
-        particles = r"(?:\b(?:[Vv][ao]n|[Dd][aeiu]|der|[Ll][ae]) )*"
-        found = re.search(rf"{particles}[\w'-]*?\b{re.escape(subject.word)}\b(?:-\w+)*+('s?)?", antecedent)
-        before = antecedent[: found.start()] if found else ""
-        if not found or found[1] or re.search(r"\b(?:of|to|by|with|for|from|on|and) (?:[A-Z]\S* )*$", before):
-            return None
-    return found[0][0].upper() + found[0][1:] if found else None
+def _name_of_thing(antecedent: str, subject: Subject, form: str) -> str | None:
+    """Only after "Acme is": after "Acme makes the Rocket", "it" may be either."""
+    verbs = "is|was" if form == "it" else "are|were"
+    name = rf"(?:The )?{re.escape(subject.name)}(?=(?: \([^()]*\))? (?:{verbs}) )"
+    found = re.match(name, antecedent, re.IGNORECASE)
+    return found[0] if found else None
+
+
+def _name_of_person(since: Sequence[str], subject: Subject) -> str | None:
+    """As the first of the sentences `since` spells it, if it is the subject and nobody else comes in."""
+    particles = "|".join(NAME_PARTICLES - {"&", "am", "do"})
+    name = rf"(?:\b(?i:{particles}) )*[\w'-]*?\b{re.escape(subject.word)}\b(?:-\w+)*+('s?)?"
+    found = re.search(name, since[0])
+    if not found or found[1] or _GOVERNED.search(since[0], 0, found.start()):
+        return None
+    return None if _SOMEONE.search(" ".join([since[0][found.end() :], *since[1:]])) else found[0]

@@ -21,7 +21,12 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _RUNS_ON = re.compile(r"""[,;:—–-]["'”’]*$""")
 _CITATIONS = re.compile(r"\[[\w ]{1,16}\]")
-_ITEM = re.compile(r"(?P<bullet>[•◦▪▫‣●○■□►▸➢✓✔]\s*|[-*+–—·]\s+)|\(?(?:\d{1,2}|[a-h])[.)]\s")
+_ITEM = re.compile(
+    r"(?P<bullet>[•◦▪▫‣●○■□►▸➢✓✔]\s*|[-*+–—·]\s+)|\(?(?:\d{1,2}|[a-h]|[ivx]{1,4})[.)]\s"
+    r"|\d(?:\.\d\d?)+\.? [A-Z]"
+)
+_MARKED_HEADING = re.compile(r"#{1,6} |==")
+_RULE = re.compile(r"^[ \t]*[-=_*~]{3,}[ \t\r]*$", re.MULTILINE)  # as under a heading
 _INNER_END = re.compile(r"[a-z\d][.?!] [A-Z]")
 
 
@@ -41,6 +46,8 @@ class Layout:
 def find_layout(text: str) -> Layout:
     """A heading is a short paragraph without a closing mark. Only text that uses full stops has any."""
     text = with_blocks_as_blank_lines(text)
+    if any(f"\n{mark * 3}" in text for mark in "-=_*~"):
+        text = _RULE.sub(lambda rule: "\n" * len(rule[0]), text)
     spans = [span for block in _BLOCK.finditer(text) for span in _paragraphs(text, *block.span())]
     unfinished = [span for span in spans if not _is_finished(text[slice(*span)])]
     finished = sum(end - start for start, end in set(spans).difference(unfinished))
@@ -59,7 +66,7 @@ def _paragraphs(text: str, start: int, end: int) -> Iterator[Span]:
     above = None
     for line, below in pairwise(lines):
         is_free = above is None or line.start() == start or _is_finished(above[0])
-        if is_free and _could_head(line[0]) and _heads(line[0], below[0]):
+        if is_free and _could_head(line[0]) and (_MARKED_HEADING.match(line[0]) or _heads(line[0], below[0])):
             if above and line.start() > start:
                 yield start, above.end()
             yield line.span()
@@ -107,7 +114,7 @@ def _fresh_lines(found: Sequence[re.Match[str]]) -> Iterator[int]:
     votes = {
         number: _WRAP
         if is_list and found[number].string[found[number].start() - 1] != "\n"  # indented
-        else _vote(line, below, width, is_caseless)
+        else _vote(line, below, width, is_caseless) + (items[number - 1] and opens_sentence(below))
         for number, (line, below) in enumerate(pairwise(lines), 1)
         if not (items[number] or _is_finished(line))
     }
@@ -129,7 +136,7 @@ def _vote(line: str, below: str, width: int, is_caseless: bool) -> int:
     if opens_sentence(first):
         return _SURE_END if is_early else _END
     if not first[0].isupper():
-        return _WRAP if first[0].islower() and not is_caseless else 0
+        return _WRAP if first.islower() and not is_caseless else 0
     if last[0].isupper():  # perhaps one name
         return _WRAP if below.istitle() and not line.istitle() else 0
     return _MAY_END

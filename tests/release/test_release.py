@@ -34,7 +34,10 @@ def test_public_names_keep_their_parameters(released):
 def test_commands_keep_their_keys_and_defaults(released):
     now = surface.keys()
     for command, keys in released["keys"].items():
-        assert {key: now[command].get(key, "(gone)") for key in keys} == keys
+        kept = {key: now[command].get(key, "(gone)") for key in keys}
+        # A newly trained summarizer may use more features. A stored one names its own.
+        kept |= {key: kept[key][: len(keys[key])] for key in keys if key.rpartition(".")[2] == "features"}
+        assert kept == keys
 
 
 def test_outputs_keep_their_files_and_fields(released, tmp_path, monkeypatch):

@@ -40,7 +40,7 @@ def test_standard_input_is_explained_and_cannot_steer_the_terminal(monkeypatch, 
     main(["summarize", "input=-", "explain=true", "title=A pier, at last"])
     first, *reasons = capsys.readouterr().out.splitlines()
     assert first == r"The \x1b[31mpier fell."
-    assert ["L", "Lp0Ls0"] in [line.split()[1:] for line in reasons]
+    assert ["paragraph", "first"] in [line.split()[1:] for line in reasons]
 
 
 def test_summarize_follows_columns_and_warns_once(capsys):

@@ -7,6 +7,7 @@ import pytest
 from scipy.special import expit
 
 from eatm import EatmError, EatmWarning, Summarizer
+from eatm.patterns.template import Aspect, Template
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +59,7 @@ def test_an_explanation_accounts_for_the_score(summarizer, article):
     assert expit(sum(reason["weight"] for reason in sentence["explanation"])) == pytest.approx(
         sentence["score"]
     )
-    assert {"F", "T", "S", "L", "I"} <= {reason["feature"] for reason in sentence["explanation"]}
+    assert {"T", "S", "I", "elsewhere"} <= {reason["feature"] for reason in sentence["explanation"]}
 
 
 @pytest.mark.parametrize(
@@ -101,19 +102,41 @@ def test_impossible_lengths_are_refused(summarizer, length, message):
         summarizer.transform(["Text."], **length)
 
 
-def test_a_template_spreads_the_summary_over_its_aspects_in_its_order(summarizer, article):
+def template_with(names, aspect_of):
     def label(documents):
         for document in documents:
-            aspects = [7 if "Gulls" in text else 2 if "café" in text else 4 for text in document.sentences]
-            yield SimpleNamespace(aspects=aspects)
+            aspects = list(map(aspect_of, document.sentences))
+            missing = tuple(name for aspect, name in names.items() if aspect not in aspects)
+            yield SimpleNamespace(aspects=aspects, missing_aspects=missing)
 
-    aspects = [SimpleNamespace(id=number) for number in (2, 4, 7)]
-    template = SimpleNamespace(template_=SimpleNamespace(aspects=aspects), transform=label)
+    aspects = tuple(Aspect(number, name, ()) for number, name in names.items())
+    return SimpleNamespace(template_=Template(aspects), transform=label)
+
+
+def test_a_template_spreads_the_summary_over_its_aspects_in_its_order(summarizer, article):
+    names = {2: "food", 9: "weather", 4: "harbour", 7: "birds"}
+    template = template_with(names, lambda text: 7 if "Gulls" in text else 2 if "café" in text else 4)
     summary, wordless = summarizer.transform([article, "..."], template=template)
     assert [sentence.aspect for sentence in summary.sentences] == [4, 7, 2]
     assert [sentence.aspect for sentence in summary.arranged()] == [2, 4, 7]
     assert summary.text.startswith("A café")
+    record = summary.record()
+    assert [section["name"] for section in record["sections"]] == ["food", "harbour", "birds"]
+    assert record["sections"][2] == {"aspect": 7, "name": "birds", "text": "Gulls returned at once."}
+    assert record["missing_aspects"] == ["weather"]
     assert wordless.sentences == ()
+
+
+def test_an_outline_opens_with_the_name_and_keeps_a_sentence_behind_the_one_it_needs(summarizer):
+    text = "Ida Voss is a judge. Voss lost a case. This ended her term. She won a prize."
+    aspects = {"Ida": 3, "Voss": 2, "This": 1, "She": 8}
+    template = template_with({1: "end", 2: "work", 3: "overview"}, lambda one: aspects[one.split()[0]])
+    (summary,) = summarizer.transform([text], template=template, max_sentences=4)
+    assert [(section.name, section.text) for section in summary.sections] == [
+        ("overview", "Ida Voss is a judge."),
+        ("work", "Voss lost a case. This ended her term."),
+        ("other", "She won a prize."),
+    ]
 
 
 def test_summarizing_loads_neither_a_parser_nor_torch():

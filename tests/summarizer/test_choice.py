@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summarizer.article import Article
-from summarizer.choice import Budget, by_coverage, by_rank
+from summarizer.article import NONE, Article
+from summarizer.choice import Budget, Ties, by_coverage, by_rank
 
 DISTINCT = Article(["owls hunt", "elms grow tall here", "fog lifts", "ash burns", "yews last"])
 ECHOING = Article(
@@ -79,3 +79,27 @@ def test_a_short_summary_of_a_long_article_draws_on_its_best_sentences_only():
     article = Article([*best, *["it was so"] * 170])
     odds = np.where(np.arange(200) < 30, 0.1, 0.0)
     assert by_coverage(article, odds, Budget(3, article.lengths)) == [0]
+
+
+@given(st.data(), st.integers(1, 12), st.integers(1, 20))
+def test_a_sentence_comes_only_with_those_that_it_needs(data, count, limit):
+    article = Article([" ".join([f"w{at}"] * data.draw(st.integers(1, 4))) for at in range(count)])
+    needs = np.array([data.draw(st.integers(NONE, at - 1)) for at in range(count)])
+    odds = np.array([data.draw(st.floats(-9, 9)) for _ in range(count)])
+    for budget in words(article, limit), Budget(limit, np.ones(count, dtype=int), counts_words=False):
+        for choose in by_rank, by_coverage:
+            chosen = choose(article, odds, budget, ties=Ties(needs))
+            assert chosen == sorted(set(chosen)) and budget.costs[chosen].sum() <= limit
+            assert set(needs[chosen]) <= {NONE, *chosen}
+            assert bool(chosen) == (budget.costs[needs == NONE].min() <= limit)
+
+
+def test_the_best_sentence_brings_the_one_that_it_needs_if_both_fit():
+    odds, ties = np.array([1.0, 0, 0, 9, 2]), Ties(np.array([NONE, NONE, 1, 2, NONE]))
+    assert by_rank(DISTINCT, odds, sentences(DISTINCT, 3), ties=ties) == [1, 2, 3]
+    assert by_rank(DISTINCT, odds, sentences(DISTINCT, 2), ties=ties) == [0, 4]
+
+
+def test_nothing_stands_before_the_opener():
+    odds, ties = np.array([9.0, 0, 1, 2, 3]), Ties(np.array([NONE, NONE, NONE, NONE, 0]), opener=1)
+    assert by_rank(DISTINCT, odds, sentences(DISTINCT, 2), ties=ties) == [1, 3]

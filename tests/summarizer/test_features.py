@@ -1,10 +1,19 @@
+from itertools import filterfalse
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from summarizer.article import Article
-from summarizer.features import FEATURES, ArticleFeatures, is_feature, paper, with_conjunctions
+from summarizer.features import (
+    FEATURES,
+    ArticleFeatures,
+    is_feature,
+    needs_embeddings,
+    paper,
+    with_conjunctions,
+)
 from summarizer.features.values import Measure
 from summarizer.language import Language
 
@@ -166,7 +175,26 @@ def test_a_conjunction_has_an_indicator_for_each_combination():
 @given(st.lists(st.text("aB 1.?", max_size=12), min_size=1, max_size=5))
 def test_every_feature_is_finite_on_any_text(sentences):
     features = ArticleFeatures(Article(sentences, list(range(len(sentences))), "aa"))
-    for name in FEATURES:
+    for name in filterfalse(needs_embeddings, FEATURES):
         found = features.indicators(f"L&{name}")
         assert np.all((found.value > 0) & (found.value <= 1.5))
         assert np.all(found.sentence < len(sentences))
+
+
+def test_likeness_to_other_paragraphs_equals_that_of_all_pairs():
+    sentences = ["owls hunt mice", "owls sleep", "mice hide from owls", "elms grow", "mice eat elms", "fog"]
+    paragraph = np.array([0, 0, 1, 1, 1, 2])
+    article = Article(sentences, paragraph.tolist())
+    vectors = np.random.default_rng(0).normal(size=(6, 4))
+    article.embeddings = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    terms = np.zeros((6, len(article.stems)))
+    terms[article.terms.sentence, article.terms.term] = article.tf_idf
+    apart, cosines = paragraph[:, None] != paragraph, article.embeddings @ article.embeddings.T
+    expected = {
+        "elsewhere": (terms @ terms.T * apart).sum(1) / (apart.sum(1) + 1),
+        "gist": (cosines * apart).sum(1) / apart.sum(1),
+        "restated": (cosines * apart).max(1),
+    }
+    for name, numbers in expected.items():
+        standardised = (numbers - numbers.mean()) / numbers.std()
+        assert FEATURES[name](article).numbers == pytest.approx(standardised, abs=1e-5), name

@@ -48,6 +48,10 @@ def test_hard_wraps_change_nothing(width):
     assert [one.replace("\n", " ") for one in found] == PROSE
 
 
+def test_a_rule_under_a_heading_is_left_out():
+    assert sentences("History\n-------\nThe town is old.") == ["History", "The town is old."]
+
+
 def test_a_title_with_marks_stays_whole():
     text = "Panic! At the Harbour is a band. It split."
     assert sentences(text, title="Panic! At the Harbour") == ["Panic! At the Harbour is a band.", "It split."]

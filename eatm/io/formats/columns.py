@@ -106,7 +106,10 @@ class ColumnFinder:
         if self._columns.required == "title":
             # "description" and "summary" may well be facts, and a record may lack its title.
             text = find("text", self._columns.text, names) if self._columns.text else None
-            title = find("title", self._roles.title if self._roles else self._columns.title, names)
+            chosen = self._roles.title if self._roles else self._columns.title
+            # After `Name`, `Title` is a person's.
+            first = [name for name in names if _candidates("title", [name], None)][:1]
+            title = find("title", chosen, names if chosen else first)
             if title is None and self._roles is None:
                 raise missing_column(where, "title", None, names)
             return Roles(

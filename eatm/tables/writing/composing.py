@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from eatm.english import lexicon
-from eatm.english.morphology import is_past, plain_form
-from eatm.tables.writing.cell_values import goes_on
+from eatm.english.morphology import is_past, plural_verb
 from eatm.tables.writing.persona import Persona
 from eatm.tables.writing.predicates import ENTITY
+from eatm.tables.writing.suitability import goes_on, is_number
 
 _LONGEST_PAIR, _LONGEST_HOST = (
     24,
@@ -21,7 +21,6 @@ _PASSIVE = re.compile(rf"{_SUBJECT}was (?=(?:\w+ed|\w+en|built|shot|made) )")
 _COPULA = re.compile(rf"{_SUBJECT}(?:is|was) (?P<noun>(?:an?|the|one of|\w+(?<!ed)(?<!wn) (?:of|at)) .*?),?$")
 _LAST_RESORT = f"{_SUBJECT}is described here"  # for an apposition with nothing else to hang on
 _FIRST_VERB = re.compile(rf"(?<={_SUBJECT})(?P<adverb>also )?(?P<verb>[a-z]+s)(?= )")
-_PLURAL_VERBS = {"is": "are", "was": "were"}
 _AUXILIARY = re.compile(r"(?:is|was|has) (?=\S)")
 
 
@@ -53,7 +52,7 @@ def _apposed(clauses: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def _merged(clauses: Sequence[str], is_defined: bool) -> list[str]:
-    """One clause tells of one event, as in "was born in 1950 in Oslo", or places a thing: "a town in Peru"."""
+    """One event is one clause, as in "was born in 1950 in Oslo", and so is "is a town in Peru"."""
     merged: list[str] = []
     events: dict[str, tuple[int, bool]] = {}
     for clause in clauses:
@@ -61,7 +60,7 @@ def _merged(clauses: Sequence[str], is_defined: bool) -> list[str]:
             merged[0] += placed["rest"]
             continue
         if (event := _EVENT.match(clause)) and _AND not in clause:
-            is_date = clause.rstrip(",")[-1].isdigit()
+            is_date = is_number(event["rest"][4:].removeprefix("the ").rstrip(","))
             at, was_date = events.get(event["verb"], (0, is_date))
             if was_date != is_date:
                 merged[at] += event["rest"]
@@ -129,4 +128,4 @@ def _sentence(text: str, turn: int, aside: str | None, persona: Persona) -> str:
 
 
 def _in_plural(found: re.Match[str]) -> str:
-    return (found["adverb"] or "") + (_PLURAL_VERBS.get(found["verb"]) or plain_form(found["verb"]))
+    return (found["adverb"] or "") + plural_verb(found["verb"])

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from eatm.tables.writing.cell_values import distinct_dates, goes_on, misfit
 from eatm.tables.writing.fact_rows import FactRow, Unused
 from eatm.tables.writing.moulds import KIND, MODIFIER, REGION, Gap, Mould
+from eatm.tables.writing.suitability import distinct, goes_on, misfit
 
 Cells = Mapping[str, Sequence[str]]
 
@@ -27,14 +27,19 @@ def cover(row: FactRow, moulds: Sequence[Mould]) -> tuple[list[Cast], list[Unuse
     """
     left = dict(row.values)
     possible = (mould for mould in moulds if left.keys() >= mould.needs and not _pairs_up(mould, left))
-    casts = [cast for mould in possible if (cast := _cast(mould, left))]
+    casts = [cast for mould in possible if (cast := _cast(mould, left, row.text))]
     chosen = []
     while casts:
         chosen.append(best := min(casts, key=_rank))
-        singles = {gap.field for gap in best.mould.gaps if gap.type in _SINGLE}
+        gaps = {gap.field: gap for gap in best.mould.gaps}
         for field, values in best.values.items():
-            left[field] = [one for one in left[field] if one not in values and field not in singles]
-        kept = (one if best.values.keys().isdisjoint(one.values) else _cast(one.mould, left) for one in casts)
+            own = distinct(left[field], gaps[field]) if field in gaps and left[field][1:] else left[field]
+            is_spent = field in gaps and gaps[field].type in _SINGLE
+            left[field] = [] if is_spent else [one for one in own if one not in values]
+        kept = (
+            one if best.values.keys().isdisjoint(one.values) else _cast(one.mould, left, row.text)
+            for one in casts
+        )
         casts = [cast for cast in kept if cast]
     chosen = [cast for cast in chosen if not _is_implied(cast, chosen)]
     said = {(field, value) for cast in chosen for field, values in cast.values.items() for value in values}
@@ -68,7 +73,7 @@ def _pairs_up(mould: Mould, cells: Cells) -> bool:
     return any((is_dated or gap is not phrases[-1]) and not gap.context.endswith(" by") for gap in lists)
 
 
-def _cast(mould: Mould, cells: Cells) -> Cast | None:
+def _cast(mould: Mould, cells: Cells, source: str) -> Cast | None:
     values: dict[str, list[str]] = {}
     for field, constant in mould.pattern.sets:
         if not (same := [one for one in cells.get(field, ()) if _constant(one) == _constant(constant)]):
@@ -77,7 +82,7 @@ def _cast(mould: Mould, cells: Cells) -> Cast | None:
     own: list[str] = []
     for at, gap in enumerate(mould.gaps):
         is_placed = gap.role != REGION or len(own) == 1
-        own = _suited(gap, cells.get(gap.field, ()), mould.gaps[at + 1 :]) if is_placed else []
+        own = _suited(gap, cells.get(gap.field, ()), mould.gaps[at + 1 :], source) if is_placed else []
         if own:
             values[gap.field] = own
         elif not gap.is_optional:
@@ -85,11 +90,11 @@ def _cast(mould: Mould, cells: Cells) -> Cast | None:
     return Cast(mould, values) if values else None
 
 
-def _suited(gap: Gap, values: Sequence[str], later: Sequence[Gap]) -> list[str]:
+def _suited(gap: Gap, values: Sequence[str], later: Sequence[Gap], source: str) -> list[str]:
     """A value that goes on, as "work on lasers" does, comes last in its list and in its clause."""
-    own = [value for value in values if not misfit(value, gap)]
+    own = [value for value in values if not misfit(value, gap, "" if later else source)]
+    own = distinct(own, gap) if own[1:] else own
     if gap.type in _SINGLE:
-        own = distinct_dates(own) if gap.type == "date" and own[1:] else own
         return own if len(own) == 1 else []
     if gap.role in (MODIFIER, REGION):
         return own
@@ -111,12 +116,12 @@ def _why_unused(field: str, value: str, row: FactRow, moulds: Sequence[Mould]) -
         return (
             "no pattern sets this value" if is_constant else "its patterns would say more than the row does"
         )
-    if all(reasons := [misfit(value, gap) for _, gap in pairs]):
+    if all(reasons := [misfit(value, gap, row.text) for _, gap in pairs]):
         return str(reasons[0])
     if row.values[field][1:] and (kind := pairs[0][1].type) in _SINGLE:
         return f"the cell has several values, and its slot takes one {kind}"
     if any(gap.role == KIND and mould.needs == {field} for mould, gap in pairs):
         return "another clause implies it"
     if lacking := min((sorted(mould.needs - row.values.keys()) for mould, _ in pairs), key=len):
-        return f"its pattern also needs {' and '.join(lacking)}"
+        return f"its pattern also needs {' and '.join(lacking)}, or a variant without"
     return "the row has no one value for it to go with"

@@ -14,7 +14,7 @@ from eatm.tables.filling.given import values_in
 _PRONOUNS = word_table("""
     she: she she/her f female woman w, he: he he/him m male man,
     they: they they/them x nonbinary non-binary""")
-_LIVING = word_table("yes: yes y true 1 alive living, no: no n false 0 dead deceased died")
+_ANSWERS = word_table("yes: yes y true 1, no: no n false 0, alive: alive living, dead: dead deceased died")
 _USUAL_NAMES = {"gender": ("gender", "sex", "pronoun", "pronouns"), "alive": ("alive", "living", "isalive")}
 _OPPOSITES = ("dead", "deceased")  # as headings, of `alive`
 
@@ -72,7 +72,7 @@ def fact_row(row: Document, fields: Mapping[str, str | None], personal: Mapping[
             values[field], columns[field] = own, column
     told = {}
     for role, column in personal.items():
-        table = _PRONOUNS if role == "gender" else _LIVING
+        table = _PRONOUNS if role == "gender" else _ANSWERS
         for value in values_in(row.record.get(column))[:1]:
             if value.lower() in table:
                 told[role] = table[value.lower()]
@@ -80,6 +80,7 @@ def fact_row(row: Document, fields: Mapping[str, str | None], personal: Mapping[
                 known = "female, male or they" if role == "gender" else "yes or no"
                 unused.append(Unused(column, value, f"it is not {known}"))
     is_alive = None
-    if "alive" in told:
-        is_alive = (told["alive"] == "yes") != (folded_name(personal["alive"]) in _OPPOSITES)
+    if answer := told.get("alive"):
+        is_opposite = folded_name(personal["alive"]) in _OPPOSITES
+        is_alive = answer in ("alive", "no" if is_opposite else "yes")
     return FactRow(row.id, row.title, row.text, values, columns, told.get("gender"), is_alive, unused)

@@ -11,8 +11,8 @@ from eatm.io.document import Document
 from eatm.io.formats.columns import folded_name, text_columns
 from eatm.tables.filling.given import FLAGS, MARK, values_in
 from eatm.tables.filling.name_cues import stems_of_name
-from eatm.tables.writing.cell_values import is_number, misfit
 from eatm.tables.writing.moulds import REGION, Gap, Mould
+from eatm.tables.writing.suitability import is_number, misfit
 from eatm.text.paragraphs import SENTENCE_END
 
 logger = logging.getLogger(__name__)
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 Reader = Callable[[Sequence[Document]], Iterable[Mapping[str, Sequence[str]]]]
 
 _ROWS_SAMPLED = 200
+_WORDS_OF_TEXT = 15  # on average, in a column that is named like a field
 _FOUND = re.compile(r" \(found(?: \d+)?\)$")  # apply's heading for a field whose name the input had
 _NORMAL_FORM = re.compile(rf" \[(?:ISO date|number|unit)\](?:{_FOUND.pattern}|$)")  # added by fill
 
@@ -55,12 +56,15 @@ def match_headings(
     return {column: found[column] for column in columns if column in found}
 
 
-def with_texts(rows: Sequence[Document], columns: Sequence[str]) -> Sequence[Document]:
+def with_texts(rows: Sequence[Document], columns: Sequence[str], fields: Sequence[str]) -> Sequence[Document]:
     """A column under a text's usual name is one only if it holds sentences: "description" is a field too."""
     for column in text_columns(columns):
         cells = [str(cell) for row in rows[:_ROWS_SAMPLED] if (cell := row.fields.get(column))]
         finished = sum(bool(SENTENCE_END.search(cell[-9:])) for cell in cells)
-        if 2 * finished > len(cells) or folded_name(column) == "text":
+        is_field = folded_name(column) in map(folded_name, fields) and not any(map(_FOUND.search, columns))
+        least_words = _WORDS_OF_TEXT * len(cells) * is_field
+        is_prose = 2 * finished > len(cells) and sum(cell.count(" ") for cell in cells) >= least_words
+        if is_prose or folded_name(column) == "text":
             others = ({name: cell for name, cell in row.fields.items() if name != column} for row in rows)
             return [
                 replace(row, text=row.text or str(row.fields.get(column) or ""), fields=own)
@@ -100,6 +104,8 @@ def _by_texts(
 
 def _by_words(column: str, cells: Sequence[Sequence[str]], moulds: Sequence[Mould]) -> str | None:
     """The only field whose name has each word of the column's, and which takes its values: "Born"."""
+    if folded_name(column) in ("name", "title"):  # which would pass for "known as"
+        return None
     wanted, values = list(stems_of_name(column)), [value for own in cells for value in own]
     fitting = set()
     for gap in (gap for mould in moulds for gap in mould.gaps if gap.role != REGION and not gap.slot.rare):

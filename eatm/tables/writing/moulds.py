@@ -19,6 +19,7 @@ from eatm.patterns.template import Pattern, Slot, Template
 # a word before a noun, or a wider place.
 PHRASE, KIND, COMPLETION, MODIFIER, REGION = "phrase", "kind", "completion", "modifier", "region"
 
+_LIGHT_VERBS = frozenset(map(stem, ("be", "have", "become")))
 _DEFINING = re.compile(rf"{ENT} (?:is|was) an? ")
 _FUNCTION_WORDS = (
     lexicon.PREPOSITIONS | lexicon.ARTICLES | lexicon.POSSESSIVES | lexicon.AUXILIARIES | lexicon.RELATIVES
@@ -46,6 +47,10 @@ class Gap:
     is_optional: bool
     rival: str | None
 
+    @property
+    def has_light_verb(self) -> bool:
+        return self.context in _LIGHT_VERBS
+
     @cached_property
     def takes_common_words(self) -> bool:
         return self.role == KIND or (bool(self.slot.examples) and all(map(str.islower, self.slot.examples)))
@@ -62,7 +67,6 @@ class Mould:
     """
 
     position: int
-    aspect: int
     pattern: Pattern
     literals: tuple[str, ...]
     gaps: tuple[Gap, ...]
@@ -80,8 +84,8 @@ class Mould:
 
 def moulds_of(template: Template) -> list[Mould]:
     moulds: list[Mould] = []
-    patterns = ((aspect.id, pattern) for aspect in template.aspects for pattern in aspect.patterns)
-    for position, (aspect, pattern) in enumerate(patterns):
+    patterns = (pattern for aspect in template.aspects for pattern in aspect.patterns)
+    for position, pattern in enumerate(patterns):
         texts = [
             with_entity(text).rstrip(". ")
             for text in (pattern.text, *with_variants_in_step(pattern).variants)
@@ -97,7 +101,7 @@ def moulds_of(template: Template) -> list[Mould]:
                     field for field, _ in pattern.sets
                 }
                 distance = number and _distance(text, texts[0])
-                moulds.append(Mould(position, aspect, pattern, literals, gaps, distance, frozenset(needs)))
+                moulds.append(Mould(position, pattern, literals, gaps, distance, frozenset(needs)))
     kind = next((gap.field for mould in moulds for gap in mould.gaps if gap.role == KIND), None)
     return [_with_rival(mould, kind) for mould in moulds]
 
@@ -189,7 +193,7 @@ def _is_sound(text: str, gaps: Sequence[Gap], texts: Sequence[str]) -> bool:
     if first not in lexicon.PREPOSITIONS or first == mains:
         return True
     if verb == "be":
-        return first in ("in", "at", "from", "by")
+        return first == "by" or (first in ("in", "at", "from") and gaps[0].type == "place")
     is_passive = _words(text)[1] in lexicon.BE
     if mains not in lexicon.PREPOSITIONS:  # it lacks the pattern's object
         return is_passive and verb != _verb(main) and gaps[0].type != "date"

@@ -19,6 +19,7 @@ _OF_PEOPLE = re.compile(
 _FIELDS_OF_PEOPLE = frozenset({"occupation", "profession", "job"})
 _OF_DEATH = re.compile(r"ENT (?:died|was (?:buried|killed))\b")
 _DEATH_HEADING = re.compile(r"(?i)(?<![a-z])(?:died|death|dod)(?![a-z])|death(?=date|place|year)")
+_NAMES_DEATH = re.compile(r"\d|^(?:yes|true)$|^(?!Still|Alive|Living|Present|Unknown|None|No$)[A-Z][a-z]")
 _LEAST_SHARE = 0.1  # of the best support; a category of things has a few strays
 _SURE_OF_ARTICLE = 2.0  # log odds; "The" before a name that has none is worse than the reverse
 _POSSESSIVES = {"he": "his", "she": "her", "they": "their", "it": "its"}
@@ -73,12 +74,11 @@ def persona_of(row: FactRow, noun: str | None, death: set[str]) -> Persona:
         elif name and not (has_determiner(name) or row.text) and article_odds(name, "")[1] > _SURE_OF_ARTICLE:
             name = f"the {name}"
         return Persona(name or (f"this {noun}" if noun else "it"), noun and f"the {noun}", "it", False, None)
-    has_died = not death.isdisjoint(row.values) or any(
-        _DEATH_HEADING.search(one.column) and any(map(str.isdigit, one.value)) for one in row.unused
-    )
-    return Persona(
-        name or "this person", _surname(name), row.pronoun, True, False if has_died else row.is_alive
-    )
+    dates = [one for field in death & row.values.keys() for one in row.values[field]]
+    dates += (one.value for one in row.unused if _DEATH_HEADING.search(one.column))
+    has_died = any(map(_NAMES_DEATH.search, dates))
+    is_alive = False if has_died and row.is_alive is None else row.is_alive
+    return Persona(name or "this person", _surname(name), row.pronoun, True, is_alive)
 
 
 def _surname(name: str) -> str | None:

@@ -5,11 +5,11 @@ import re
 from eatm.english import lexicon
 from eatm.english.articles import indefinite
 from eatm.english.clauses.clause import ENT
-from eatm.english.morphology import past_tense, plain_form, plural
-from eatm.tables.writing.cell_values import has_day, is_address, written
+from eatm.english.morphology import past_tense, plain_form, plural, plural_verb
 from eatm.tables.writing.covering import Cast
 from eatm.tables.writing.moulds import MODIFIER, PHRASE, REGION
 from eatm.tables.writing.persona import Persona
+from eatm.tables.writing.spelling_out import has_day, is_address, spell_out
 
 ENTITY = "\x00"  # for ENT, which a value may hold too
 
@@ -23,9 +23,10 @@ _TIMELESS = re.compile(
     rf"{ENT} is (?:\w+[ -])?(?:known|regarded|considered|remembered|noted|credited|buried)\b"
 )
 _ONE_PART = re.compile(rf"(?P<owner>The |{ENT}'s )(?P<noun>[a-z ]*[a-rt-z]) (?P<verb>is|was) ")
-_COUNTED = re.compile(r"(?<=^ )[a-z]{3,}s\b")
+_COUNTED = re.compile(r"(?<=^ )(?:[a-z]{3,}s|children|people|men|women)\b")
+_VERB = re.compile(r"(?<=^ )[a-z]+s\b")
 _ENDS_IN_YEAR = re.compile(r"\d, \d{3,4}$")
-_PASTS, _PLURALS = {"is": "was", "are": "were"}, {"is": "are", "was": "were"}
+_PASTS = {"is": "was", "are": "were"}
 
 
 def realise(cast: Cast, persona: Persona, source: str) -> str:
@@ -40,20 +41,23 @@ def realise(cast: Cast, persona: Persona, source: str) -> str:
         and literals
         and len(cast.values.get(mould.gaps[0].field, ())) > 1
     ):
-        opening = f"{part['owner']}{plural(part['noun'])} {_PLURALS[part['verb']]} "
+        opening = f"{part['owner']}{plural(part['noun'])} {plural_verb(part['verb'])} "
     text = opening.replace(ENT, ENTITY)
     for gap, after in zip(mould.gaps, (one.replace(ENT, ENTITY) for one in literals), strict=True):
         if not (values := cast.values.get(gap.field)):
             text = text.removesuffix(", ") + after if gap.role == REGION else _followed_by(text, after[1:])
             continue
-        value = written(values, gap, source)
+        value = spell_out(values, gap, source, owning.strip())
         if gap.type == "date" and gap.role == PHRASE and text.endswith((" in ", " on ")):
             text = text[:-3] + ("on " if has_day(value) else "in ")
         if is_address(value, gap) and text.endswith(" in "):
             text = f"{text[:-3]}at "
         if gap.role == MODIFIER and value in ("1", "one"):
             after = _COUNTED.sub(lambda noun: plain_form(noun[0]), after)
-        is_aside = gap.role == REGION or (gap.role == PHRASE and bool(_ENDS_IN_YEAR.search(value)))
+        if not text and values[1:]:  # "{founder} owns ENT"
+            after = _VERB.sub(lambda verb: plural_verb(verb[0]), after)
+        is_region = gap.role == REGION or (gap.type == "place" and not values[1:] and ", " in value)
+        is_aside = is_region or (gap.role == PHRASE and bool(_ENDS_IN_YEAR.search(value)))
         text = _followed_by(text, value + "," * (is_aside and not after.startswith(",")) + after)
     return text
 

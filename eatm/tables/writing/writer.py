@@ -1,19 +1,21 @@
 """Writing a description for each row of facts."""
 
+import logging
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from eatm.english.articles import is_common_word
-from eatm.errors import EatmError
+from eatm.errors import EatmError, EatmWarning
 from eatm.io.document import Document
+from eatm.io.formats.columns import listed
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.settings import WritingColumns
 from eatm.tables.filling.given import columns_of
 from eatm.tables.table_fields import rarity_of_fields
-from eatm.tables.writing.cell_values import goes_on
 from eatm.tables.writing.composing import compose, with_also
 from eatm.tables.writing.covering import Cast, cover
 from eatm.tables.writing.fact_rows import FactRow, Unused, fact_row, personal_columns
@@ -21,7 +23,12 @@ from eatm.tables.writing.headings import Reader, match_headings, with_texts
 from eatm.tables.writing.moulds import KIND, moulds_of
 from eatm.tables.writing.persona import PERSON, describes_people, fields_of_death, persona_of
 from eatm.tables.writing.predicates import realise
+from eatm.tables.writing.suitability import goes_on
 
+logger = logging.getLogger(__name__)
+
+_FIELDS_LISTED = 20
+_PEOPLE = (PERSON, "persons", "people", "human")
 _STILL_SO = re.compile(r"\bsince\b")
 
 
@@ -52,7 +59,8 @@ class Writer:
                 "Type one, such as ENT serves {cuisine}, or learn without preset=paper."
             )
         self._fields = list(rarity_of_fields(template))
-        self._entity = entity or (PERSON if describes_people(template) else None)
+        is_person = entity.casefold() in _PEOPLE if entity else describes_people(template)
+        self._entity = PERSON if is_person else entity
         self._death = fields_of_death(self._moulds)
         self._timeless = [mould for mould in self._moulds if not _STILL_SO.search("".join(mould.literals))]
 
@@ -60,14 +68,19 @@ class Writer:
         self, rows: Sequence[Document], columns: WritingColumns, read: Reader
     ) -> list[WrittenDescription]:
         """`read` gives the infoboxes of rows that have a text. It is called only for an unknown heading."""
-        rows = with_texts(rows, columns_of(rows))
-        personal = personal_columns(columns_of(rows), columns)
-        fields = match_headings(rows, self._moulds, self._fields, read, skipped=personal.values())
+        rows = with_texts(rows, columns_of(rows), self._fields)
         entity = self._entity or (PERSON if columns.gender or columns.alive else None)
-        return [
-            self._describe(fact_row(row, fields, personal if entity == PERSON else {}), entity)
-            for row in rows
-        ]
+        personal = personal_columns(columns_of(rows), columns) if entity == PERSON else {}
+        fields = match_headings(rows, self._moulds, self._fields, read, skipped=personal.values())
+        if not any(fields.values()):
+            warnings.warn(
+                f"No column is named like a field of the template: {listed(self._fields, _FIELDS_LISTED)}.",
+                EatmWarning,
+                stacklevel=4,
+            )
+        elif entity == PERSON and (lacking := [role for role in ("gender", "alive") if role not in personal]):
+            logger.info("No column is headed %s, so the descriptions write around it", " or ".join(lacking))
+        return [self._describe(fact_row(row, fields, personal), entity) for row in rows]
 
     def _describe(self, row: FactRow, entity: str | None) -> WrittenDescription:
         may_be_gone = entity == PERSON and not persona_of(row, entity, self._death).is_alive
