@@ -32,6 +32,7 @@ _LEANING = re.compile(
     r"|(?:there|here|rather|yes|no|[\w ]{0,20} (?:later|afterwards?)),)",
     re.IGNORECASE,
 )
+_FIRST, _LATER = word_set("first firstly"), word_set("second secondly third thirdly lastly")
 _TIMES = word_set("day night morning evening week month year season time summer winter spring autumn")
 _THEN = word_set("that same next following previous")  # before one of those, anywhere in a sentence
 _ADVERBS = word_set("however therefore thus")
@@ -60,17 +61,20 @@ class References:
     Attributes:
         connects: it opens with a CONNECTIVE.
         points: it leans on the one before in another way, as by "this".
+        previous: what its connective follows on: the one before, or for "Secondly" the one with "First".
         antecedent: the sentence with the noun of its pronoun, or NONE.
     """
 
     connects: np.ndarray
     points: np.ndarray
+    previous: np.ndarray
     antecedent: np.ndarray
 
     @property
     def needs(self) -> np.ndarray:
         """The earlier sentence that each must come with, or NONE."""
-        return np.where(self.connects | self.points, np.arange(len(self.points)) - 1, self.antecedent)
+        linked = np.where(self.connects, np.maximum(self.previous, self.antecedent), self.antecedent)
+        return np.where(self.points, np.arange(len(self.points)) - 1, linked)
 
 
 def find_references(article: Article) -> References:
@@ -91,7 +95,15 @@ def find_references(article: Article) -> References:
         True
     )
     leans |= article.count(article.tokens_in(_THEN) & np.append(article.tokens_in(_TIMES)[1:], False)) > 0
-    return References(connects, leans | (_first(article, pointers) <= _LATEST_POINTER), _antecedents(article))
+    leans |= _first(article, pointers) <= _LATEST_POINTER
+    return References(connects, leans, _previous_items(article), _antecedents(article))
+
+
+def _previous_items(article: Article) -> np.ndarray:
+    own, is_opening = np.arange(len(article)), article.place == 0
+    is_first, is_later = (article.count(article.tokens_in(one) & is_opening) > 0 for one in (_FIRST, _LATER))
+    latest = np.append(NONE, np.maximum.accumulate(np.where(is_first | is_later, own, NONE))[:-1])
+    return np.where(is_later & (latest != NONE), latest, own - 1)
 
 
 def _first(article: Article, tokens: np.ndarray) -> np.ndarray:

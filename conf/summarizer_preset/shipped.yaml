@@ -2,7 +2,7 @@
 # How the shipped model is trained. It must suit any genre, so it learns no words and has a tight prior.
 features: [T, S, I, form, paragraph, kind&L, kind&bulk, kind&introduces, elsewhere, kind&elsewhere, lead, reach]
 balance: true
-variance: 0.005
+variance: 0.003
 smoothing: 0.6
 cue_weight: 1.0
 choice: overlap

@@ -56,6 +56,11 @@ def test_what_a_sentence_needs(sentence, needed):
     assert find_references(article).needs.tolist() == [NONE, NONE, needed]
 
 
+def test_a_second_point_needs_the_first():
+    article = article_of("Piers matter. First, boats land. Nets dry. Secondly, gulls nest.")
+    assert find_references(article).needs.tolist() == [NONE, NONE, NONE, 1]
+
+
 def test_a_run_of_pronouns_needs_only_the_name():
     article = article_of("Tin Cup is a café. It serves soup. It opened in 1950. Its owner is old.")
     assert find_references(article).needs.tolist() == [NONE, 0, 0, 0]

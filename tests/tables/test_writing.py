@@ -54,6 +54,7 @@ def written(learner, row, **keys):
     ("cells", "text"),
     [
         ({}, "Ida Voss, an Austrian poet, is described here."),
+        ({"nationality": "Irish-born; Danish", "alive": "y"}, "Ida Voss is an Irish-born Danish poet."),
         ({"birth_date": 1950}, "Ida Voss, an Austrian poet, was born in 1950."),
         ({"dead": "dead", "occupation": "poet; The war poet"}, "Ida Voss was an Austrian war poet."),
         ({"alive": "yes", "death_date": "still living"}, "Ida Voss is an Austrian poet."),

@@ -45,5 +45,5 @@ def as_listed(values: Sequence[str], source: str) -> str | None:
         spans.append((start, position := start + len(value)))
     links = [source[end:start] for (_, end), (start, _) in pairwise(spans)]
     rest = source[spans[0][1] : position]
-    is_closed = links[-1] != ", " and not re.search('["“”]', rest)
+    is_closed = links[-1].strip(", ") not in ("", "a", "an", "the") and not re.search('["“”]', rest)
     return rest if is_closed and all(map(_LINK.fullmatch, links)) else None

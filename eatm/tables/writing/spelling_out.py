@@ -8,7 +8,7 @@ from eatm.english.articles import article_odds, has_determiner, indefinite, is_c
 from eatm.english.morphology import is_past
 from eatm.english.normal_forms import iso_date
 from eatm.english.value_grammar import DEMONYM, MONTHS, QUANTITY, VALUE, kind_of
-from eatm.tables.writing.moulds import KIND, PHRASE, REGION, Gap
+from eatm.tables.writing.moulds import KIND, MODIFIER, PHRASE, REGION, Gap
 from eatm.tables.writing.source_text import OWNED, as_listed, setting_of
 from eatm.tables.writing.suitability import ISO_DATE, goes_on
 
@@ -34,6 +34,12 @@ def spell_out(values: Sequence[str], gap: Gap, source: str, owning: str) -> str:
     if values[1:] and gap.role != REGION and (rest := as_listed(values, source)):
         return _item(values[0], gap, source, owning) + rest
     items = [_item(value, gap, source, owning) for value in sorted(values, key=goes_on)]
+    if any(one.endswith('"') for one in items):  # titles are quoted alike
+        items = [
+            f'"{one}"' if one in values and one[0].isupper() and '"' not in one else one for one in items
+        ]
+    if len(items) == 2 and gap.role == MODIFIER and items[0].endswith("-born"):
+        return " ".join(items)
     if len(items) == 2 and is_address(items[0], gap):
         return " in ".join(items)
     if gap.role == REGION or len(items) == 1:
@@ -67,7 +73,7 @@ def _item(value: str, gap: Gap, source: str, owning: str) -> str:
         is_title = gap.type == "work" and value[0].isupper() and _MARK_OF_TITLE.search(value)
         is_quoted |= not article and bool(is_title)
     if article == OWNED:
-        article = owning or ("" if value.endswith("s") and value.islower() else "the")
+        article = owning or _unowned_article(value, gap)
     value = f'"{value}"' if is_quoted else value
     return f"{indefinite(value) if article == 'a' else article} {value}".lstrip()
 
@@ -86,6 +92,13 @@ def _guessed_article(value: str, gap: Gap) -> str:
     if article and gap.context == "know for" and value[0].islower():
         return "the" if " of " in value else OWNED
     return article
+
+
+def _unowned_article(value: str, gap: Gap) -> str:
+    """For "her roles in" or "his degree", where the gender is not known."""
+    if value[0].islower() and " of " not in value:
+        return "a" if article_odds(value, "have")[0] > 0 else ""
+    return likeliest_article(value, gap.context)
 
 
 def _in_lower_case(value: str) -> str:

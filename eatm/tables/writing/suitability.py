@@ -7,9 +7,9 @@ from functools import lru_cache
 from eatm.english import lexicon
 from eatm.english.articles import article_odds
 from eatm.english.normal_forms import iso_date
-from eatm.english.value_grammar import DATE, QUANTITY, RANK, kind_of
+from eatm.english.value_grammar import DATE, DEMONYM, QUANTITY, RANK, kind_of
 from eatm.patterns.held_slots import allows
-from eatm.tables.writing.moulds import KIND, Gap
+from eatm.tables.writing.moulds import KIND, MODIFIER, Gap
 from eatm.tables.writing.source_text import is_cut
 
 ISO_DATE = re.compile(r"\d{4}-(?:0\d|1[0-2])(?:-[0-3]\d(?:[T ][\d:.+Z-]+)?)?")
@@ -68,10 +68,12 @@ def goes_on(value: str) -> bool:
 
 
 def distinct(values: Sequence[str], gap: Gap) -> list[str]:
-    """Without those that another gives more exactly: "2000" beside "July 2000", "bar" beside "wine bar"."""
+    """Without those that another outdoes: "2000" beside "July 2000", and "bar" beside "wine bar"."""
     if gap.type == "date":
         dates = {iso_date(value) or value: value for value in reversed(values)}
         return [value for date, value in dates.items() if sum(one.startswith(date) for one in dates) == 1]
+    if gap.role == MODIFIER and gap.type == "place":  # "an American and Revlon actress"
+        return [one for one in values if DEMONYM in map(_kind_of, re.split("[- ]", one))] or list(values)
     if gap.role != KIND:
         return list(values)
     return [value for value in values if not any(one.lower().endswith(f" {value.lower()}") for one in values)]
