@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 
@@ -16,6 +17,14 @@ def _number(items: Sequence[str]) -> tuple[list[str], np.ndarray]:
     """The distinct items in order of appearance, and each item's place among them."""
     places = dict(zip(dict.fromkeys(items), count()))
     return list(places), np.fromiter(map(places.__getitem__, items), np.int64, len(items))
+
+
+def earlier_equals(keys: np.ndarray) -> np.ndarray:
+    """For each key, how many equal ones stand before it."""
+    order = np.argsort(keys, kind="stable")
+    earlier = np.empty(len(keys), dtype=np.int64)
+    earlier[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return earlier
 
 
 @dataclass(frozen=True)
@@ -109,8 +118,11 @@ class Article:
     @cached_property
     def may_be_name(self) -> np.ndarray:
         """[tokens] a name, or a sentence's first word if the article never has it in lower case."""
-        in_lower_case = np.bincount(self.word[~self.is_titled], minlength=len(self.words)) > 0
-        return self.is_name | (self.is_titled & self.is_content & ~in_lower_case[self.word])
+        spellings, size = self._spellings, len(self._spellings)
+        opens_upper = np.fromiter(map(str.isupper, map(itemgetter(0), spellings)), bool, size)  # "McCain" too
+        is_titled = (opens_upper & ~np.fromiter(map(str.isupper, spellings), bool, size))[self._spelling]
+        in_lower_case = np.bincount(self.word[~is_titled], minlength=len(self.words)) > 0
+        return self.is_content & is_titled & ((self.place > 0) | ~in_lower_case[self.word])
 
     @cached_property
     def content_before(self) -> np.ndarray:
@@ -131,7 +143,8 @@ class Article:
         return classes
 
     def _sentences_with(self, words: list[int]) -> np.ndarray:
-        last = np.flatnonzero((self.word == words[-1]) & (self.place >= len(words) - 1))
+        last = np.flatnonzero(self.word == words[-1])
+        last = last[self.place[last] >= len(words) - 1]
         for distance, word in enumerate(words[-2::-1], 1):
             last = last[self.word[last - distance] == word]
         return self.sentence[last]
@@ -146,6 +159,14 @@ class Article:
         width = max(len(self.stems), 1)
         pairs, repeats = np.unique((self.sentence * width + self.stem)[self.is_content], return_counts=True)
         return TermCounts(pairs // width, pairs % width, repeats)
+
+    @cached_property
+    def uses(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The distinct uses (a stem, and how often its sentence has had it before), and each token's use."""
+        width = max(len(self.stems), 1)
+        repeat = earlier_equals(self.sentence * width + self.stem)
+        uses, use_of_token = np.unique(repeat * width + self.stem, return_inverse=True)
+        return uses % width, uses // width, use_of_token
 
     @cached_property
     def spread(self) -> np.ndarray:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammainc, log_expit
 
-from summarizer.article import NONE, Article
+from summarizer.article import NONE, Article, earlier_equals
 
 _REPEATED_SHARE = 0.8  # of a sentence's terms, which also make up half of one chosen sentence
 _ROUNDS = 50  # a long summary takes several sentences a round, which keeps the time linear
@@ -134,20 +134,12 @@ class _Draft:
         return sorted(self.chosen)
 
 
-def _earlier_equals(keys: np.ndarray) -> np.ndarray:
-    """For each key, how many equal ones stand before it."""
-    order = np.argsort(keys, kind="stable")
-    earlier = np.empty(len(keys), dtype=np.int64)
-    earlier[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
-    return earlier
-
-
 def _turns(ranking: np.ndarray, groups: np.ndarray | None, chosen: list[int]) -> np.ndarray:
     """Reorder so that no group has a second turn before each has had a first, counting those `chosen`."""
     if groups is None:
         return ranking
     group, taken = groups[ranking], np.bincount(groups[chosen], minlength=groups.max() + 1)
-    return ranking[np.argsort(_earlier_equals(group) + taken[group], kind="stable")]
+    return ranking[np.argsort(earlier_equals(group) + taken[group], kind="stable")]
 
 
 def by_rank(
@@ -193,7 +185,7 @@ def by_coverage(
     weight = np.exp(weighing.flattening * log_probability)[article.sentence]
     expected = np.bincount(article.stem, weight * words / weight.sum(), len(article.stems))
     merit = np.exp(weighing.confidence * log_probability)
-    stem, repeat, use_of_token = _uses(article)
+    stem, repeat, use_of_token = article.uses
 
     draft = _Draft(article, budget, True, ties)
     covered, counted = np.zeros(len(article.stems)), 0
@@ -221,11 +213,3 @@ def by_coverage(
     if draft.left > budget.limit / 2 or not budget.counts_words:
         draft.offer_all(ranking[draft.open[ranking]].tolist())
     return draft.finish()
-
-
-def _uses(article: Article) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The distinct uses (a stem, and how often its sentence has had it before), and each token's use."""
-    width = max(len(article.stems), 1)
-    repeat = _earlier_equals(article.sentence * width + article.stem)
-    uses, use_of_token = np.unique(repeat * width + article.stem, return_inverse=True)
-    return uses % width, uses // width, use_of_token

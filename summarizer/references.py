@@ -29,10 +29,11 @@ _LEANING = re.compile(
     r"(?:after|at|by|for|from|since|because of|despite) (?:that|then)|that|those(?! who)|"
     r"the (?:next|following|same|other|rest|former|two|pair|second|third))\b"
     r"(?<!in addition(?= to))(?<!result(?= of))(?<!instead(?= of))(?<!response(?= to))(?<!contrast(?= to))"
-    r"|(?:there|here|rather|yes|no|[\w ]{0,20} (?:later|afterwards?)),)",
+    r"|(?:there|here|rather|yes|no|(?:\w++ ){1,4}(?:later|afterwards?)),)",
     re.IGNORECASE,
 )
 _FIRST, _LATER = word_set("first firstly"), word_set("second secondly third thirdly lastly")
+_MONTHS = word_set("january february march april may june july august september october november december")
 _TIMES = word_set("day night morning evening week month year season time summer winter spring autumn")
 _THEN = word_set("that same next following previous")  # before one of those, anywhere in a sentence
 _ADVERBS = word_set("however therefore thus")
@@ -41,6 +42,7 @@ _POINTERS = word_set("this these such latter aforementioned") | _ADVERBS
 _SELF_EVIDENT = word_set("""paper article essay study work report research chapter book document guide page
     review survey thesis week month morning evening century days world as that""")
 _MALE, _FEMALE, _PLURAL, _NEUTER = map(word_set, ("he him his", "she her", "they them their", "it its"))
+_NAMING = word_set("known called spelled referred")
 _GROUPS = word_set("people children men women police and")
 _SUBORDINATORS = word_set("after before when while as although though since if")
 _EMPTY_IT = re.compile(
@@ -78,24 +80,26 @@ class References:
 
 
 def find_references(article: Article) -> References:
-    connectives = list(map(CONNECTIVE.match, article.sentences))
-    connects = np.array([bool(one) for one in connectives])
-    rests = (one.end() if one else 0 for one in connectives)
-    leans = np.array([bool(one) for one in map(_LEANING.match, article.sentences, rests)])
+    connects, leans = np.zeros((2, len(article)), dtype=bool)
+    is_name = np.bincount(article.word[article.is_name], minlength=len(article.words))[article.word] > 2
+    for at in np.flatnonzero(article.count(is_name & (article.place == 0)) == 0).tolist():  # for speed
+        connective = CONNECTIVE.match(article.sentences[at])
+        connects[at] = bool(connective)
+        leans[at] = bool(_LEANING.match(article.sentences[at], connective.end() if connective else 0))
     pointers = article.tokens_in(_POINTERS) & ~np.append(article.tokens_in(_SELF_EVIDENT)[1:], False)
     pointers &= (article.place > 0) | ~connects[article.sentence]
-    # A later one counts too, if its noun is not in the sentence already.
+    # A later one counts too, if its noun is new to the sentence.
     nouns = np.flatnonzero(
         np.append(False, (pointers & ~article.tokens_in(_ADVERBS))[:-1]) & article.is_content
     )
-    width = len(article.stems)
-    uses = np.sort(article.sentence * width + article.stem)
-    own = article.sentence[nouns] * width + article.stem[nouns]
-    leans[article.sentence[nouns[np.searchsorted(uses, own, "right") - np.searchsorted(uses, own) == 1]]] = (
-        True
-    )
+    _, repeat, use_of_token = article.uses
+    leans[article.sentence[nouns[repeat[use_of_token[nouns]] == 0]]] = True
     leans |= article.count(article.tokens_in(_THEN) & np.append(article.tokens_in(_TIMES)[1:], False)) > 0
     leans |= _first(article, pointers) <= _LATEST_POINTER
+    adds = (
+        article.tokens_in(["also"]) & ~np.append(article.tokens_in(_NAMING)[1:], False) & (article.place > 0)
+    )
+    leans |= _first(article, adds) <= _LATEST_NEUTER
     return References(connects, leans, _previous_items(article), _antecedents(article))
 
 
@@ -115,7 +119,7 @@ def _first(article: Article, tokens: np.ndarray) -> np.ndarray:
 
 def _antecedents(article: Article) -> np.ndarray:
     """A run of sentences with one pronoun has one antecedent. That of "he" or "she" has a name."""
-    name = _first(article, article.may_be_name)
+    name = _first(article, article.may_be_name & ~article.tokens_in(_MONTHS))
     # As in "When she came, Ida was gone".
     has_own = (article.count(article.tokens_in(_SUBORDINATORS) & (article.place == 0)) > 0) & (name < _NEVER)
     is_male, is_female = (

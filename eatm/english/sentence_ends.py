@@ -52,6 +52,8 @@ _MARK = re.compile(
     r"([.!?…](?<![.!?…].)(?<!\. \.)[.!?…]*+(?: \.)*+)"  # from the first of a run, which keeps the time linear
     r"""(["'»›)\]*_]*+(?: "(?= ))?) +(?=([("'«‹\[¿¡*_]*+)(\S{1,30}))"""
 )
+# Most ends, which need no further look: no abbreviation is so long.
+_PLAIN_END = re.compile(r"(?:(?<=[a-z]{7})|(?<=\d\d))\. [A-Z]")
 _ABBREVIATED = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,4}|(?:[^\W\d]{1,3}\.-?)+[^\W\d]{1,4}")
 _SPEAKER = re.compile(r"(?:[A-Z][\w.]* ){1,3}(?:said|says|cried|asks|\w+ed)(?: \w+ly)?[.,]")
 _REST_OF_TITLE = re.compile(
@@ -93,7 +95,9 @@ def sentence_ends(text: str) -> Iterator[int]:
         end = mark.end(2)
         while aside and aside.end() <= end:
             aside = next(asides, None)
-        if not (aside and aside.start() < end) and _ends(text, start, mark, is_caseless):
+        if aside and aside.start() < end:
+            continue
+        if _PLAIN_END.match(text, mark.start()) or _ends(text, start, mark, is_caseless):
             yield end
             start = mark.end()
 

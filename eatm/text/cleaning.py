@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html.entities import html5
 
-_STRAIGHT_QUOTES = dict(zip("‘’‚“”„", "'''\"\"\"", strict=True))
+_PLAIN_CHARACTERS = dict(zip("‘’‚“”„\u00a0", "'''\"\"\" ", strict=True))
 _MARKS = "\u0300-\u036f"
 _CITATION = r"\[(?:\d{1,3}|(?:note|nb) \d{1,3}|citation needed)\]"
 _NEW_SENTENCE = (
@@ -22,8 +22,7 @@ _REPAIRS = re.compile(
     rf"|(?P<unspaced>(?:(?<=[^\W_A-Z]{{2}})|(?<=[)\]\"!?\d{_MARKS}]))[.!?]{_NEW_SENTENCE}"
     r"|\.(?=(?:The|This|It|Its|He|She|They|We|In|His|Her) ))"
 )
-# Most paragraphs need no repair, and these find that out far sooner.
-_UNTIDY = [re.compile(sign) for sign in (f"[<&[{_MARKS}]", f"[.!?]{_NEW_SENTENCE}", "  ")]
+_UNSPACED, _MARK = re.compile(f"[.!?](?=\\S){_NEW_SENTENCE}"), re.compile(f"[{_MARKS}]")
 # Only HTML's own names make a tag, and attributes have values, so that "a<b and c>d" and "<Enter>" stay.
 _INLINE_TAGS = (
     "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
@@ -75,7 +74,7 @@ def with_blocks_as_blank_lines(text: str) -> str:
 def clean(original: str, start: int, end: int) -> CleanText:
     """Mend spacing, quotes and accents in `original[start:end]`, and drop markup and citation marks."""
     text = _straightened(original[start:end])
-    if text.isprintable() and not any(sign.search(text) for sign in _UNTIDY):
+    if _is_tidy(text):
         return CleanText(text, range(start, end), range(start + 1, end + 1))
     if not has_markup(original[start:end]):
         return _replace(text, start, _REPAIRS, _repair)
@@ -86,9 +85,16 @@ def clean(original: str, start: int, end: int) -> CleanText:
     return CleanText(mended.text, starts, [plain.ends[index - 1] for index in mended.ends])
 
 
+def _is_tidy(text: str) -> bool:
+    """Most paragraphs need no repair, and this finds that out far sooner."""
+    if "<" in text or "&" in text or "  " in text or ("[" in text and re.search(_CITATION, text)):
+        return False
+    return text.isprintable() and not _UNSPACED.search(text) and (text.isascii() or not _MARK.search(text))
+
+
 def _straightened(text: str) -> str:
-    for curly, straight in _STRAIGHT_QUOTES.items():  # far quicker than `translate`
-        text = text.replace(curly, straight)
+    for typeset, plain in _PLAIN_CHARACTERS.items():  # far quicker than `translate`
+        text = text.replace(typeset, plain)
     return text
 
 

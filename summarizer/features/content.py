@@ -63,7 +63,8 @@ def topic(article: Article) -> Measure:
 def reach(article: Article) -> Measure:
     """How many paragraphs repeat this sentence's terms, as a mean logarithm."""
     terms, width = article.terms, len(article.stems)
-    paragraphs = np.bincount(np.unique(article.paragraph[terms.sentence] * width + terms.term) % width)
+    pairs = np.sort(article.paragraph[terms.sentence] * width + terms.term)
+    paragraphs = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % width)
     return standardised(_total(article, np.log(paragraphs[terms.term])) / (article.lengths + _DAMPING))
 
 

@@ -40,6 +40,9 @@ def article_of(text, title=None):
         ("The old stone pier of the town fell that year.", 1),
         ("Storms, tides, ships, ice, worms, rot and rust broke this pier.", 1),
         ("Storms, tides, ships, ice, worms and rot broke a pier, and this pier sank.", NONE),
+        ("The storm also broke a pier.", 1),
+        ("In October she left.", 0),
+        ("The pier, also known as Tin, fell.", NONE),
         ("This paper is about piers.", NONE),
         ("It is clear that piers fall.", NONE),
         ("It is hard to build piers.", NONE),
@@ -77,6 +80,7 @@ def test_a_run_of_pronouns_needs_only_the_name():
         (None, "Ida Voss is a judge. Voss is old. Rain fell.", [0]),
         ("Harbour seal", "The harbour seal is a mammal. Pups swim.", [0]),
         ("Why piers fall down", "Piers are old. Storms are strong.", None),
+        ("Ida McBrell", "Rain fell. Snow fell. McBrell came.", [2]),
         (None, "It is a pier. Storms are strong.", None),
     ],
 )

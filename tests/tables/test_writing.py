@@ -167,6 +167,17 @@ def test_the_rows_own_text_shows_how_values_belong_together_and_which_are_cut_sh
     assert written(learner, row).text == "Tin is in Soho in London and is known for its cakes."
 
 
+def test_a_categorys_noun_stays_and_is_said_once():
+    genre = Slot("genre", "other", ("rock",))
+    variants = ("ENT was a {genre}", "ENT was a {genre} from {town}")
+    learner = learner_of(Pattern("a", "ENT is a {genre} band from {town}", 40, (genre,), variants=variants))
+    for cell in "rock", "rock band":
+        assert (
+            written(learner, {"title": "Tin", "genre": cell, "town": "Oslo"}).text
+            == "Tin is a rock band from Oslo."
+        )
+
+
 def test_number_agrees():
     learner = learner_of("{owner} owns ENT", "ENT has {child_count} children", "ENT is {description}")
     row = {"title": "Tin", "owner": "Ida; Odo", "child_count": 1, "description": "owned by Acme Inc."}

@@ -41,7 +41,6 @@ def cover(row: FactRow, moulds: Sequence[Mould]) -> tuple[list[Cast], list[Unuse
             for one in casts
         )
         casts = [cast for cast in kept if cast]
-    chosen = [cast for cast in chosen if not _is_implied(cast, chosen)]
     said = {(field, value) for cast in chosen for field, values in cast.values.items() for value in values}
     unused = [
         Unused(row.columns[field], value, _why_unused(field, value, row, moulds))
@@ -49,7 +48,8 @@ def cover(row: FactRow, moulds: Sequence[Mould]) -> tuple[list[Cast], list[Unuse
         for value in values
         if (field, value) not in said
     ]
-    return sorted(chosen, key=lambda cast: cast.mould.position), unused
+    needed = (cast for cast in chosen if not _is_implied(cast, chosen))
+    return sorted(needed, key=lambda cast: cast.mould.position), unused
 
 
 def _is_implied(cast: Cast, chosen: Sequence[Cast]) -> bool:
@@ -120,8 +120,6 @@ def _why_unused(field: str, value: str, row: FactRow, moulds: Sequence[Mould]) -
         return str(reasons[0])
     if row.values[field][1:] and (kind := pairs[0][1].type) in _SINGLE:
         return f"the cell has several values, and its slot takes one {kind}"
-    if any(gap.role == KIND and mould.needs == {field} for mould, gap in pairs):
-        return "another clause implies it"
     if lacking := min((sorted(mould.needs - row.values.keys()) for mould, _ in pairs), key=len):
         return f"its pattern also needs {' and '.join(lacking)}, or a variant without"
-    return "the row has no one value for it to go with"
+    return "another value says as much, or the row has no one value for it to go with"

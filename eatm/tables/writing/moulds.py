@@ -20,6 +20,7 @@ from eatm.patterns.template import Pattern, Slot, Template
 PHRASE, KIND, COMPLETION, MODIFIER, REGION = "phrase", "kind", "completion", "modifier", "region"
 
 _LIGHT_VERBS = frozenset(map(stem, ("be", "have", "become")))
+_COPULA = re.compile(rf"{ENT} (?:is|was) (?:an?|the) (?:(?P<slot>\{{)|(?P<noun>\w+))")
 _DEFINING = re.compile(rf"{ENT} (?:is|was) an? ")
 _FUNCTION_WORDS = (
     lexicon.PREPOSITIONS | lexicon.ARTICLES | lexicon.POSSESSIVES | lexicon.AUXILIARIES | lexicon.RELATIVES
@@ -64,6 +65,7 @@ class Mould:
         position: its pattern's, in the template.
         distance: how far it is from its pattern's text, for a choice among variants.
         needs: the fields without which it cannot be written.
+        is_defining: it says what the entity is, as "ENT is a {type}" and "ENT is the {rank} album" do.
     """
 
     position: int
@@ -72,38 +74,39 @@ class Mould:
     gaps: tuple[Gap, ...]
     distance: int
     needs: frozenset[str]
-
-    @cached_property
-    def is_defining(self) -> bool:
-        """It says what the entity is, as "ENT is a {type}" and "ENT is a {year} film" do."""
-        is_ranked = self.literals[0].endswith((" is the ", " was the ")) and self.gaps[0].role == MODIFIER
-        return bool(_DEFINING.fullmatch(self.literals[0])) or (
-            is_ranked and self.literals[0].startswith(f"{ENT} ")
-        )
+    is_defining: bool
 
 
 def moulds_of(template: Template) -> list[Mould]:
-    moulds: list[Mould] = []
-    patterns = (pattern for aspect in template.aspects for pattern in aspect.patterns)
-    for position, pattern in enumerate(patterns):
-        texts = [
-            with_entity(text).rstrip(". ")
-            for text in (pattern.text, *with_variants_in_step(pattern).variants)
-        ]
-        for number, text in enumerate(texts):
-            names = slot_names(text)
-            if None in names or not (names or pattern.sets) or ANYTHING in _words(text):
-                continue
-            literals = tuple(NAMED_SLOT.split(text)[::2])
-            gaps = tuple(_gaps(literals, slots_in_order(text, pattern.slots), _verb(text)))
-            if not pattern.support or _is_sound(text, gaps, texts):
-                needs = {gap.field for gap in gaps if not gap.is_optional} | {
-                    field for field, _ in pattern.sets
-                }
-                distance = number and _distance(text, texts[0])
-                moulds.append(Mould(position, pattern, literals, gaps, distance, frozenset(needs)))
+    patterns = [pattern for aspect in template.aspects for pattern in aspect.patterns]
+    # What most entities are called, as "band" in "ENT is a {genre} band", goes without saying.
+    common = max((pattern.support for pattern in patterns), default=0) / 2
+    defining = (one.text for one in patterns if one.support >= common and _DEFINING.match(one.text))
+    category = {noun for text in defining for noun in _nouns(text)}
+    moulds = [mould for position, one in enumerate(patterns) for mould in _moulds(position, one, category)]
     kind = next((gap.field for mould in moulds for gap in mould.gaps if gap.role == KIND), None)
     return [_with_rival(mould, kind) for mould in moulds]
+
+
+def _moulds(position: int, pattern: Pattern, category: set[str]) -> Iterator[Mould]:
+    texts = [
+        with_entity(one).rstrip(". ") for one in (pattern.text, *with_variants_in_step(pattern).variants)
+    ]
+    modifiers: set[str] = set()  # in the pattern's text
+    for number, text in enumerate(texts):
+        names = slot_names(text)
+        if None in names or not (names or pattern.sets) or ANYTHING in _words(text):
+            continue
+        literals = tuple(NAMED_SLOT.split(text)[::2])
+        gaps = tuple(_gaps(literals, slots_in_order(text, pattern.slots), _verb(text)))
+        modifiers |= {gap.field for gap in gaps if gap.role == MODIFIER and not number}
+        lacks_noun = any(gap.role == KIND and gap.field in modifiers for gap in gaps)
+        if not pattern.support or (not lacks_noun and _is_sound(text, gaps, texts, category)):
+            needs = {gap.field for gap in gaps if not gap.is_optional} | set(dict(pattern.sets))
+            distance = number and _distance(text, texts[0])
+            opening = _COPULA.match(text)
+            is_defining = bool(opening and (opening["slot"] or stem(opening["noun"]) in category))
+            yield Mould(position, pattern, literals, gaps, distance, frozenset(needs), is_defining)
 
 
 def _with_rival(mould: Mould, kind: str | None) -> Mould:
@@ -167,7 +170,7 @@ def _nouns(text: str) -> set[str]:
     return {stem(word) for word in _after_verb(text) if word[0] != "{" and word not in _FUNCTION_WORDS}
 
 
-def _is_sound(text: str, gaps: Sequence[Gap], texts: Sequence[str]) -> bool:
+def _is_sound(text: str, gaps: Sequence[Gap], texts: Sequence[str], category: set[str]) -> bool:
     """A learned wording may have been seen once, or be a scrap of its pattern: "ENT became at {place}".
 
     And it may say more than its field means, as "is a historic diner at" does of a location.
@@ -178,7 +181,7 @@ def _is_sound(text: str, gaps: Sequence[Gap], texts: Sequence[str]) -> bool:
             text == main or _words(text)[:2] == _words(main)[:2] or bool(verb and text.startswith(f"{ENT} "))
         )
     fields = {gap.field for gap in gaps}
-    named = {stem(word) for field in fields for word in field.split("_")}
+    named = {stem(word) for field in fields for word in field.split("_")} | category
     peers = [one for one in texts if not fields.isdisjoint(slot_names(one))]
     if any(
         noun not in named and 2 * sum(noun in _nouns(one) for one in peers) <= len(peers)

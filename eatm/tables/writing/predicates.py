@@ -3,7 +3,7 @@
 import re
 
 from eatm.english import lexicon
-from eatm.english.articles import indefinite
+from eatm.english.articles import article_odds, indefinite
 from eatm.english.clauses.clause import ENT
 from eatm.english.morphology import past_tense, plain_form, plural, plural_verb
 from eatm.tables.writing.covering import Cast
@@ -14,7 +14,7 @@ from eatm.tables.writing.spelling_out import has_day, is_address, spell_out
 ENTITY = "\x00"  # for ENT, which a value may hold too
 
 _ARTICLE = re.compile(r"(?<!\S)([Aa])n? $")
-_POSSESSIVE = re.compile(r"(?<= )(?:his|her|its|their) ")
+_POSSESSIVE = re.compile(r"(?<= )(?:his|her|its|their) (?=(\w*))")
 _PRESENT = re.compile(
     rf"(?P<subject>{ENT}(?:'s [\w -]+?)? (?:\w+ly |also |now )?)(?P<verb>\w+s|are)\b(?<!was)"
 )
@@ -32,9 +32,8 @@ _PASTS = {"is": "was", "are": "were"}
 def realise(cast: Cast, persona: Persona, source: str) -> str:
     """It ends in a comma if it needs one where the sentence goes on, as after "May 4, 1950"."""
     mould = cast.mould
-    # A learned pattern has "their" for anyone's. Without a pronoun, "known for work on" needs none.
-    owning = f"{persona.owning(persona.pronoun)} " if persona.pronoun else ""
-    opening, *literals = (_POSSESSIVE.sub(owning, literal) for literal in mould.literals)
+    owning = persona.owning(persona.pronoun) if persona.pronoun else ""
+    opening, *literals = (_owned(literal, owning) for literal in mould.literals)
     opening = _in_tense(opening, persona, mould.is_defining)
     if (
         (part := _ONE_PART.fullmatch(opening))
@@ -47,11 +46,15 @@ def realise(cast: Cast, persona: Persona, source: str) -> str:
         if not (values := cast.values.get(gap.field)):
             text = text.removesuffix(", ") + after if gap.role == REGION else _followed_by(text, after[1:])
             continue
-        value = spell_out(values, gap, source, owning.strip())
+        noun = "".join(after.split()[:1]) if gap.role == MODIFIER else ""
+        values = [one for one in values if one != noun] or values
+        value = spell_out(values, gap, source, owning)
         if gap.type == "date" and gap.role == PHRASE and text.endswith((" in ", " on ")):
             text = text[:-3] + ("on " if has_day(value) else "in ")
         if is_address(value, gap) and text.endswith(" in "):
             text = f"{text[:-3]}at "
+        if value.split()[-1] == noun:
+            after = after.removeprefix(f" {noun}")  # "a rock band band"
         if gap.role == MODIFIER and value in ("1", "one"):
             after = _COUNTED.sub(lambda noun: plain_form(noun[0]), after)
         if not text and values[1:]:  # "{founder} owns ENT"
@@ -60,6 +63,16 @@ def realise(cast: Cast, persona: Persona, source: str) -> str:
         is_aside = is_region or (gap.role == PHRASE and bool(_ENDS_IN_YEAR.search(value)))
         text = _followed_by(text, value + "," * (is_aside and not after.startswith(",")) + after)
     return text
+
+
+def _owned(literal: str, owning: str) -> str:
+    """A learned pattern has "their" for anyone's. Without a pronoun, it "began a career" or "did work"."""
+
+    def determiner(found: re.Match[str]) -> str:
+        is_counted = found[1] and found[1] != "work" and article_odds(found[1], "have")[0] > 0
+        return f"{owning or (indefinite(found[1]) if is_counted else '')} ".lstrip()
+
+    return _POSSESSIVE.sub(determiner, literal)
 
 
 def _followed_by(text: str, words: str) -> str:

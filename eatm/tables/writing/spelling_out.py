@@ -7,7 +7,7 @@ from eatm.english import lexicon
 from eatm.english.articles import article_odds, has_determiner, indefinite, is_common_word, likeliest_article
 from eatm.english.morphology import is_past
 from eatm.english.normal_forms import iso_date
-from eatm.english.value_grammar import DEMONYM, MONTHS, QUANTITY, VALUE, kind_of
+from eatm.english.value_grammar import COMPASS, DEMONYM, MONTHS, QUANTITY, VALUE, kind_of
 from eatm.tables.writing.moulds import KIND, MODIFIER, PHRASE, REGION, Gap
 from eatm.tables.writing.source_text import OWNED, as_listed, setting_of
 from eatm.tables.writing.suitability import ISO_DATE, goes_on
@@ -65,7 +65,13 @@ def _item(value: str, gap: Gap, source: str, owning: str) -> str:
     is_capitalised = value.split()[-1].istitle() if gap.role == KIND else value == value.capitalize()
     if gap.takes_common_words and is_capitalised and value not in source:
         value = _in_lower_case(value)
-    if gap.role != PHRASE or gap.type == "quantity" or has_determiner(value) or not value[0].isascii():
+    if (
+        gap.role != PHRASE
+        or gap.type == "quantity"
+        or has_determiner(value)
+        or not value[0].isascii()
+        or COMPASS.fullmatch(value)
+    ):
         return value
     article, is_quoted = setting_of(value, source)
     if article is None:

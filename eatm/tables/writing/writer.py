@@ -95,9 +95,10 @@ class Writer:
             ):
                 clauses[at] = with_also(clauses[at])
         text = compose(clauses, persona, is_defined=defining is not None)
-        used: dict[str, list[str]] = {}
-        for field, values in (pair for cast in casts for pair in cast.values.items()):
-            used.setdefault(row.columns[field], []).extend(values)
+        left_out = {(one.column, one.value) for one in unused}
+        cells = ((row.columns[field], values) for field, values in row.values.items())
+        said = {column: [one for one in values if (column, one) not in left_out] for column, values in cells}
+        used = {column: values for column, values in said.items() if values}
         return WrittenDescription(row.id, row.title, text, used, (*unused, *row.unused))
 
 
