@@ -1,6 +1,6 @@
 """`write` on the table that `apply` makes of held-out documents: what `apply` finds again, and the time.
 
-    python benchmarks/writing.py DATA [CATEGORY ...] [--documents 700] [--show 10] [--bare] [--told]
+    python benchmarks/writing.py DATA [CATEGORY ...] [--documents 600] [--show 10] [--bare] [--told]
 
 The template is learned on four documents in five. --show prints so many descriptions of each category.
 --bare empties the column with the texts, as in a sheet that a user typed.
@@ -62,7 +62,7 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
     arguments.add_argument("categories", nargs="*", default=CATEGORIES)
-    arguments.add_argument("--documents", type=int, default=700)
+    arguments.add_argument("--documents", type=int, default=600)
     arguments.add_argument("--show", type=int, default=0)
     arguments.add_argument("--bare", action="store_true")
     arguments.add_argument("--told", action="store_true")

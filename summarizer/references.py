@@ -80,12 +80,10 @@ class References:
 
 
 def find_references(article: Article) -> References:
-    connects, leans = np.zeros((2, len(article)), dtype=bool)
-    is_name = np.bincount(article.word[article.is_name], minlength=len(article.words))[article.word] > 2
-    for at in np.flatnonzero(article.count(is_name & (article.place == 0)) == 0).tolist():  # for speed
-        connective = CONNECTIVE.match(article.sentences[at])
-        connects[at] = bool(connective)
-        leans[at] = bool(_LEANING.match(article.sentences[at], connective.end() if connective else 0))
+    connectives = list(map(CONNECTIVE.match, article.sentences))
+    connects = np.array([bool(one) for one in connectives])
+    rests = (one.end() if one else 0 for one in connectives)
+    leans = np.array([bool(one) for one in map(_LEANING.match, article.sentences, rests)])
     pointers = article.tokens_in(_POINTERS) & ~np.append(article.tokens_in(_SELF_EVIDENT)[1:], False)
     pointers &= (article.place > 0) | ~connects[article.sentence]
     # A later one counts too, if its noun is new to the sentence.
