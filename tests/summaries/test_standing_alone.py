@@ -43,6 +43,7 @@ def article_of(text, title=None):
         ("The storm also broke a pier.", 1),
         ("In October she left.", 0),
         ("The pier, also known as Tin, fell.", NONE),
+        ("For the reasons above, piers fall.", 1),
         ("This paper is about piers.", NONE),
         ("It is clear that piers fall.", NONE),
         ("It is hard to build piers.", NONE),

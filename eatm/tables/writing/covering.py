@@ -26,7 +26,8 @@ def cover(row: FactRow, moulds: Sequence[Mould]) -> tuple[list[Cast], list[Unuse
     Of equals it takes the one with the best support. No value is said twice.
     """
     left = dict(row.values)
-    possible = (mould for mould in moulds if left.keys() >= mould.needs and not _pairs_up(mould, left))
+    filled = frozenset(left)
+    possible = [mould for mould in moulds if mould.needs <= filled and not _pairs_up(mould, left)]
     casts = [cast for mould in possible if (cast := _cast(mould, left, row.text))]
     chosen = []
     while casts:
@@ -36,9 +37,11 @@ def cover(row: FactRow, moulds: Sequence[Mould]) -> tuple[list[Cast], list[Unuse
             own = distinct(left[field], gaps[field]) if field in gaps and left[field][1:] else left[field]
             is_spent = field in gaps and gaps[field].type in _SINGLE
             left[field] = [] if is_spent else [one for one in own if one not in values]
+        spent = {field for field in best.values if not left[field]}
         kept = (
             one if best.values.keys().isdisjoint(one.values) else _cast(one.mould, left, row.text)
             for one in casts
+            if spent.isdisjoint(one.mould.needs)
         )
         casts = [cast for cast in kept if cast]
     said = {(field, value) for cast in chosen for field, values in cast.values.items() for value in values}

@@ -1,7 +1,7 @@
 """The wordings of a template that are fit to write with, and what each of their slots is in its clause."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -83,7 +83,9 @@ def moulds_of(template: Template) -> list[Mould]:
     common = max((pattern.support for pattern in patterns), default=0) / 2
     defining = (one.text for one in patterns if one.support >= common and _DEFINING.match(one.text))
     category = {noun for text in defining for noun in _nouns(text)}
-    moulds = [mould for position, one in enumerate(patterns) for mould in _moulds(position, one, category)]
+    moulds = [
+        mould for position, one in enumerate(patterns) for mould in _closest(_moulds(position, one, category))
+    ]
     kind = next((gap.field for mould in moulds for gap in mould.gaps if gap.role == KIND), None)
     return [_with_rival(mould, kind) for mould in moulds]
 
@@ -107,6 +109,14 @@ def _moulds(position: int, pattern: Pattern, category: set[str]) -> Iterator[Mou
             opening = _COPULA.match(text)
             is_defining = bool(opening and (opening["slot"] or stem(opening["noun"]) in category))
             yield Mould(position, pattern, literals, gaps, distance, frozenset(needs), is_defining)
+
+
+def _closest(moulds: Iterable[Mould]) -> Iterable[Mould]:
+    """Of a pattern's wordings that take the same cells in the same way, only one would ever be chosen."""
+    found: dict[tuple[object, ...], Mould] = {}
+    for mould in sorted(moulds, key=lambda one: one.distance):
+        found.setdefault(tuple((gap.field, gap.role, gap.is_optional) for gap in mould.gaps), mould)
+    return found.values()
 
 
 def _with_rival(mould: Mould, kind: str | None) -> Mould:

@@ -24,6 +24,7 @@ from eatm.tables.writing.moulds import KIND, moulds_of
 from eatm.tables.writing.persona import PERSON, describes_people, fields_of_death, persona_of
 from eatm.tables.writing.predicates import realise
 from eatm.tables.writing.suitability import goes_on
+from eatm.text.collector import collector_paused
 
 logger = logging.getLogger(__name__)
 
@@ -64,6 +65,7 @@ class Writer:
         self._death = fields_of_death(self._moulds)
         self._timeless = [mould for mould in self._moulds if not _STILL_SO.search("".join(mould.literals))]
 
+    @collector_paused()
     def write(
         self, rows: Sequence[Document], columns: WritingColumns, read: Reader
     ) -> list[WrittenDescription]:
