@@ -24,7 +24,8 @@ CONNECTIVE = re.compile(
 )
 _LEANING = re.compile(
     rf"\W*(?:(?:{_LINKS}|but|and|yet|so|or|nor|then|instead|otherwise|afterwards?|thereafter|subsequently|"
-    r"later(?! (?:on )?in)|(?:for )?another|others?|neither|(?:soon|shortly) after(?:wards?|(?=,))|after all|finally|"
+    r"later(?! (?:on )?in)|(?:for )?another|others?|neither|(?:soon|shortly) after(?:wards?|(?=,))|"
+    r"after all|finally|"
     r"in (?:other words|turn|return|response|that)|at the same time|eventually|to do so|to that end|both of|"
     r"(?:after|at|by|for|from|since|because of|despite) (?:that|then)|that|those(?! who)|"
     r"the (?:next|following|same|other|rest|former|two|pair|second|third))\b"
