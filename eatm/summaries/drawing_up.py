@@ -17,8 +17,8 @@ from eatm.summaries.split_document import SplitDocument
 from eatm.summaries.summary import Section, Summary, SummarySentence
 from summarizer.article import NONE
 from summarizer.choice import Budget, Ties, Weighing, by_coverage, by_rank
+from summarizer.leaning import References, find_references
 from summarizer.model import SentenceModel
-from summarizer.references import References, find_references
 from summarizer.subject import Subject, find_subject
 
 _FOR_OVERLAP = Weighing(flattening=1, length_penalty=0.9)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from eatm.english.lexicon import NAME_PARTICLES
 from eatm.summaries.split_document import SplitDocument
-from summarizer.references import CONNECTIVE, References
+from summarizer.leaning import CONNECTIVE, References
 from summarizer.subject import Subject
 
 _PRONOUN = re.compile(r"(?:he|she|it|they|(?P<owning>his|her|its|their))(?=\s)", re.IGNORECASE)

@@ -4,7 +4,7 @@ from eatm import Summarizer, SummarySettings
 from eatm.io.document import Document
 from eatm.summaries.split_document import english, split_document
 from summarizer.article import NONE
-from summarizer.references import find_references
+from summarizer.leaning import find_references
 from summarizer.subject import find_subject
 
 LIFE = (

@@ -122,8 +122,10 @@ def test_a_deleted_aspect_leaves_its_sentences_to_patterns_or_to_none(run):
     assert aspect_names(learner, full) == [None, "origin", "food"]
     assert full.infobox["dish"] == ["soup", "pie"]
     assert "Denver" not in {fact.value for fact in full.facts}
-    (summary,) = Summarizer.load().transform([FULL], template=learner)
+    (summary,) = Summarizer.load(stand_alone=False).transform([FULL], template=learner)
     assert summary.arranged()[-1].text == "Blue Ladle is a restaurant in Denver."
+    (summary,) = Summarizer.load().transform([FULL], template=learner)
+    assert [section.name for section in summary.sections] == ["other", "origin", "food"]
 
 
 def test_a_renamed_and_retyped_slot(run):
