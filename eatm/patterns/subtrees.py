@@ -1,6 +1,5 @@
 """Sentence patterns as Li, Jiang and Wang (2010) make them: section 4, steps 2 to 5."""
 
-import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,10 +10,10 @@ from typing import NamedTuple
 from eatm.errors import EatmWarning
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence, Role
 from eatm.patterns.template import Pattern, Slot
+from eatm.text.cleaning import has_letter_or_digit
 from mining import Subtree, Tree, match, mine
 
 _BUDGET = 20_000_000  # of the miner's steps, for each aspect
-_has_letter_or_digit = re.compile(r"[^\W_]").search
 _EXAMPLES = 5
 _SENTENCES_SHOWN = 3
 _SENTENCES_READ_FOR_SLOTS = 10
@@ -80,7 +79,7 @@ def labelled_tree(labelled: LabelledSentence) -> _SentenceTree:
     """Step 2. Each mention becomes one node, and punctuation none."""
     tokens = labelled.sentence.tokens
     depths = _depths([token.head for token in tokens])
-    stands_for = {index: index for index, token in enumerate(tokens) if _has_letter_or_digit(token.word)}
+    stands_for = {index: index for index, token in enumerate(tokens) if has_letter_or_digit(token.word)}
     entities = set()
     for mention in labelled.mentions:
         # Merging into the highest token makes no cycle, even where the parser has torn a name apart.

@@ -10,7 +10,7 @@ import Stemmer
 from eatm.english.stop_words import STOP_WORDS
 from eatm.io.document import Document
 from eatm.settings import Settings, SummarySettings
-from eatm.text.cleaning import clean
+from eatm.text.cleaning import clean, has_letter_or_digit
 from eatm.text.collector import collector_paused
 from eatm.text.paragraphs import Span, find_layout
 from eatm.text.sentences import SentenceSpan, split_paragraph
@@ -53,7 +53,7 @@ def split_document(document: Document, language: Language) -> SplitDocument:
         found = [one for paragraph in layout.paragraphs for one in split_paragraph(document, paragraph)]
     else:
         given = (SentenceSpan(*span, clean(text, *span).text.strip()) for span in document.given_spans())
-        found = [sentence for sentence in given if any(map(str.isalnum, sentence.mended))]
+        found = [sentence for sentence in given if has_letter_or_digit(sentence.mended)]
     starts = [start for start, _ in layout.paragraphs]
     article = Article(
         [sentence.mended for sentence in found],

@@ -51,6 +51,8 @@ _MAY_BE_MARKUP = re.compile(f"[<&{_DIRECTION_MARKS}]")
 _DIRECTION_MARK = re.compile(f"[{_DIRECTION_MARKS}]")
 _BLOCK_EDGE = re.compile(rf"{_BLOCK}|{_BREAK}\s*{_BREAK}", re.IGNORECASE)
 
+has_letter_or_digit = re.compile(r"[^\W_]").search
+
 
 @dataclass(frozen=True)
 class CleanText:

@@ -1,10 +1,10 @@
 """Which of a sentence's tokens the model sees, and as which words."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from eatm.text.cleaning import has_letter_or_digit
 from eatm.text.encoded import EncodedCorpus
 from eatm.text.parse import ParsedDocument, Sentence, Token
 
@@ -16,7 +16,6 @@ _ALWAYS_MASKED = frozenset({"PERSON", "PER", "GPE", "LOC"})
 # Other capitalised words, such as University or Prize, stay if so many documents have them.
 _COMMON_SHARE, _COMMON_DOCUMENTS = 0.03, 3
 _DOCUMENTS_SURVEYED = 2000
-_has_letter_or_digit = re.compile(r"[^\W_]").search
 
 
 def is_masked(word: str) -> bool:
@@ -68,7 +67,7 @@ class Encoder:
 
     def _word(self, token: Token) -> str | None:
         word = token.word.lower()
-        if word in self.stop_words or not (word.isalnum() or _has_letter_or_digit(word)):
+        if word in self.stop_words or not (word.isalnum() or has_letter_or_digit(word)):
             return None
         if self.masking and (token.ner or token.pos in ("PROPN", "NUM")):
             kind, is_name = token.ner[2:], token.pos == "PROPN"

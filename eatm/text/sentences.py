@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eatm.english.sentence_ends import sentence_ends
 from eatm.io.document import Document
-from eatm.text.cleaning import clean
+from eatm.text.cleaning import clean, has_letter_or_digit
 from eatm.text.paragraphs import SENTENCE_END, Span, find_layout, stretches
 
 # In words. A longer stretch lacks its full stops, or if it ends with one, most of them.
@@ -19,7 +19,6 @@ _NUMBER = re.compile(r" ?(?:(?:\d{1,2}\.)+|[IVX]{1,4}\.|[a-h]\.)")
 _WORD = r"\S{1,2500}+"
 _PIECE = re.compile(rf"{_WORD}(?: {_WORD}){{9,38}}?(?<=[,;:.?!])(?= )|{_WORD}(?: {_WORD}){{0,29}}")
 _INNER_MARK = re.compile(r"[.?!] ")
-_has_letter_or_digit = re.compile(r"[^\W_]").search
 
 
 class SentenceSpan(NamedTuple):
@@ -42,7 +41,7 @@ def split_paragraph(document: Document, paragraph: Span, language: str = "en") -
     for span in stretches(document.text, *paragraph):
         stretch = clean(document.text, *span)
         for start, end in _sentences(stretch.text, language, title):
-            if _has_letter_or_digit(stretch.text, start, end):
+            if has_letter_or_digit(stretch.text, start, end):
                 yield SentenceSpan(stretch.starts[start], stretch.ends[end - 1], stretch.text[start:end])
 
 

@@ -9,10 +9,8 @@ from eatm.tables.writing.persona import Persona
 from eatm.tables.writing.predicates import ENTITY
 from eatm.tables.writing.suitability import goes_on, is_number
 
-_LONGEST_PAIR, _LONGEST_HOST = (
-    24,
-    9,
-)  # words in two clauses that make one sentence, and in one with an apposition
+_LONGEST_PAIR = 24  # words in two clauses that make one sentence
+_LONGEST_HOST = 9  # words in a clause with an apposition that is joined to another
 _SUBJECT = f"{ENTITY} "
 _AND = " and "
 _EVENT = re.compile(rf"{_SUBJECT}(?P<verb>died|was (?:\w+ed|born|built))(?P<rest> (?:in|on|by|at) .*)")
