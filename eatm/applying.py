@@ -50,7 +50,7 @@ def apply_template(
             written = applier.describe(preprocessing, parsed, settings, write, watch)
             for count, _ in enumerate(written, 1):
                 if count % _DOCUMENTS_BETWEEN_LOGS == 0:  # a bar would collide with the parser's
-                    logger.info("Read %s documents", f"{count:,}")
+                    logger.info("Described %s documents", f"{count:,}")
         shown = [infobox.document for infobox in tally.infoboxes]
         warn_if_foreign(shown, preprocessing.language, preprocessing.stop_words)
         run = AppliedRun(

@@ -9,9 +9,8 @@ from typing import Any
 
 from eatm.errors import EatmError
 from eatm.io.destinations import REVIEW_FILES, TABLE_FILES, require_harmless
-from eatm.io.formats.delimited import separator_of
-from eatm.io.formats.spreadsheets import layout_of
-from eatm.io.reading import Source
+from eatm.io.formats.opening import Layout
+from eatm.io.reading import Source, layout_of
 from eatm.io.storage import existing_path, staging, write_json, write_json_lines, write_text
 from eatm.report.html import render_filled
 from eatm.run import read_metrics
@@ -28,16 +27,18 @@ from eatm.text.collector import collector_paused
 _THRESHOLDS = (0.2, 0.35, 0.5, 0.7, 0.9)
 
 
-def table_format(source: Source, save_as: str | None) -> str:
+def table_format(source: Source, settings: FillSettings, save_as: str | None) -> str:
     if save_as is None:
-        return "xlsx" if _file(source, ".xlsx") else "csv"
+        return "xlsx" if _file(source, settings, "xlsx") else "csv"
     require_choice("save_as", save_as, ("xlsx", "csv"))
     return save_as
 
 
-def _file(source: Source, suffix: str) -> Path | None:
+def _file(source: Source, settings: FillSettings, format: str) -> Path | None:
     path = existing_path(source)
-    return path if path and path.is_file() and path.suffix.lower() == suffix else None
+    return (
+        path if path and path.is_file() and (settings.format or path.suffix.lower()[1:]) == format else None
+    )
 
 
 def require_replaceable(folder: Path, source: Source, overwrite: bool) -> None:
@@ -77,10 +78,11 @@ def write_filled(
     suffix: str,
     overwrite: bool,
 ) -> None:
-    given = _file(source, ".csv")
-    separator = separator_of(given, settings.columns) if given else ","  # which the user's Excel expects
+    given = _file(source, settings, "csv") or _file(source, settings, "xlsx")
+    layout = layout_of(given, settings) if given else Layout()
+    separator = layout.separator  # which the user's Excel expects
     with staging(folder, obsolete=(*TABLE_FILES, *REVIEW_FILES)) as stage:
-        _write_table(table, _file(source, ".xlsx"), settings, stage / f"table.{suffix}", separator)
+        _write_table(table, given, layout, stage / f"table.{suffix}")
         write_json_lines(stage / "facts.jsonl", (vars(fact) for row in table.rows for fact in row.facts))
         write_text(stage / "report.html", render_filled(table))
         save_filler(filler, settings.min_confidence, stage)
@@ -96,16 +98,14 @@ def write_filled(
             )
 
 
-def _write_table(
-    table: FilledTable, workbook: Path | None, settings: FillSettings, path: Path, separator: str
-) -> None:
+def _write_table(table: FilledTable, given: Path | None, layout: Layout, path: Path) -> None:
     completed = completions(table)
     records = completed_records(table, completed)
-    if workbook and path.suffix == ".xlsx":
+    if given and layout.format == "xlsx" and path.suffix == ".xlsx":
         added = [name for name in records[0] if name in completed[0].cells or name in completed[0].row.given]
-        workbooks.complete_workbook(workbook, layout_of(workbook, settings.columns), completed, added, path)
+        workbooks.complete_workbook(given, layout, completed, added, path)
     else:
-        _write_records(path, records, list(map(workbooks.fills_of, completed)), separator)
+        _write_records(path, records, list(map(workbooks.fills_of, completed)), layout.separator)
 
 
 def _write_records(

@@ -21,6 +21,9 @@ PRIOR_RANGE = (1e-5, 1e6)
 FIRST_EDITION, LATEST_EDITION = 1, 2
 SCHEDULE_KEYS = ("scouts", "warming", "burn_in", "samples", "lag", "passes", "soft_updates")
 _LONGEST_BUDGET = 10**7
+# By their suffixes.
+FORMATS = {name: name for name in ("jsonl", "json", "csv", "tsv", "xlsx", "parquet", "txt", "md")}
+FORMATS |= {"ndjson": "jsonl", "markdown": "md"}
 STOP_LISTS = ("default", "spacy", "none")
 
 
@@ -106,6 +109,22 @@ class WritingColumns(ColumnSettings):
     @property
     def required(self) -> str:
         return "title"
+
+
+@dataclass(kw_only=True)
+class InputSettings:
+    """How an input is read. `format` overrules its suffix. `sheet` may also name a list in JSON."""
+
+    columns: ColumnSettings = field(default_factory=ColumnSettings)
+    format: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.format is not None:
+            suffix = str(self.format).lower().lstrip(".")
+            require_choice("format", suffix, FORMATS)
+            self.format = FORMATS[suffix]
+        self.sheet = None if self.sheet is None else str(self.sheet)
 
 
 @dataclass(kw_only=True)
@@ -225,10 +244,9 @@ class PatternSettings:
 
 
 @dataclass(kw_only=True)
-class ParsingSettings:
+class ParsingSettings(InputSettings):
     """What every job that parses text takes. `threads` left at None uses all cores."""
 
-    columns: ColumnSettings = field(default_factory=ColumnSettings)
     parser: ParserSettings = field(default_factory=ParserSettings)
     threads: int | None = None
     cache_dir: str | None = None
@@ -236,6 +254,7 @@ class ParsingSettings:
 
     def __post_init__(self) -> None:
         _build_sections(self)
+        super().__post_init__()
         if self.threads is not None:
             require_integer("threads", self.threads, 1)
 
@@ -329,7 +348,7 @@ class CueSettings:
 
 
 @dataclass(kw_only=True)
-class SummarySettings(Training):
+class SummarySettings(Training, InputSettings):
     """All that decides how a summarizer is trained, and how it then chooses sentences."""
 
     cues: CueSettings = field(default_factory=CueSettings)
@@ -340,13 +359,13 @@ class SummarySettings(Training):
     choice: str = "probable"  # or overlap
     stand_alone: bool = False  # no sentence without the one that it leans on
     credit: str | None = None  # for the training data; stored with the model
-    columns: ColumnSettings = field(default_factory=ColumnSettings)
     device: str = "auto"
     threads: int | None = None
     cache_dir: str | None = None
     offline: bool = False
 
     def __post_init__(self) -> None:
+        InputSettings.__post_init__(self)
         if isinstance(self.cues, dict):
             self.cues = CueSettings(**self.cues)
         _require_texts("features", self.features)

@@ -7,9 +7,8 @@ from dataclasses import dataclass, fields, replace
 from math import ceil
 
 from eatm import pipeline
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.inference.devices import using_resources
-from eatm.io.formats.columns import listed
 from eatm.io.reading import Source, title_of
 from eatm.patterns.labeller import Labeller
 from eatm.patterns.template import Template
@@ -49,7 +48,7 @@ def read_table(
 ) -> UsersTable:
     """Mistakes show before the parse."""
     require_distinct(names)
-    documents = list(open_documents(source, settings.columns))
+    documents = list(open_documents(source, settings))
     names = column_names(names, documents)
     rows = with_corrections([given_row(document, names) for document in documents], names, review or Review())
     with warnings.catch_warnings():

@@ -1,11 +1,12 @@
 """One run of `write`: from a user's table to descriptions."""
 
 from pathlib import Path
+from typing import cast
 
 from eatm.io.destinations import TABLE_FILES, require_harmless
-from eatm.io.reading import Source, read_rows
+from eatm.io.reading import Source, read_input
 from eatm.io.storage import existing_path, write_json_lines
-from eatm.settings import WritingColumns
+from eatm.settings import InputSettings, WritingColumns
 from eatm.tables.writing.headings import Reader
 from eatm.tables.writing.writer import Writer, WrittenDescription
 
@@ -13,13 +14,13 @@ DESCRIPTIONS_FILE = "descriptions.jsonl"
 
 
 def write_up(
-    writer: Writer, source: Source, folder: Path | None, columns: WritingColumns, read: Reader
+    writer: Writer, source: Source, folder: Path | None, settings: InputSettings, read: Reader
 ) -> list[WrittenDescription]:
     if (path := existing_path(source)) and (path / "facts.jsonl").exists():  # the out of `apply` or `fill`
         source = next((path / name for name in ("facts.csv", *TABLE_FILES) if (path / name).exists()), source)
     if folder:
         require_harmless("write", folder, source)
-    written = writer.write(read_rows(source, columns), columns, read)
+    written = writer.write(list(read_input(source, settings)), cast(WritingColumns, settings.columns), read)
     if folder:
         write_json_lines(folder / DESCRIPTIONS_FILE, (one.record() for one in written))
     return written

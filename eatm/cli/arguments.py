@@ -14,7 +14,7 @@ from eatm.io.storage import existing_path
 
 _TEXT_KEYS = re.compile(
     r"input|out|template|summarizer|cache_dir|parser\.model|columns\.\w+|category|api|contact|title|judgements"
-    r"|credit|test_split|baseline|filler|reader|embedder|entity"
+    r"|credit|test_split|baseline|filler|reader|embedder|entity|sheet|test"
 )
 _LIST_KEYS = ("rows", "columns", "metrics")
 # One list of columns' names as they are typed, unless it is in Hydra's single quotes already.

@@ -1,7 +1,7 @@
 """`eatm evaluate`"""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from omegaconf import MISSING
@@ -52,6 +52,7 @@ def _summaries(config: Config, out: Path) -> Evaluation:
     if config.input == str(SAMPLE):
         raise EatmError("task=summaries needs documents with an `extract` or a `summary`. Add input=FILE.")
     require_harmless("evaluate", out, config.input)
-    evaluation = evaluate_summaries(config.input, config.summarizer, config)
+    how = {key: getattr(config, key) or getattr(config.summarizer, key) for key in ("format", "sheet")}
+    evaluation = evaluate_summaries(config.input, replace(config.summarizer, **how), config)
     evaluation.save(out)
     return evaluation

@@ -27,6 +27,7 @@ def route_messages() -> None:
     handler.setFormatter(_Formatter())
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(logging.INFO)
+    logging.getLogger("eatm.io.receipt").setLevel(logging.INFO)  # also where a sweep holds other logs back
 
     def show(message: Warning | str, category: type[Warning], *_place: Any, **_options: Any) -> None:
         logger.warning(

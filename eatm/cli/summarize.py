@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
 
@@ -12,7 +12,7 @@ from eatm.estimators.summarizer import Summarizer
 from eatm.io.destinations import require_harmless
 from eatm.io.storage import write_json_lines
 from eatm.report.display import printable
-from eatm.settings import ColumnSettings, LengthSettings
+from eatm.settings import InputSettings, LengthSettings
 from eatm.summaries.summary import Summary, SummarySentence
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ _WIDEST_VALUE = 50
 
 
 @dataclass(kw_only=True)
-class Config(LengthSettings):
+class Config(LengthSettings, InputSettings):
     input: str = MISSING
     out: str = ""  # without it, the summaries are only printed
     title: str | None = None  # for documents that have none
@@ -31,7 +31,6 @@ class Config(LengthSettings):
     # None is as the summarizer was trained.
     avoid_repeats: bool | None = None
     stand_alone: bool | None = None
-    columns: ColumnSettings = field(default_factory=ColumnSettings)
     template: str | None = None
     # For a template's parser, and for an embedder.
     device: str = "auto"
@@ -44,7 +43,7 @@ def run(config: Config) -> None:
     out = Path(config.out).expanduser()
     if config.out:
         require_harmless("summarize", out, config.input)
-    keys = ("avoid_repeats", "stand_alone", "columns", "device", "cache_dir", "offline")
+    keys = ("avoid_repeats", "stand_alone", "columns", "format", "sheet", "device", "cache_dir", "offline")
     overrides = {key: getattr(config, key) for key in keys if getattr(config, key) is not None}
     summarizer, template = Summarizer.load(config.summarizer, **overrides), None
     if config.template:

@@ -11,7 +11,7 @@ from omegaconf import MISSING
 
 from eatm.io.document import Document
 from eatm.report.display import printable
-from eatm.settings import WritingColumns
+from eatm.settings import InputSettings, WritingColumns
 
 if TYPE_CHECKING:
     from eatm.tables.writing.writer import WrittenDescription
@@ -22,7 +22,7 @@ _DESCRIPTIONS_SHOWN, _REASONS_SHOWN = 5, 12
 
 
 @dataclass(kw_only=True)
-class Config:
+class Config(InputSettings):
     template: str = MISSING
     input: str = MISSING
     out: str = "descriptions/${name_of:${input}}"
@@ -48,7 +48,7 @@ def run(config: Config) -> None:
 
     out = Path(config.out).expanduser()
     writer = Writer(read_template(template_file(Path(config.template).expanduser())), config.entity)
-    for line in _lines(write_up(writer, config.input, out, config.columns, read)):
+    for line in _lines(write_up(writer, config.input, out, config, read)):
         print(printable(line))
     logger.info("Wrote %s", out / DESCRIPTIONS_FILE)
 

@@ -46,7 +46,7 @@ class Summarizer:
         """Learn from each document's `extract` (chosen sentences), or else its `summary` (an abstract)."""
         stopwatch = Stopwatch()
         with stopwatch("labelling"):
-            examples = label_documents(open_documents(documents, self.settings.columns), self.settings)
+            examples = label_documents(open_documents(documents, self.settings), self.settings)
         with stopwatch("fitting"):
             self._model = learn(examples, self.settings)
         self._metrics = {
@@ -80,7 +80,7 @@ class Summarizer:
         model, settings, language = self._require_model(), self.settings, english(self.settings)
         splits = (
             split_document(replace(document, title=document.title or title), language)
-            for document in open_documents(documents, self.settings.columns)
+            for document in open_documents(documents, self.settings)
         )
         summaries = []
         with progress("Summarizing", None) as advance:

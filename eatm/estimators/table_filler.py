@@ -93,7 +93,11 @@ class TableFiller:
         save_as: str | None,
         overwrite: bool,
     ) -> FilledTable:
-        folder, suffix, settings = Path(out).expanduser(), table_format(source, save_as), self.settings
+        folder, suffix, settings = (
+            Path(out).expanduser(),
+            table_format(source, self.settings, save_as),
+            self.settings,
+        )
         require_replaceable(folder, source, overwrite)
         reader = None if filler else chosen_reader(settings)
         table = read_table(

@@ -17,7 +17,7 @@ from eatm.report.html import render_template
 from eatm.report.outline import outline
 from eatm.report.terminal import print_run
 from eatm.run import LearnedRun, Metric, StoredTemplate, open_template, write_run
-from eatm.settings import Settings, WritingColumns
+from eatm.settings import InputSettings, Settings, WritingColumns
 from eatm.stopwatch import Stopwatch
 from eatm.tables.applier import Applier, packed
 from eatm.tables.description import Description
@@ -82,6 +82,8 @@ class TemplateLearner:
         *,
         entity: str | None = None,
         columns: Mapping[str, str] | None = None,
+        format: str | None = None,
+        sheet: str | None = None,
     ) -> list[WrittenDescription]:
         """A description for each row of facts, with `id`, `title`, `text`, `used` and `unused`.
 
@@ -92,7 +94,8 @@ class TemplateLearner:
         if unknown := [role for role in columns or () if role not in known]:
             raise EatmError(f"columns has no key {unknown[0]!r}. Choose among: {', '.join(known)}.")
         out = None if folder is None else Path(folder).expanduser()
-        writer, named = Writer(self.template_, entity), WritingColumns(**columns or {})
+        writer = Writer(self.template_, entity)
+        named = InputSettings(columns=WritingColumns(**columns or {}), format=format, sheet=sheet)
         return write_up(
             writer, rows, out, named, lambda texts: (one.infobox for one in self.transform(texts))
         )

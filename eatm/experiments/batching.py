@@ -59,7 +59,8 @@ class Corpora:
 
 def _reading(job: Job) -> Hashable:
     parser = job.record.versions.get("parser")
-    return job.input, job.record.fingerprint, parser, repr(job.settings.columns), repr(job.settings.parser)
+    how = repr(job.settings.columns), job.settings.format, job.settings.sheet
+    return job.input, job.record.fingerprint, parser, how, repr(job.settings.parser)
 
 
 def _encoding(job: Job) -> Hashable:

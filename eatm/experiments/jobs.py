@@ -22,7 +22,7 @@ from eatm.experiments.provenance import (
 from eatm.experiments.records import OUTPUTS, RECORD_FILE, Held, Record, has_finished
 from eatm.inference.kernel_caches import place_kernel_caches
 from eatm.io.destinations import require_harmless
-from eatm.io.reading import Source, read_documents
+from eatm.io.reading import Source, read_input
 from eatm.io.storage import absolute, existing_path, staging
 from eatm.model.definitions import variant_of
 from eatm.run import (
@@ -76,9 +76,9 @@ class Job:
     def source(self) -> Source:
         """A pipe is read here, since it can be read only once."""
         if is_stream(self.input):
-            return list(read_documents(self.input, self.settings.columns))
+            return list(read_input(self.input, self.settings))
         if not existing_path(self.input):
-            read_documents(self.input)  # it explains what is amiss
+            read_input(self.input, self.settings)  # it explains what is amiss
         return self.input
 
     @cached_property

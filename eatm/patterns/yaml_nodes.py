@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.io.formats.opening import Input, explaining_failures
+from eatm.io.formats.opening import opened
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -49,8 +49,8 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 
 def read_text(path: Path) -> str:
-    with explaining_failures(str(path)), path.open("rb") as stream:
-        text = Input(str(path), stream).read(_MOST_CHARACTERS)
+    with opened(path) as source:
+        text = source.read(_MOST_CHARACTERS)
     if len(text) > _MOST_CHARACTERS:
         raise EatmError(f"{path} is too large for a template. Check the path.")
     return text

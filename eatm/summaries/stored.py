@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 
 _KIND = "eatm summarizer"
 _MANIFEST, _WEIGHTS = "summarizer.json", "summarizer.safetensors"
-_LOCAL_SETTINGS = {"columns", "device", "threads", "cache_dir", "offline"}
+_LOCAL_SETTINGS = {"columns", "format", "sheet", "device", "threads", "cache_dir", "offline"}
 
 
 def model_folder(named: str | os.PathLike[str] | None) -> Path:

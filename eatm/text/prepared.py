@@ -11,9 +11,10 @@ import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.io.document import Document
-from eatm.io.reading import Source, read_documents
+from eatm.io.reading import Source, read_input
+from eatm.io.receipt import say_read
 from eatm.io.storage import damaged, existing_path, read_arrays, read_manifest, write_arrays, write_manifest
-from eatm.settings import ColumnSettings, ParserSettings, ParsingSettings
+from eatm.settings import ColumnSettings, InputSettings, ParserSettings, ParsingSettings
 from eatm.text.encoded import EncodedCorpus
 from eatm.text.foreign import warn_if_foreign
 from eatm.text.parse import ParsedCorpus, ParsedDocument, Preprocessing, is_intact
@@ -27,7 +28,7 @@ def open_corpus(source: Source, settings: ParsingSettings) -> ParsedCorpus:
     """Load a prepared folder, or read and parse any other input."""
     if folder := prepared_folder(source):
         return _load_as_it_is(folder, settings)
-    documents = list(read_documents(source, settings.columns))
+    documents = list(read_input(source, settings))
     if not any(document.text.strip() for document in documents):
         raise EatmError("The input has no text. Check the file, or name its text column with columns.text.")
     parser = Parser(settings)
@@ -42,7 +43,7 @@ def stream_corpus(
     if folder := prepared_folder(source):
         corpus = _load_as_it_is(folder, settings)
         return corpus.preprocessing, iter(corpus.documents)
-    documents = read_documents(source, settings.columns)
+    documents = read_input(source, settings)
     parser = Parser(settings)
     return parser.preprocessing, parser.stream(documents)
 
@@ -52,14 +53,20 @@ def prepared_folder(source: Source) -> Path | None:
     return folder if folder and (folder / _MANIFEST).is_file() else None
 
 
-def _load_as_it_is(folder: Path, settings: ParsingSettings) -> ParsedCorpus:
+def _load_and_say(folder: Path) -> ParsedCorpus:
     corpus = load_prepared(folder)
+    say_read(str(folder), "a prepared folder", len(corpus.documents), "document")
+    return corpus
+
+
+def _load_as_it_is(folder: Path, settings: ParsingSettings) -> ParsedCorpus:
+    corpus = _load_and_say(folder)
     model, used = settings.parser.model, corpus.preprocessing
     is_another_parser = model not in (ParserSettings.model, used.pipeline) and not existing_path(model)
-    if is_another_parser or settings.columns != ColumnSettings():
+    if is_another_parser or settings.columns != ColumnSettings() or settings.format or settings.sheet:
         warnings.warn(
             f"{folder} is already read, and parsed with {used.parser}, "
-            "so `columns` and `parser` have no effect.",
+            "so `columns`, `format`, `sheet` and `parser` have no effect.",
             EatmWarning,
             stacklevel=4,
         )
@@ -106,8 +113,8 @@ def _document(stored: dict[str, Any]) -> Document:
     return Document(**{**stored, "sentences": None if sentences is None else tuple(sentences)})
 
 
-def open_documents(source: Source, columns: ColumnSettings | None = None) -> Iterator[Document]:
-    """As `read_documents`, but the `out` of `eatm prepare` gives the documents that it was made from."""
+def open_documents(source: Source, settings: InputSettings) -> Iterator[Document]:
+    """As `read_input`, but the `out` of `eatm prepare` gives the documents that it was made from."""
     if folder := prepared_folder(source):
-        return (parsed.document for parsed in load_prepared(folder).documents)
-    return read_documents(source, columns)
+        return (parsed.document for parsed in _load_and_say(folder).documents)
+    return read_input(source, settings)

@@ -10,13 +10,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.experiments.comparison.results import OURS, Result, grouped, numbers, values_of
 from eatm.experiments.evaluation.origin import ORIGIN_FILE, Origin
 from eatm.experiments.evaluation.scores import TABLES_FILE, method_key
 from eatm.experiments.keys import decisive, flattened
 from eatm.experiments.records import Record
-from eatm.io.formats.columns import listed
 from eatm.io.storage import damaged
 from eatm.report.display import counted
 from eatm.run import METRICS_FILE, read_metrics

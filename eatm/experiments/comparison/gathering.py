@@ -7,13 +7,12 @@ from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.experiments.comparison.evaluations import joined, placeable, read_evaluation
 from eatm.experiments.comparison.results import Result, all_keys, grouped, numbers, values_of
 from eatm.experiments.evaluation.scores import TABLES_FILE
 from eatm.experiments.keys import decisive
 from eatm.experiments.records import RECORD_FILE, Record
-from eatm.io.formats.columns import listed
 from eatm.io.reading import title_of
 from eatm.report.display import counted
 from eatm.run import METRICS_FILE, read_metrics

@@ -10,10 +10,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.experiments.evaluation.pool import ROW_ID, Pool, key_name
-from eatm.io.formats.columns import listed
-from eatm.io.formats.files import file_rows
+from eatm.io.reading import file_rows
 from eatm.settings import ColumnSettings
 from eatm.tables.fact_table import FactTable
 
@@ -104,7 +103,7 @@ def _lines(path: Path) -> Iterator[_Line]:
     if not path.is_file():
         raise EatmError(f"There is no file {str(path)!r}. Give the judge's sheet as judgements.")
     try:
-        records = list(file_rows(path, ColumnSettings(text="pattern")))
+        records = file_rows(path, ColumnSettings(text="pattern"))
     except EatmError as error:
         cause, _, remedy = str(error).partition("\n")
         if "columns.text" not in remedy:  # a key that is for the input, not for the sheet

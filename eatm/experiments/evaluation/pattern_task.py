@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.experiments.evaluation.judge_sheet import (
     SHEET_FILE,
     Verdict,
@@ -17,7 +17,6 @@ from eatm.experiments.evaluation.judge_sheet import (
 from eatm.experiments.evaluation.pool import METHODS, OURS, Pool, key_name
 from eatm.experiments.evaluation.scores import Evaluation, Scores, corpus_listing
 from eatm.experiments.evaluation.strata import Stratum, weighted_purity, weighted_scores
-from eatm.io.formats.columns import listed
 from eatm.io.reading import Source
 from eatm.io.storage import replacing
 from eatm.model.quality import purity

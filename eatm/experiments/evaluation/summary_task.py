@@ -89,7 +89,7 @@ def evaluate_summaries(documents: Source, settings: SummarySettings, protocol: P
     """The loss is 100 less the matched F of `settings`, averaged over the genres."""
     origin = Origin.of_summaries(documents, settings, protocol)
     genres: dict[str, list[Example]] = defaultdict(list)
-    for example in label_documents(open_documents(documents, settings.columns), settings):
+    for example in label_documents(open_documents(documents, settings), settings):
         genres[example.genre].append(example)
     lone = [genre for genre, examples in genres.items() if len(examples) == 1]
     if len(lone) == len(genres):

@@ -1,1 +1,1 @@
-"""The file formats that documents come in. Each reader yields rows, which `records` makes documents of."""
+"""The file formats that documents come in. Each reader yields rows, which `rows` makes documents of."""

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
-from eatm.errors import EatmError
+from eatm.errors import EatmError, listed
 from eatm.settings import ColumnSettings
 
 # Groups are tried in order. Within a group no name is better than another.
@@ -63,10 +62,10 @@ def count_roles(names: Sequence[str], columns: ColumnSettings) -> int:
     return sum(bool(_candidates(role, names, getattr(columns, role))) for role in ("text", "title", "id"))
 
 
-def listed(names: Collection[str], most: int = 5) -> str:
-    """A few of the user's names for a message, quoted so that they stay text in a terminal."""
-    shown = ", ".join(repr(name[:40]) for name in islice(names, most))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+def choose_sheet(where: str, chosen: str, names: Sequence[str]) -> str:
+    if found := _candidates("sheet", names, chosen):
+        return found[0]
+    raise EatmError(f"{where} has no sheet {chosen!r}. It has: {listed(names, _COLUMNS_LISTED) or 'none'}.")
 
 
 def missing_column(where: str, role: str, chosen: str | None, names: Iterable[str]) -> EatmError:
@@ -82,48 +81,35 @@ class ColumnFinder:
     """Finds the roles in the records of one table, whose keys may differ from record to record."""
 
     def __init__(self, columns: ColumnSettings) -> None:
-        self._columns = columns
+        self.columns = columns
         self._names: tuple[str, ...] = ()
-        self._roles: Roles | None = None
+        self.settled: Roles | None = None  # by the first record, so that no gap is filled from another column
 
     def roles(self, where: str, names: tuple[str, ...]) -> Roles:
-        if self._roles is None or names != self._names:
+        if self.settled is None or names != self._names:
             self._roles, self._names = self._find(where, names), names
+            self.settled = self.settled or self._roles
         return self._roles
 
     def _find(self, where: str, names: tuple[str, ...]) -> Roles:
-        def find(role: str, chosen: str | None, among: Sequence[str]) -> str | None:
-            found = _candidates(role, among, chosen)
-            if len(found) > 1:
+        columns, found = self.columns, dict.fromkeys(Roles._fields)
+        # In a table of facts, "description" may well be one, and after `Name`, `Title` is a person's.
+        is_of_facts = columns.required == "title"
+        for role in Roles._fields[: 3 if is_of_facts else 4]:
+            chosen, settled = getattr(columns, role, None), getattr(self.settled, role, None)
+            among = [name for name in names if name not in found.values() or (chosen and role == "title")]
+            if is_of_facts and not chosen and role != "id":
+                firsts = [name for name in among if role == "title" and _candidates(role, [name], settled)]
+                among = firsts[:1]
+            rivals = _candidates(role, among, chosen)
+            if role == columns.required and settled and rivals:
+                rivals = _candidates(role, rivals, settled) or [settled, *rivals]
+            if len(rivals) > 1:
                 raise EatmError(
-                    f"{where}: both {found[0]!r} and {found[1]!r} could be the {role}. "
+                    f"{where}: both {rivals[0]!r} and {rivals[1]!r} could be the {role}. "
                     + ("Rename one." if role == "sentences" else f"Choose with columns.{role}=NAME.")
                 )
-            if not found and chosen is not None and self._roles is None:
+            if not rivals and not self.settled and (chosen is not None or role == columns.required):
                 raise missing_column(where, role, chosen, names)
-            return found[0] if found else None
-
-        if self._columns.required == "title":
-            # "description" and "summary" may well be facts, and a record may lack its title.
-            text = find("text", self._columns.text, names) if self._columns.text else None
-            chosen = self._roles.title if self._roles else self._columns.title
-            # After `Name`, `Title` is a person's.
-            first = [name for name in names if _candidates("title", [name], None)][:1]
-            title = find("title", chosen, names if chosen else first)
-            if title is None and self._roles is None:
-                raise missing_column(where, "title", None, names)
-            return Roles(
-                text, title, find("id", self._columns.id, [one for one in names if one != title]), None
-            )
-        # The first record settles the text's column, so that a gap is never filled from another one.
-        wanted = self._roles.text if self._roles else self._columns.text
-        text = find("text", wanted, names)
-        if text is None:
-            raise missing_column(where, "text", wanted, names)
-        others = [name for name in names if name != text]
-        return Roles(
-            text,
-            find("title", self._columns.title, names if self._columns.title else others),
-            find("id", self._columns.id, others),
-            find("sentences", None, others),
-        )
+            found[role] = rivals[0] if rivals else None
+        return Roles(**found)

@@ -2,92 +2,116 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 from eatm.errors import EatmError
 from eatm.io import limits
+from eatm.io.formats.columns import folded_name
 from eatm.io.formats.headers import HEADER_SEARCH_ROWS, Header, find_header, missing_header, table_rows
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
-from eatm.settings import ColumnSettings
+from eatm.settings import ColumnSettings, InputSettings
 
 # A table of one column has no separator, and its commas are text.
 _NO_SEPARATOR = "\x1f"
 _SEPARATORS = (_NO_SEPARATOR, ",", ";", "\t", "|")
-_WORDS_PER_NAME = 3
 
 
-def read_delimited(source: Input, columns: ColumnSettings) -> Iterator[Row]:
+def read_delimited(source: Input, settings: InputSettings) -> Iterator[Row]:
     if not source.opening.strip():
         return
-    layout = _find_layout(source, columns)
-    if layout is None:
-        openings = (cells for separator in _SEPARATORS for cells in _opening_rows(source, separator))
-        raise missing_header(source.name, openings, columns)
-    separator, header = layout
-    rows = islice(_split(source.name, source.lines(), separator), header.row + 1, None)
-    yield from table_rows(header, rows, surplus_is_broken=True)
+    separator, opening, header = _find_table(source, settings.columns)
+    if header is None:
+        raise missing_header(source.name, opening, settings.columns)
+    source.layout.separator = separator.replace(_NO_SEPARATOR, ",")
+    yield from table_rows(header, _whole_rows(source, separator, opening, header, settings.format == "csv"))
 
 
-def separator_of(path: Path, columns: ColumnSettings) -> str:
-    """For a file that has been read before."""
-    with path.open("rb") as stream:
-        layout = _find_layout(Input(str(path), stream), columns)
-    return layout[0] if layout and layout[0] != _NO_SEPARATOR else ","
+def _whole_rows(
+    source: Input, separator: str, opening: list[list[str]], header: Header, believes_quotes: bool
+) -> Iterator[tuple[str, list[str]]]:
+    # A spreadsheet gives every row the unnamed last columns of its header. A typed comma cuts a text instead.
+    below, padded = list(filter(None, opening[header.row :])), len(header.names)
+    spare = (f"{separator} {cell}" for cells in below for cell in cells[header.width :] if cell)
+    if any(len(cells) != padded for cells in below) or any(cut in source.opening for cut in spare):
+        padded = header.width
+    for where, cells, lines in islice(_split(source.name, source.lines(), separator), header.row + 1, None):
+        if len(cells) != padded and any(map(str.strip, cells[header.width :])):
+            raise EatmError(
+                f"{where} has {len(cells)} cells, but the header names {header.width}. "
+                "Put double quotes around a text that contains the separator, or name its column."
+            )
+        if not believes_quotes and _are_rows(lines, separator, header.width, source.layout.format):
+            raise EatmError(
+                f"{where} opens a quote that takes in the next lines, which look like rows. "
+                "Close or remove it. If they are one cell, add format=csv."
+            )
+        yield where, cells
 
 
-def is_delimited(source: Input, columns: ColumnSettings) -> bool:
-    """Tell a table from prose, which may well open with "Abstract" or list "images, text, sound"."""
-    layout = _find_layout(source, columns)
-    if layout is None:
+def _are_rows(lines: list[str], separator: str, width: int, format: str) -> bool:
+    """In prose a space, a quote or thousands follow a comma, and two lines are too few to tell by."""
+    if width == 1 or len(lines := list(filter(str.strip, lines))) < (2 if format == "tsv" else 3):
         return False
-    separator, header = layout
-    roles, width = header.strength
-    if width == 1:
-        return header.row == 0 and header.names == [columns.text or "text"]
-    widths = [len(cells) for cells in _opening_rows(source, separator)[header.row :] if cells]
-    is_regular = len(widths) > 1 and set(widths) == {len(header.names)}
-    return roles > 1 or (is_regular and all(len(name.split()) <= _WORDS_PER_NAME for name in header.names))
+    edge = "\t" if separator == "\t" else rf'[{separator}](?![\s"”’]|\d{{3}})'
+    return all(len(re.findall(edge, line)) >= width - 1 for line in lines[1:])
 
 
-def _find_layout(source: Input, columns: ColumnSettings) -> tuple[str, Header] | None:
+def holds_table(source: Input, columns: ColumnSettings, is_named_text: bool) -> str | None:
+    """The table's format, or None for prose, which may open with "Abstract" or list "images, text, sound"."""
+    separator, opening, header = _find_table(source, columns)
+    if header is None:
+        return None
+    is_first = not any(opening[: header.row])
+    if header.width == 1:
+        is_asked = folded_name(header.names[0]) == folded_name(columns.text or "text")
+        return "csv" if is_first and is_asked else None
+    widths = [len(cells) for cells in opening[header.row + 1 :] if any(cells)]
+    is_regular = 2 * widths.count(len(header.names)) > len(widths)
+    is_plain = header.roles > 1 or all(len(name.split()) <= 3 for name in header.names)
+    if is_regular and is_plain and (is_first or separator == "\t" or not is_named_text):
+        return "tsv" if separator == "\t" else "csv"
+    if is_first and header.roles > 1:
+        raise EatmError(
+            f"{source.name} opens with a header, but its lines are no rows of that table. "
+            "Add format=csv for a table, or format=txt for one document."
+        )
+    return None
+
+
+def _find_table(source: Input, columns: ColumnSettings) -> tuple[str, list[list[str]], Header | None]:
     """The separator under which the best header appears. Counting characters would be misled by prose."""
-    headers = {separator: find_header(_opening_rows(source, separator), columns) for separator in _SEPARATORS}
-    layouts = [(separator, header) for separator, header in headers.items() if header]
-    return max(layouts, key=lambda layout: (layout[1].strength, -layout[1].row), default=None)
+    openings: dict[str, list[list[str]]] = {separator: [] for separator in _SEPARATORS}
+    for separator, opening in openings.items():
+        rows = _split(source.name, io.StringIO(source.opening), separator)
+        with suppress(EatmError):
+            opening += (cells for _, cells, _ in islice(rows, HEADER_SEARCH_ROWS))
+    tables = [(one, rows, header) for one, rows in openings.items() if (header := find_header(rows, columns))]
+    if not tables:
+        return "", [cells for rows in openings.values() for cells in rows], None
+    return max(tables, key=lambda table: (table[2].strength, -table[2].row))
 
 
-def _opening_rows(source: Input, separator: str) -> list[list[str]]:
-    rows = []
-    with suppress(EatmError):
-        for _, cells in islice(
-            _split(source.name, io.StringIO(source.opening), separator), HEADER_SEARCH_ROWS
-        ):
-            rows.append(cells)
-    return rows
-
-
-def _split(name: str, lines: Iterable[str], separator: str) -> Iterator[tuple[str, list[str]]]:
+def _split(name: str, text: Iterable[str], separator: str) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each row's place, cells and lines."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
-    latest = ""
-    reader = csv.reader(
-        (latest := line for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    lines: list[str] = []
+    noted = (lines.append(line) or line for line in text)  # type: ignore[func-returns-value]
+    reader = csv.reader(noted, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
-        number = reader.line_num + 1
+        where, lines = f"{name}, line {reader.line_num + 1}", []
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            if reader.line_num > number or separator not in ("\t", _NO_SEPARATOR):
+            if len(lines) > 1 or separator not in ("\t", _NO_SEPARATOR):
                 raise EatmError(
-                    f"{name}, line {number} has a quoted cell that does not end properly. "
-                    'Close it, and write each " within it as "".'
+                    f'{where} has a quoted cell that does not end. Close it, and write each " in it as "".'
                 ) from None
             # Such files are often written with no quoting at all, and a text may open with a quotation.
-            cells = latest.removesuffix("\n").split(separator)
-        yield f"{name}, line {number}", cells
+            cells = lines[0].removesuffix("\n").split(separator)
+        yield where, cells, lines

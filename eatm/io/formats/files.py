@@ -3,54 +3,55 @@
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePath
-from typing import IO
 
-from eatm.errors import EatmError, EatmWarning
-from eatm.io.document import Document
-from eatm.io.formats.columns import listed
-from eatm.io.formats.delimited import is_delimited, read_delimited
-from eatm.io.formats.json_files import read_json, read_json_lines
-from eatm.io.formats.opening import Input, explaining_failures
+from eatm.errors import EatmError, EatmWarning, listed
+from eatm.io.formats.delimited import holds_table, read_delimited
+from eatm.io.formats.json_files import read_json
+from eatm.io.formats.opening import Input
 from eatm.io.formats.parquet import read_parquet
-from eatm.io.formats.prose import read_markdown, read_text
+from eatm.io.formats.prose import read_prose
 from eatm.io.formats.rows import Row
 from eatm.io.formats.spreadsheets import read_workbook
-from eatm.settings import ColumnSettings
+from eatm.settings import FORMATS, InputSettings
 
-_TABLE_READERS: dict[str, Callable[[Input, ColumnSettings], Iterator[Row]]] = {
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-    ".json": read_json,
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".xlsx": read_workbook,
-    ".parquet": read_parquet,
+_READERS = {
+    **dict.fromkeys(("jsonl", "json"), read_json),
+    **dict.fromkeys(("csv", "tsv"), read_delimited),
+    **dict.fromkeys(("txt", "md"), read_prose),
+    "xlsx": read_workbook,
+    "parquet": read_parquet,
 }
-_PROSE_READERS = {".txt": read_text, ".md": read_markdown, ".markdown": read_markdown}
-_SUFFIXES = (*_TABLE_READERS, *_PROSE_READERS)
+_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
 _JSON_OPENING = re.compile(r'\s*(\{\s*"|\[\s*[{"\]])')
 
 
-def file_rows(path: Path, columns: ColumnSettings, folder: Path | None = None) -> Iterator[Row]:
-    """A file that is a single document is named by its path within `folder`."""
-    name = path.relative_to(folder).as_posix() if folder else path.name
-    suffix = _suffix(path)
-    with explaining_failures(str(path)), path.open("rb") as stream:
-        if suffix and suffix not in _SUFFIXES:
-            raise EatmError(
-                f"{path} has an unknown format ({suffix}). Save it as one of: {', '.join(_SUFFIXES)}."
-            )
-        yield from _rows(Input(str(path), stream), suffix, _unzipped(name), columns)
+def rows_of(source: Input, settings: InputSettings) -> Iterator[Row]:
+    """Afterwards, `source.layout` says how they were read."""
+    if source.head:
+        source.layout.format = settings.format or _format_of(source, settings)
+        yield from _READERS[source.layout.format](source, settings)
 
 
-def pipe_rows(stream: IO[bytes], columns: ColumnSettings) -> Iterator[Row]:
-    with explaining_failures("standard input"):
-        yield from _rows(Input("Standard input", stream), "", 0, columns)
+def _format_of(source: Input, settings: InputSettings) -> str:
+    suffix = _suffix(source.name)
+    if suffix not in ("", "txt", *FORMATS):
+        raise EatmError(
+            f"{source.name} has an unknown format (.{suffix}). "
+            f"Save it as, or name with format=, one of: {', '.join(_READERS)}."
+        )
+    if suffix not in ("", "txt"):
+        return FORMATS[suffix]
+    # A pipe has no suffix, and .txt is also what Excel calls its tab-separated export.
+    if signed := _SIGNATURES.get(source.head[:4]):
+        return signed
+    if _JSON_OPENING.match(source.opening):
+        return "json"
+    return holds_table(source, settings.columns, is_named_text=bool(suffix)) or "txt"
 
 
-def files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path, of_any_format: bool = False) -> Iterator[Path]:
     """The readable files at any depth, by name: a folder's own files come before its sub-folders."""
 
     def fail(error: OSError) -> None:
@@ -60,46 +61,19 @@ def files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = sorted(filter(_is_visible, folders))
         for name in sorted(filter(_is_visible, names)):
-            path = Path(parent, name)
-            if _suffix(path) in _SUFFIXES:
-                yield path
-            elif name != "multirun.yaml":  # Hydra's record, beside the files of `eatm fetch -m`
+            if of_any_format or _suffix(name) in FORMATS:
+                yield Path(parent, name)
+            else:
                 skipped.append(name)
     if skipped:
         message = f"Files of unknown format in {folder} were left out: {listed(skipped)}."
         warnings.warn(message, EatmWarning, stacklevel=1)
 
 
-def _rows(source: Input, suffix: str, document_id: str | int, columns: ColumnSettings) -> Iterator[Row]:
-    if suffix in ("", ".txt"):
-        suffix = _format_by_content(source, columns)
-    if suffix in _PROSE_READERS:
-        parts = _PROSE_READERS[suffix](source)
-        text, title = parts["text"] or "", parts.get("title")
-        if text.strip() or title:
-            yield Row(source.name, Document(text, document_id, title, record={"id": document_id, **parts}))
-    elif source.head:
-        yield from _TABLE_READERS[suffix](source, columns)
-
-
-def _format_by_content(source: Input, columns: ColumnSettings) -> str:
-    """For pipes, and for .txt, which is also what Excel calls its tab-separated export."""
-    if source.head.startswith(b"PK\x03\x04"):
-        return ".xlsx"
-    if source.head.startswith(b"PAR1"):
-        return ".parquet"
-    if _JSON_OPENING.match(source.opening):
-        return ".json"
-    return ".csv" if is_delimited(source, columns) else ".txt"
-
-
 def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "~$"))  # Excel's lock files start with ~$
+    """Excel's lock files start with ~$, and Hydra leaves its record beside the files of `eatm fetch -m`."""
+    return not name.startswith((".", "~$")) and name != "multirun.yaml"
 
 
-def _unzipped(name: str) -> str:
-    return name[:-3] if name.lower().endswith(".gz") else name
-
-
-def _suffix(path: Path) -> str:
-    return PurePath(_unzipped(path.name)).suffix.lower()
+def _suffix(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix[1:]

@@ -1,40 +1,56 @@
 """What CSV files and spreadsheets share: a header somewhere near the top, and rows under it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import count, zip_longest
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from eatm.errors import EatmError
-from eatm.io.formats.columns import count_roles, missing_column
+from eatm.io.formats.columns import count_roles, missing_column, text_columns
 from eatm.io.formats.rows import Row, is_blank
 from eatm.settings import ColumnSettings
 
 HEADER_SEARCH_ROWS = 50
-_LONGEST_PLAUSIBLE_NAME = 60
+LONGEST_PLAUSIBLE_NAME = 60
 
 Cells = Sequence[Any]
 
 
 class Header(NamedTuple):
-    """`strength` orders rivals: the roles that a row names, then its width."""
+    """It names so many `roles` of text, title and id. `width` counts up to its last name."""
 
-    strength: tuple[int, int]
     row: int
     names: list[str]
+    roles: int
+    width: int
+
+    @property
+    def strength(self) -> tuple[int, int]:
+        return self.roles, sum(map(bool, self.names))
 
 
 def find_header(rows: Sequence[Cells], columns: ColumnSettings) -> Header | None:
     """The first row that names a text column, unless a later one is plainly the real header."""
-    best: Header | None = None
-    for index, cells in enumerate(rows):
-        names = _names(cells)
-        strength = count_roles(names, columns), sum(map(bool, names))
-        if strength[0] and (best is None or (strength > best.strength and not _is_prose(names))):
-            best = Header(strength, index, names)
-        elif best and _is_prose(names) and best.strength[1] > 1:
+    best, widest_above, asked = None, 0, getattr(columns, columns.required)
+    for index, names in enumerate(map(_names, rows)):
+        if best and best.strength[1] > 1 and _is_prose(names):
             break
+        width = max((number for number, name in enumerate(names, 1) if name), default=0)
+        header = Header(index, names, count_roles(names, columns), width)
+        if header.roles and (best is None or (header.strength > best.strength and not _is_prose(names))):
+            # Under a row as wide as its own, "Article" may be a value. A name has the longest cells below it.
+            is_plain = header.roles > 1 or width > widest_above
+            is_plain &= widest_above <= 1 or not _is_prose(names)
+            lengths = mean_lengths(rows[index + 1 :])
+            wordiest = [name for name, length in zip(names, lengths, strict=False) if length == max(lengths)]
+            best = header if is_plain or asked or text_columns(wordiest) else best
+        widest_above = max(widest_above, width)
     return best
+
+
+def mean_lengths(rows: Sequence[Cells]) -> list[float]:
+    """Of each column's filled cells."""
+    return [fmean([len(str(cell)) for cell in column if cell] or [0]) for column in zip_longest(*rows)]
 
 
 def missing_header(name: str, rows: Iterable[Cells], columns: ColumnSettings) -> EatmError:
@@ -43,35 +59,25 @@ def missing_header(name: str, rows: Iterable[Cells], columns: ColumnSettings) ->
     return missing_column(name, columns.required, getattr(columns, columns.required), likeliest)
 
 
-def table_rows(header: Header, rows: Iterable[tuple[str, Cells]], surplus_is_broken: bool) -> Iterator[Row]:
-    """Records for the `rows` under `header`, each given with its place. Empty rows are no documents."""
+def table_rows(header: Header, rows: Iterable[tuple[str, Cells]]) -> Iterator[Row]:
+    """Records for the `rows` under `header`, each given with its place."""
     names = unique_names(header.names)
     for where, cells in rows:
-        if all(map(is_blank, cells)) or _repeats(header, cells):
-            continue
-        if surplus_is_broken and not all(map(is_blank, cells[len(names) :])):
-            raise EatmError(
-                f"{where} has {len(cells)} cells, but the header has {len(names)}. "
-                "Put double quotes around a text that contains the separator."
-            )
-        pairs = enumerate(zip_longest(names, cells), 1)
-        record = {
-            name or f"column {number}": cell for number, (name, cell) in pairs if name or not is_blank(cell)
-        }
-        yield Row(where, record)
+        # Files that were joined end to end bring their headers along.
+        if not all(map(is_blank, cells)) and (len(names) == 1 or _names(cells) != header.names):
+            pairs = enumerate(zip_longest(names, cells), 1)
+            kept = {name or f"column {at}": cell for at, (name, cell) in pairs if name or not is_blank(cell)}
+            yield Row(where, kept)
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
     """A repeated name becomes `name.1`, `name.2`, ... as in pandas."""
-    given = list(names)
-    taken, copies, unique = set(given), Counter[str](), []
-    for name in given:
-        renamed = name
-        if name and copies[name]:
-            while (renamed := f"{name}.{copies[name]}") in taken:
-                copies[name] += 1
-        copies[name] += 1
-        unique.append(renamed)
+    unique, seen = list(names), dict[str, Iterator[int]]()
+    taken = set(unique)
+    for index, name in enumerate(unique):
+        if name and name in seen:
+            unique[index] = next(new for copy in seen[name] if (new := f"{name}.{copy}") not in taken)
+        seen.setdefault(name, count(1))
     return unique
 
 
@@ -80,9 +86,4 @@ def _names(cells: Cells) -> list[str]:
 
 
 def _is_prose(names: Iterable[str]) -> bool:
-    return any(len(name) > _LONGEST_PLAUSIBLE_NAME or (name.endswith(".") and " " in name) for name in names)
-
-
-def _repeats(header: Header, cells: Cells) -> bool:
-    """Files that were joined end to end bring their headers along."""
-    return len(header.names) > 1 and _names(cells) == header.names
+    return any(len(name) > LONGEST_PLAUSIBLE_NAME or (name.endswith(".") and " " in name) for name in names)

@@ -3,50 +3,37 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
-from eatm.errors import EatmError
+from eatm.errors import EatmError, listed
 from eatm.io import limits
-from eatm.io.formats.columns import count_roles
+from eatm.io.formats.columns import choose_sheet, count_roles, text_columns
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
-from eatm.settings import ColumnSettings
+from eatm.settings import InputSettings
 
 # Not strict: a raw tab within a string can mean only itself.
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s\ufeff]*")
-_SPANS_LINES = re.compile(r"\s*(\[|\{[^\S\n]*\n)")
+# People give JSON Lines and indented JSON each other's suffix. Lines are streamed.
+_IS_LINES = {"jsonl": re.compile(r"(?!\s*(\[|\{[^\S\n]*\n))"), "json": re.compile(r"\s*\{.*\n\{")}
 
 
-def read_json_lines(source: Input, columns: ColumnSettings) -> Iterator[Row]:
-    if _SPANS_LINES.match(source.opening):
-        yield from _read_whole(source, columns)
+def read_json(source: Input, settings: InputSettings) -> Iterator[Row]:
+    if _IS_LINES[source.layout.format].match(source.opening):
+        source.layout.format = "jsonl"
+        for number, line in enumerate(source.lines(), 1):
+            for value in _values(source.name, line.rstrip(), number):
+                yield Row(f"{source.name}, line {number}", value)
         return
-    for number, line in enumerate(source.lines(), 1):
-        for value in _values(source.name, line.rstrip(), number):
-            yield Row(f"{source.name}, line {number}", value)
-
-
-def read_json(source: Input, columns: ColumnSettings) -> Iterator[Row]:
-    """People also give JSON Lines this suffix, and those should stream."""
-    lines = source.opening.strip().split("\n", 2)[:2]
-    if len(lines) == 2 and all(line.startswith("{") for line in lines):
-        return read_json_lines(source, columns)
-    return _read_whole(source, columns)
-
-
-def _read_whole(source: Input, columns: ColumnSettings) -> Iterator[Row]:
     text = source.read(limits.MAX_JSON_FILE_CHARACTERS)
     if len(text) > limits.MAX_JSON_FILE_CHARACTERS:
         raise EatmError(
             f"{source.name} is over the limit of {limits.MAX_JSON_FILE_CHARACTERS:,} characters for a JSON "
             "file. Save it as JSON Lines, which may have any length."
         )
-    numbers = count(1)
-    for value in _values(source.name, text, 1):
-        for item in _items(value, columns):
-            yield Row(f"{source.name}, item {next(numbers)}", item)
+    items = (item for value in _values(source.name, text, 1) for item in _items(value, source, settings))
+    yield from (Row(f"{source.name}, item {number}", item) for number, item in enumerate(items, 1))
 
 
 def _values(name: str, text: str, first_line: int) -> Iterator[Any]:
@@ -67,19 +54,37 @@ def _values(name: str, text: str, first_line: int) -> Iterator[Any]:
         yield value
 
 
-def _items(value: Any, columns: ColumnSettings) -> list[Any]:
+def _items(value: Any, source: Input, settings: InputSettings) -> list[Any]:
     """An array's items, also out of an envelope such as {"count": 2, "results": [...]}."""
-    if isinstance(value, list):
-        return value
-    if isinstance(value, dict) and (columns.text or "text") not in value:
-        arrays = [
-            member
-            for member in value.values()
-            if isinstance(member, list)
-            and member
-            and isinstance(member[0], dict)
-            and count_roles(list(member[0]), columns)
-        ]
-        if len(arrays) == 1:
-            return arrays[0]
+    if not isinstance(value, dict) or (not settings.sheet and (settings.columns.text or "text") in value):
+        return value if isinstance(value, list) else [value]
+    lists = dict(_lists(value, ""))
+    if settings.sheet:
+        lists = {path: lists[path] for path in [choose_sheet(source.name, settings.sheet, list(lists))]}
+    keys = {path: [key for one in own if isinstance(one, dict) for key in one] for path, own in lists.items()}
+    # An envelope may have a description, and a document may list its authors or its pictures.
+    longest = _longest([value[name] for name in text_columns(list(value))])
+    rivals = [path for path, items in lists.items() if "text" in keys[path] or _longest(items) > longest]
+    named = [path for path in rivals if count_roles(list(dict.fromkeys(keys[path])), settings.columns)]
+    if settings.sheet or len(named) == 1:
+        source.layout.sheet = [*named, *lists][0]
+        return lists[source.layout.sheet]
+    if rivals and settings.columns.required == "text":
+        raise EatmError(f"{source.name} has the lists {listed(rivals)}. Choose one with sheet=NAME.")
     return [value]
+
+
+def _lists(envelope: dict[str, Any], prefix: str) -> Iterator[tuple[str, list[Any]]]:
+    """By their paths, such as data.items. An object of objects, each under its id, counts as one."""
+    for key, member in envelope.items():
+        if isinstance(member, list):
+            yield prefix + key, member
+        elif isinstance(member, dict) and prefix.count(".") < limits.MAX_NESTING:
+            if set(map(type, member.values())) == {dict}:
+                yield prefix + key, list(member.values())
+            yield from _lists(member, f"{prefix}{key}.")
+
+
+def _longest(items: list[Any]) -> int:
+    texts = (text for item in items for text in (item.values() if isinstance(item, dict) else [item]))
+    return max((len(text) for text in texts if isinstance(text, str)), default=0)

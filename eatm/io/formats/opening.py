@@ -3,12 +3,15 @@
 import gzip
 import io
 import logging
+import re
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import IO, Any
 
 from eatm.errors import EatmError
@@ -17,7 +20,7 @@ from eatm.io import limits
 logger = logging.getLogger(__name__)
 
 _HEAD_BYTES = 1 << 22
-_GZIP_MAGIC = b"\x1f\x8b"
+_DOS_END = "\x1a"  # Ctrl-Z, with which some programs end a file
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
@@ -39,15 +42,25 @@ class _Counted(io.RawIOBase):
         return size
 
 
+@dataclass
+class Layout:
+    """How an input was read. `header` is the number of a sheet's header row, and its names."""
+
+    format: str = ""
+    sheet: str | None = None
+    separator: str = ","
+    header: tuple[int, Sequence[str]] = (0, ())
+
+
 class Input:
     """A file or a pipe, unpacked if it is gzipped. `head` is its start, and reading it consumes nothing."""
 
-    def __init__(self, name: str, stream: IO[bytes]) -> None:
-        self.name = name
+    def __init__(self, name: str, stream: IO[bytes], id: str | int = 0) -> None:
+        self.name, self.id, self.layout = name, id, Layout()
         counted = _Counted(stream, name)
         self._bytes = io.BufferedReader(counted, _HEAD_BYTES)
         self._file: IO[bytes] | None = stream if stream.seekable() else None
-        if self._bytes.peek().startswith(_GZIP_MAGIC):
+        if self._bytes.peek().startswith(b"\x1f\x8b"):  # gzip
             _refuse_bomb_early(name, self._bytes.peek())
             unpacked = _Counted(gzip.GzipFile(fileobj=self._bytes), name, packed=counted)
             self._bytes, self._file = io.BufferedReader(unpacked, _HEAD_BYTES), None
@@ -57,7 +70,8 @@ class Input:
     def encoding(self) -> str:
         import chardet
 
-        found = chardet.detect(self.head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)["encoding"]
+        head = self.head.removesuffix(_DOS_END.encode())
+        found = chardet.detect(head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)["encoding"]
         if found is None:
             raise EatmError(f"{self.name} is not a text file. Save it as UTF-8 text, CSV or JSON Lines.")
         if not found.lower().startswith(("ascii", "utf")):
@@ -75,7 +89,7 @@ class Input:
         pieces: list[str] = []
         while len(pieces) * _HEAD_BYTES <= most_characters and (piece := text.read(_HEAD_BYTES)):
             pieces.append(piece)
-        return "".join(pieces)
+        return "".join(pieces).removesuffix(_DOS_END)
 
     def lines(self) -> Iterator[str]:
         text = io.TextIOWrapper(self._bytes, self.encoding)
@@ -85,19 +99,16 @@ class Input:
                     f"{self.name}, line {number} is over the limit of {limits.MAX_LINE_CHARACTERS:,} "
                     "characters. Give each document a line of its own."
                 )
-            yield line
+            yield line.strip(_DOS_END)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """The bytes as a real file, for formats that keep their index at the end."""
-        if self._file:
-            self._file.seek(0)
-            yield self._file
-            return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(self._bytes, copy)
-            copy.seek(0)
-            yield copy
+        with nullcontext(self._file) if self._file else tempfile.TemporaryFile() as file:
+            if not self._file:
+                shutil.copyfileobj(self._bytes, file)
+            file.seek(0)
+            yield file
 
 
 def _refuse_bomb_early(name: str, head: bytes) -> None:
@@ -108,9 +119,13 @@ def _refuse_bomb_early(name: str, head: bytes) -> None:
 
 
 @contextmanager
-def explaining_failures(name: str) -> Iterator[None]:
+def opened(file: Path | IO[bytes], folder: Path | None = None) -> Iterator[Input]:
+    """A file, whose id is its path within `folder`, or the stream of standard input."""
+    name = str(file) if isinstance(file, Path) else "Standard input"
+    id_ = file.relative_to(folder or file.parent).as_posix() if isinstance(file, Path) else ""
     try:
-        yield
+        with file.open("rb") if isinstance(file, Path) else nullcontext(file) as stream:
+            yield Input(name, stream, re.sub(r"(?i)\.gz$", "", id_) or 0)
     except UnicodeError as error:
         raise EatmError(f"{name} is not in one encoding throughout ({error}). Save it as UTF-8.") from None
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:

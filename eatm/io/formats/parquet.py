@@ -6,13 +6,13 @@ from eatm.errors import EatmError
 from eatm.io import limits
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
-from eatm.settings import ColumnSettings
+from eatm.settings import InputSettings
 
 _ROWS_PER_BATCH = 256
 _BUFFER_BYTES = 1 << 20
 
 
-def read_parquet(source: Input, columns: ColumnSettings) -> Iterator[Row]:
+def read_parquet(source: Input, _settings: InputSettings) -> Iterator[Row]:
     import pyarrow
     import pyarrow.parquet
 
@@ -30,6 +30,4 @@ def read_parquet(source: Input, columns: ColumnSettings) -> Iterator[Row]:
                 yield Row(f"{source.name}, row {number}", record)
         except (pyarrow.ArrowException, OSError) as error:
             cause = str(error).partition("\n")[0]
-            raise EatmError(
-                f"{source.name} is damaged or no Parquet file ({cause}). Copy it again."
-            ) from None
+            raise EatmError(f"{source.name} is damaged or no Parquet file ({cause}). Copy it anew.") from None

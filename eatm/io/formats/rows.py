@@ -30,62 +30,34 @@ class Row(NamedTuple):
 def make_document(row: Row, position: int, finder: ColumnFinder) -> Document:
     where, content = row
     if isinstance(content, Document):
-        return _checked(where, content)
-    record = plain_value(where, content)
-    if record is None or isinstance(content, str):
-        return _assemble(where, record, position, None, None, {}, {"text": record})
-    if not isinstance(content, Mapping):
-        raise EatmError(
-            f'{where} is {_describe(content)}. Give a text, or an object such as {{"text": "..."}}.'
-        )
-    roles = finder.roles(where, tuple(record))
-    text, title, id_, sentences = (None if name is None else record[name] for name in roles)
-    fields = {name: value for name, value in record.items() if name not in roles}
-    if "aspects" in fields:
-        fields["aspects"] = _from_cell(where, fields["aspects"])
-    return _assemble(where, text, position if is_blank(id_) else id_, title, sentences, fields, record)
-
-
-def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
-
-
-def _checked(where: str, document: Document) -> Document:
-    parts = [document.text, document.id, document.title, document.sentences]
-    text, id_, title, sentences = (plain_value(where, part) for part in parts)
-    fields = plain_value(where, document.fields)
-    record = document.record or {"id": id_, "title": title, "text": text, **fields}
-    return _assemble(where, text, id_, title, sentences, fields, record)
-
-
-def _assemble(
-    where: str,
-    text: Any,
-    id_: Any,
-    title: Any,
-    sentences: Any,
-    fields: Mapping[str, Any],
-    record: Mapping[str, Any],
-) -> Document:
+        parts = content.text, content.title, content.id, content.sentences, content.fields
+        text, title, id_, sentences, fields = (plain_value(where, part) for part in parts)
+        record = content.record or {"id": id_, "title": title, "text": text, **fields}
+    elif (record := plain_value(where, content)) is None or isinstance(content, str):
+        text, title, id_, sentences, fields, record = record, None, None, None, {}, {"text": record}
+    elif isinstance(content, Mapping):
+        roles = finder.roles(where, tuple(record))
+        text, title, id_, sentences = map(record.get, roles)
+        fields = {name: value for name, value in record.items() if name not in roles}
+        if "aspects" in fields:
+            fields["aspects"] = _from_cell(where, fields["aspects"])
+    else:
+        raise EatmError(f'{where} is {_describe(content)}. Give a text, or an object like {{"text": "..."}}.')
     if not isinstance(text, str | None):
-        raise EatmError(
-            f"{where}: the text is {_describe(text)}. Give a string, or another column as columns.text."
-        )
+        raise EatmError(f"{where}: the text is {_describe(text)}. Give a string, or another columns.text.")
     limits.require_document_size(where, len(text or ""))
-    document = Document(
-        text or "",
-        _label(where, "id", id_),
-        None if is_blank(title) else _tidy(str(_label(where, "title", title))),
-        _sentences(where, sentences),
-        fields,
-        record,
-        where=where,
-    )
+    id_ = position if is_blank(id_) else _label(where, "id", id_)
+    title = None if is_blank(title) else _tidy(str(_label(where, "title", title)))
+    document = Document(text or "", id_, title, _sentences(where, sentences), fields, record, where=where)
     try:
         document.given_spans()
     except EatmError as error:
         raise EatmError(f"{where}: {error}") from None
     return document
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
 
 
 def _label(where: str, role: str, value: Any) -> str | int:
@@ -95,8 +67,7 @@ def _label(where: str, role: str, value: Any) -> str | int:
         return str(value)
     if not isinstance(value, str | int):
         raise EatmError(
-            f"{where}: the {role} is {_describe(value)}. "
-            f"Give a string or a number, or another column as columns.{role}."
+            f"{where}: the {role} is {_describe(value)}. Give a string, or another columns.{role}."
         )
     return value.strip() if isinstance(value, str) else value
 
@@ -156,9 +127,6 @@ def plain_value(where: str, value: Any, depth: int = 0) -> Any:
 def _encodable(text: str) -> str:
     if text.isascii() or not _SURROGATE.search(text):
         return text
-    warnings.warn(
-        "The input has broken characters (lone surrogates), which are read as U+FFFD.",
-        EatmWarning,
-        stacklevel=1,
-    )
+    message = "The input has broken characters (lone surrogates), which are read as U+FFFD."
+    warnings.warn(message, EatmWarning, stacklevel=1)
     return _SURROGATE.sub("\ufffd", text)

@@ -1,46 +1,33 @@
 """Excel workbooks."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
-from pathlib import Path
-from typing import IO, Any, NamedTuple
+from itertools import chain, islice
+from typing import IO, Any
 
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.io import limits
-from eatm.io.formats.columns import listed
-from eatm.io.formats.headers import HEADER_SEARCH_ROWS, Cells, Header, find_header, missing_header, table_rows
+from eatm.io.formats import headers
+from eatm.io.formats.columns import choose_sheet, folded_name
+from eatm.io.formats.headers import find_header, table_rows
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
-from eatm.settings import ColumnSettings
+from eatm.settings import InputSettings
+
+_LINE_END = re.compile(r"(\r|_x000D_)\n?")
 
 
-class Layout(NamedTuple):
-    """Where a workbook's table stands. `rows` has the number of each that is a document."""
-
-    sheet: str
-    header: Header
-    rows: list[int]
-
-
-def layout_of(path: Path, columns: ColumnSettings) -> Layout:
-    """For a workbook that has been read before."""
-    with (
-        path.open("rb") as file,
-        closing(_load(str(path), file)) as workbook,
-        warnings.catch_warnings(action="ignore"),
-    ):
-        sheet, header = _best_sheet(str(path), workbook, columns)
-        return Layout(sheet.title, header, [int(row.where) for row in _rows(sheet, header, "")])
-
-
-def read_workbook(source: Input, columns: ColumnSettings) -> Iterator[Row]:
+def read_workbook(source: Input, settings: InputSettings) -> Iterator[Row]:
     with source.seekable() as file:
         try:
             with closing(_load(source.name, file)) as workbook:
-                yield from _rows(*_best_sheet(source.name, workbook, columns), f"{source.name}, row ")
+                sheet, header = _table_of(source.name, workbook, settings)
+                source.layout.sheet, source.layout.header = sheet, (header.row + 1, header.names)
+                rows = islice(enumerate(_cells(workbook[sheet]), 1), header.row + 1, None)
+                yield from table_rows(header, ((f"{source.name}, row {at}", cells) for at, cells in rows))
         except (EatmError, Warning):
             raise
         except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -59,33 +46,29 @@ def _load(name: str, file: IO[bytes]) -> Any:
         return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 
-def _best_sheet(name: str, workbook: Any, columns: ColumnSettings) -> tuple[Any, Header]:
-    sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-    openings = [list(islice(_cells(sheet), HEADER_SEARCH_ROWS)) for sheet in sheets]
-    headers = [find_header(opening, columns) for opening in openings]
-    tables = [(sheet, header) for sheet, header in zip(sheets, headers, strict=True) if header]
-    if not tables:
-        raise missing_header(name, (cells for opening in openings for cells in opening), columns)
-    sheet, header = max(tables, key=lambda table: table[1].strength[0])
-    if others := listed([other.title for other, _ in tables if other is not sheet]):
-        warnings.warn(
-            f"Only sheet {sheet.title!r} of {name} is read, not {others}. Save those as files of their own.",
-            EatmWarning,
-            stacklevel=1,
-        )
-    return sheet, header
+def _table_of(name: str, workbook: Any, settings: InputSettings) -> tuple[str, headers.Header]:
+    """The sheet that best names the columns, unless another kind of table has longer texts."""
+    titles = [one.title for one in workbook.worksheets if settings.sheet or one.sheet_state == "visible"]
+    titles = [choose_sheet(name, settings.sheet, titles)] if settings.sheet else titles
+    openings = {title: list(islice(_cells(workbook[title]), headers.HEADER_SEARCH_ROWS)) for title in titles}
+    found = {title: one for title in titles if (one := find_header(openings[title], settings.columns))}
+    if not found:
+        raise headers.missing_header(name, chain(*openings.values()), settings.columns)
+    sheet = max(found, key=lambda one: ("text" in map(folded_name, found[one].names), found[one].roles))
+    lengths = {title: headers.mean_lengths(rows[1:]) for title, rows in openings.items()}
+    own = max(lengths[sheet], default=0)
+    unlike = [title for title in found if found[title].names != found[sheet].names]
+    if own < headers.LONGEST_PLAUSIBLE_NAME and settings.columns.required == "text":  # as a list of terms is
+        unlike += [title for title in titles if title not in found and len(lengths[title]) > 1]
+    if rivals := [title for title in unlike if max(lengths[title], default=0) > own]:
+        raise EatmError(f"{name} has several tables: {listed([sheet, *rivals])}. Choose one with sheet=NAME.")
+    if others := listed([title for title in found if title != sheet]):
+        message = f"Only sheet {sheet!r} of {name} is read, not {others}. sheet=NAME reads another."
+        warnings.warn(message, EatmWarning, stacklevel=1)
+    return sheet, found[sheet]
 
 
-def _rows(sheet: Any, header: Header, place: str) -> Iterator[Row]:
-    rows = ((f"{place}{number}", cells) for number, cells in enumerate(_cells(sheet), 1))
-    yield from table_rows(header, islice(rows, header.row + 1, None), surplus_is_broken=False)
-
-
-def _cells(sheet: Any) -> Iterator[Cells]:
+def _cells(sheet: Any) -> Iterator[headers.Cells]:
     sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table short
     for cells in sheet.iter_rows(values_only=True):
-        yield [_unix_lines(cell) if isinstance(cell, str) else cell for cell in cells]
-
-
-def _unix_lines(cell: str) -> str:
-    return cell.replace("_x000D_", "\r").replace("\r\n", "\n").replace("\r", "\n")
+        yield [_LINE_END.sub("\n", cell) if isinstance(cell, str) else cell for cell in cells]

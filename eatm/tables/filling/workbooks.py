@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from eatm.errors import EatmWarning
 from eatm.io.formats.headers import unique_names
-from eatm.io.formats.spreadsheets import Layout
+from eatm.io.formats.opening import Layout
 from eatm.tables.fact_table import CellTexts
 from eatm.tables.filling.completed import Completion
 
@@ -63,8 +63,9 @@ def complete_workbook(
     with warnings.catch_warnings(action="ignore"):  # about the parts that openpyxl does not know
         workbook = openpyxl.load_workbook(source, rich_text=True)
     sheet, texts = workbook[layout.sheet], CellTexts()
-    columns = {name: number for number, name in enumerate(unique_names(layout.header.names), 1) if name}
-    rows = [layout.header.row + 1, *layout.rows]
+    header_row, names = layout.header
+    columns = {name: number for number, name in enumerate(unique_names(names), 1) if name}
+    rows = [header_row, *(int(one.row.document.place.removeprefix("row ")) for one in completed)]
     last = max(cell.column for number in rows for cell in sheet[number] if cell.value is not None)
     model = sheet.cell(rows[0], max(columns.values()))
     for number, name in enumerate((name for name in added if name not in columns), last + 1):
@@ -72,7 +73,7 @@ def complete_workbook(
         _put(_unmerged(sheet, rows[0], number), name, texts)._style = model._style
         sheet.column_dimensions[get_column_letter(number)].width = _WIDTH
     formulas = 0
-    for number, completion in zip(layout.rows, completed, strict=True):
+    for number, completion in zip(rows[1:], completed, strict=True):
         # A formula is the user's, even where it gives nothing.
         kept = [name for name in completion.cells if sheet.cell(number, columns[name]).data_type == "f"]
         formulas += len(set(kept) & set(completion.filled))

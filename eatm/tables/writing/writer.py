@@ -9,9 +9,8 @@ from itertools import pairwise
 from typing import Any
 
 from eatm.english.articles import is_common_word
-from eatm.errors import EatmError, EatmWarning
+from eatm.errors import EatmError, EatmWarning, listed
 from eatm.io.document import Document
-from eatm.io.formats.columns import listed
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.settings import WritingColumns
 from eatm.tables.filling.given import columns_of
