@@ -11,9 +11,9 @@ from json.encoder import encode_basestring as _quote
 from pathlib import Path
 
 from eatm.errors import EatmWarning
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import claiming, staging
 from eatm.io.reading import Source, title_of
-from eatm.io.storage import staging, write_json, write_json_lines, write_text
+from eatm.io.storage import write_json, write_json_lines, write_text
 from eatm.patterns.blanks import is_held
 from eatm.patterns.template import Fact, Pattern, Template
 from eatm.report.html import render_applied
@@ -39,13 +39,19 @@ def apply_template(
     applier: Applier, source: Source, folder: Path, settings: ParsingSettings, *, rare_fields: bool = False
 ) -> tuple[AppliedRun, dict[str, int | float]]:
     """Write the folder, and return the run with its metrics."""
-    require_harmless("apply", folder, source)
+    with claiming("apply", folder, source):
+        return _apply(applier, source, folder, settings, rare_fields)
+
+
+def _apply(
+    applier: Applier, source: Source, folder: Path, settings: ParsingSettings, rare_fields: bool
+) -> tuple[AppliedRun, dict[str, int | float]]:
     start, watch, template = time.perf_counter(), Stopwatch(), applier.template
     with watch("parsing"):
         preprocessing, parsed = stream_corpus(source, settings)
     tally, rarity = Tally(), rarity_of_fields(template)
     columns = [field for field, is_rare in rarity.items() if rare_fields or not is_rare]
-    with staging(folder) as stage:
+    with staging("apply", folder) as stage:
         with _writer(stage, columns, tally) as write:
             written = applier.describe(preprocessing, parsed, settings, write, watch)
             for count, _ in enumerate(written, 1):
@@ -67,7 +73,7 @@ def apply_template(
             left_out=() if rare_fields else [field for field, is_rare in rarity.items() if is_rare],
         )
         for doubt in run.warnings:
-            warnings.warn(doubt, EatmWarning, stacklevel=3)
+            warnings.warn(doubt, EatmWarning, stacklevel=4)
         write_json_lines(
             stage / "unmatched.jsonl", ({"text": text, "count": count} for text, count in run.unmatched)
         )

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError
-from eatm.io.destinations import REVIEW_FILES, TABLE_FILES, require_harmless
+from eatm.io.destinations import require_harmless, staging
 from eatm.io.formats.opening import Layout
+from eatm.io.ownership import REVIEW_FILES, TABLE_FILES
 from eatm.io.reading import Source, layout_of
-from eatm.io.storage import existing_path, staging, write_json, write_json_lines, write_text
+from eatm.io.storage import existing_path, write_json, write_json_lines, write_text
 from eatm.report.html import render_filled
 from eatm.run import read_metrics
 from eatm.settings import FillSettings, require_choice
@@ -81,7 +82,7 @@ def write_filled(
     given = _file(source, settings, "csv") or _file(source, settings, "xlsx")
     layout = layout_of(given, settings) if given else Layout()
     separator = layout.separator  # which the user's Excel expects
-    with staging(folder, obsolete=(*TABLE_FILES, *REVIEW_FILES)) as stage:
+    with staging("fill", folder, obsolete=(*TABLE_FILES, *REVIEW_FILES)) as stage:
         _write_table(table, given, layout, stage / f"table.{suffix}")
         write_json_lines(stage / "facts.jsonl", (vars(fact) for row in table.rows for fact in row.facts))
         write_text(stage / "report.html", render_filled(table))

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS, holds_aspect_model
+from eatm.io.destinations import staging
+from eatm.io.ownership import MODEL_MANIFEST, MODEL_PARAMETERS, holds_aspect_model
 from eatm.io.storage import (
     damaged,
     read_arrays,
     read_manifest,
-    staging,
     write_arrays,
     write_json,
     write_manifest,
@@ -198,7 +198,7 @@ def write_run(
     """Write the template and the model, and given the `run` that learned them, all that it found."""
     if not overwrite:
         require_unedited(folder)
-    with staging(folder) as stage:
+    with staging("learn", folder) as stage:
         write_template(template, stage / TEMPLATE_FILE, edited=edited)
         title, documents = run.title if run else "", run.documents if run and not edited else ()
         write_text(stage / "template.md", outline(merge_namesakes(template)[0], title, documents))

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import cast
 
-from eatm.io.destinations import TABLE_FILES, require_harmless
+from eatm.io.destinations import claiming, staging
+from eatm.io.ownership import TABLE_FILES
 from eatm.io.reading import Source, read_input
 from eatm.io.storage import existing_path, write_json_lines
 from eatm.settings import InputSettings, WritingColumns
@@ -18,9 +19,11 @@ def write_up(
 ) -> list[WrittenDescription]:
     if (path := existing_path(source)) and (path / "facts.jsonl").exists():  # the out of `apply` or `fill`
         source = next((path / name for name in ("facts.csv", *TABLE_FILES) if (path / name).exists()), source)
-    if folder:
-        require_harmless("write", folder, source)
-    written = writer.write(list(read_input(source, settings)), cast(WritingColumns, settings.columns), read)
-    if folder:
-        write_json_lines(folder / DESCRIPTIONS_FILE, (one.record() for one in written))
+    with claiming("write", folder, source):
+        written = writer.write(
+            list(read_input(source, settings)), cast(WritingColumns, settings.columns), read
+        )
+        if folder:
+            with staging("write", folder) as stage:
+                write_json_lines(stage / DESCRIPTIONS_FILE, (one.record() for one in written))
     return written

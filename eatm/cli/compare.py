@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from eatm.io.storage import require_writable_folder
+from eatm.io.destinations import claiming
 from eatm.settings import ComparisonSettings
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ def run(config: Config) -> None:
     from eatm.experiments.comparison.comparing import compare
 
     comparison, out = compare(config.input, config), Path(config.out).expanduser()
-    require_writable_folder(out)
-    print(comparison, flush=True)
-    comparison.save(out, plots=config.plots)
+    with claiming("compare", out):
+        print(comparison, flush=True)
+        comparison.save(out, plots=config.plots)
     logger.info("Wrote %s", out)

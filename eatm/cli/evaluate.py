@@ -10,7 +10,7 @@ from eatm.data import SAMPLE
 from eatm.errors import EatmError
 from eatm.experiments.evaluation.scores import Evaluation
 from eatm.experiments.evaluation.template_tasks import TASKS, evaluate_template, require_sample
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import claiming
 from eatm.settings import Protocol, Settings, SummarySettings, require_choice
 
 logger = logging.getLogger(__name__)
@@ -51,8 +51,8 @@ def _summaries(config: Config, out: Path) -> Evaluation:
 
     if config.input == str(SAMPLE):
         raise EatmError("task=summaries needs documents with an `extract` or a `summary`. Add input=FILE.")
-    require_harmless("evaluate", out, config.input)
     how = {key: getattr(config, key) or getattr(config.summarizer, key) for key in ("format", "sheet")}
-    evaluation = evaluate_summaries(config.input, replace(config.summarizer, **how), config)
-    evaluation.save(out)
+    with claiming("evaluate", out, config.input):
+        evaluation = evaluate_summaries(config.input, replace(config.summarizer, **how), config)
+        evaluation.save(out)
     return evaluation

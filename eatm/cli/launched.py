@@ -17,10 +17,11 @@ from hydra.plugins.launcher import Launcher
 from hydra.types import HydraContext
 from omegaconf import DictConfig, open_dict, read_write
 
+from eatm.cli.arguments import as_text
 from eatm.cli.configs import as_dict, built
 from eatm.cli.launchers import cores_for_a_job, holding_a_gpu, kind_of_launcher, require_resources
 from eatm.cli.ledger import Ledger
-from eatm.cli.messages import exit_if_explained, explain, route_messages
+from eatm.cli.messages import explain, route_messages
 from eatm.errors import EatmError
 from eatm.experiments.jobs import Outcome, forget_peak_memory
 from eatm.experiments.sweeps import Report, Request, prepared
@@ -70,7 +71,7 @@ class Worker:
         with read_write(job):
             job.num = number  # the launcher counts only the jobs that it is given
         if composed.out:
-            composed.out = str(folder).replace("${", r"\${")
+            composed.out = as_text(str(folder))
         if "threads" in composed and composed.threads is None:
             composed.threads = self.threads
         return number, folder
@@ -89,9 +90,6 @@ class Worker:
     def _run(self, composed: DictConfig, folder: Path) -> Outcome:
         try:
             objective = import_module(f"eatm.cli.{self.command}").run(built(composed))
-        except BrokenPipeError as error:
-            exit_if_explained(error, self.command)
-            raise
         except Exception as error:
             if (cause := explain(error, self.command)) is None:
                 sys.excepthook(type(error), error, error.__traceback__)

@@ -39,8 +39,9 @@ def launch(command: str, job: str, arguments: Sequence[str]) -> None:
     multirun = asked or name == "grid"
     if name in ("learn", "grid"):
         given = with_record(given, multirun)
-    overrides = in_hydras_grammar(with_seed_words(with_summarizer_preset(command, given)), multirun)
     schema = import_module(f"eatm.cli.{name}").Config
+    given = with_seed_words(with_summarizer_preset(command, given))
+    overrides = in_hydras_grammar(given, multirun, schema.__dataclass_fields__)
     require_known_flags(flags, schema.__dataclass_fields__)
     _store_schema(name, schema, multirun)
     register_resolvers()

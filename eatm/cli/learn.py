@@ -8,6 +8,7 @@ from eatm.cli.account import figures
 from eatm.data import SAMPLE
 from eatm.experiments.jobs import Job
 from eatm.experiments.records import Held
+from eatm.io.destinations import claiming
 from eatm.run import LearnedRun
 from eatm.settings import Settings
 
@@ -30,7 +31,8 @@ def run(config: Config) -> None:
     if job.outputs == "model" and job.held in (Held.PART, Held.ALL):
         logger.info("%s already holds this job, learned with outputs=all", job.folder)
         return
-    result = job.run()
+    with claiming("learn", job.folder, job.input):
+        result = job.run()
     if isinstance(result, LearnedRun):
         print_run(result)
     else:

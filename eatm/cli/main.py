@@ -50,6 +50,7 @@ def _spare_the_collector() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    route_messages()
     command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if command in ("-h", "--help", "help"):
         print(_HELP.format(commands="\n".join(f"  {name:18}{job}" for name, job in COMMANDS.items())))
@@ -62,7 +63,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     _spare_the_collector()
 
-    route_messages()
     try:
         from eatm.cli.launching import launch
 

@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 import warnings
-from typing import Any
+from typing import Any, TextIO
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.report.display import printable
@@ -20,7 +20,29 @@ class _Formatter(logging.Formatter):
         return prefix + printable(record.getMessage())
 
 
+class _Outlet(io.FileIO):
+    """A reader such as `head` may have had enough. That ends the printing, and the work goes on."""
+
+    def write(self, content: Any) -> int:
+        try:
+            return super().write(content)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())  # for workers that start later, too
+            return len(content)
+
+
+def _outliving_its_reader(stream: TextIO, original: TextIO | None) -> TextIO:
+    if stream is None or stream is not original or stream.isatty():
+        return stream
+    stream.flush()
+    outlet = io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False))
+    by_line = stream is sys.__stderr__ or getattr(stream, "write_through", False)
+    return io.TextIOWrapper(outlet, stream.encoding, stream.errors, line_buffering=by_line)
+
+
 def route_messages() -> None:
+    sys.stdout = _outliving_its_reader(sys.stdout, sys.__stdout__)
+    sys.stderr = _outliving_its_reader(sys.stderr, sys.__stderr__)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # its encoding may lack some of the text
     handler = logging.StreamHandler()
@@ -41,10 +63,6 @@ def exit_if_explained(error: BaseException, command: str) -> None:
     if isinstance(error, KeyboardInterrupt):
         print("Interrupted. The same command resumes the work.", file=sys.stderr)
         sys.exit(130)
-    if isinstance(error, BrokenPipeError):
-        # The reader, such as `head`, has had enough. Python would complain again when it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
     if message := explain(error, command):
         sys.exit(f"error: {message}")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from hydra.core.config_store import ConfigStore
 
 from eatm.cli import seed_words
-from eatm.cli.arguments import quoted, value_of
+from eatm.cli.arguments import as_texts, value_of
 from eatm.errors import EatmError, EatmWarning
 from eatm.io.storage import existing_path
 
@@ -63,8 +63,10 @@ def with_record(overrides: Sequence[str], multirun: bool) -> list[str]:
     # As choices of a group, these give way to `model=paper` on the command line.
     groups = [group for group in _GROUPS if "name" in config.get(group, ())]
     choices = [{f"override /{group}": config[group].pop("name")} for group in groups]
-    ConfigStore.instance().store("record", {"defaults": choices, **config}, "rerun", package="_global_")
-    in_place = [] if multirun or value_of("out", others) else [f"out={quoted(str(folder))}"]
+    ConfigStore.instance().store(
+        "record", {"defaults": choices, **as_texts(config)}, "rerun", package="_global_"
+    )
+    in_place = [] if multirun or value_of("out", others) else [f"out={folder}"]
     if in_place and changed:
         raise EatmError(f"With another {min(changed)}, this is a new job. Add out=... for its results.")
     return ["rerun=record", *in_place, *others]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import yaml
 from hydra.core.config_store import ConfigStore
 
+from eatm.cli.arguments import as_texts
 from eatm.errors import EatmError
 from eatm.settings import ModelSettings
 
@@ -22,7 +23,7 @@ def with_seed_words(overrides: Sequence[str]) -> list[str]:
     options = [f"set{number}" for number in range(1, len(choices) + 1)]
     for option, words in zip(options, choices, strict=True):
         ConfigStore.instance().store(
-            option, {"model": {"seed_words": words}}, "seed_words", package="_global_"
+            option, {"model": {"seed_words": as_texts(words)}}, "seed_words", package="_global_"
         )
     return [*(one for one in overrides if one.lstrip("+") not in typed), f"+seed_words={','.join(options)}"]
 

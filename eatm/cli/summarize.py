@@ -9,7 +9,7 @@ from textwrap import shorten
 from omegaconf import MISSING
 
 from eatm.estimators.summarizer import Summarizer
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import claiming, staging
 from eatm.io.storage import write_json_lines
 from eatm.report.display import printable
 from eatm.settings import InputSettings, LengthSettings
@@ -40,9 +40,21 @@ class Config(LengthSettings, InputSettings):
 
 
 def run(config: Config) -> None:
-    out = Path(config.out).expanduser()
-    if config.out:
-        require_harmless("summarize", out, config.input)
+    out = Path(config.out).expanduser() if config.out else None
+    with claiming("summarize", out, config.input):
+        summaries = _summaries(config)
+        if out:
+            with staging("summarize", out) as stage:
+                write_json_lines(stage / "summaries.jsonl", (summary.record() for summary in summaries))
+            logger.info("Wrote %s", out / "summaries.jsonl")
+    for number, summary in enumerate(summaries):
+        if len(summaries) > 1:
+            print(printable(("\n" if number else "") + f"# {_one_line(str(summary.doc))}"))
+        for line in _lines(summary):
+            print(printable(line))
+
+
+def _summaries(config: Config) -> list[Summary]:
     keys = ("avoid_repeats", "stand_alone", "columns", "format", "sheet", "device", "cache_dir", "offline")
     overrides = {key: getattr(config, key) for key in keys if getattr(config, key) is not None}
     summarizer, template = Summarizer.load(config.summarizer, **overrides), None
@@ -53,7 +65,7 @@ def run(config: Config) -> None:
             config.template, threads=config.threads, cache_dir=config.cache_dir, offline=config.offline
         )
 
-    summaries = summarizer.transform(
+    return summarizer.transform(
         config.input,
         max_sentences=config.max_sentences,
         max_words=config.max_words,
@@ -63,14 +75,6 @@ def run(config: Config) -> None:
         explain=config.explain,
         resolve=config.resolve,
     )
-    if config.out:
-        write_json_lines(out / "summaries.jsonl", (summary.record() for summary in summaries))
-        logger.info("Wrote %s", out / "summaries.jsonl")
-    for number, summary in enumerate(summaries):
-        if len(summaries) > 1:
-            print(printable(("\n" if number else "") + f"# {_one_line(str(summary.doc))}"))
-        for line in _lines(summary):
-            print(printable(line))
 
 
 def _one_line(text: str) -> str:

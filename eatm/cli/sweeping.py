@@ -29,6 +29,7 @@ from eatm.cli.launched import Launched
 from eatm.errors import EatmError
 from eatm.experiments.jobs import Outcome
 from eatm.experiments.sweeps import Choice, Request, expand, in_batches, in_order, placed, run_sweep
+from eatm.io.destinations import staging
 
 logger = logging.getLogger(__name__)
 
@@ -83,8 +84,8 @@ class Sweep:
     def _run_all(self, jobs: Sequence[Sequence[Choice]]) -> None:
         self._account.total, requests = len(jobs), self._requests(jobs)
         if self._launcher:
-            self._account.folder.mkdir(parents=True, exist_ok=True)
-            OmegaConf.save(self._config, self._account.folder / "multirun.yaml")
+            with staging("sweep", self._account.folder) as stage:
+                OmegaConf.save(self._config, stage / "multirun.yaml")
         self._run(requests)
 
     def _search(self, arguments: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from omegaconf import MISSING
 
 from eatm.estimators.summarizer import Summarizer
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import claiming
 from eatm.settings import SummarySettings
 
 logger = logging.getLogger(__name__)
@@ -21,9 +21,9 @@ class Config(SummarySettings):
 
 def run(config: Config) -> None:
     out = Path(config.out).expanduser()
-    require_harmless("train-summarizer", out, config.input)
-    summarizer = Summarizer(config).fit(config.input)
-    summarizer.save(out)
+    with claiming("train-summarizer", out, config.input):
+        summarizer = Summarizer(config).fit(config.input)
+        summarizer.save(out)
     sizes = summarizer.metrics_
     print(
         f"Learned {sizes['indicators']:,} weights from {sizes['documents']:,} documents, "

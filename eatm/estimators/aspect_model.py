@@ -23,8 +23,9 @@ from eatm.inference.fitting import aligned_draws, fit
 from eatm.inference.held_out import posed
 from eatm.inference.kernel_caches import place_kernel_caches
 from eatm.inference.schedules import recorded
-from eatm.io.destinations import MODEL_MANIFEST, holds_aspect_model
-from eatm.io.storage import require_writable_folder, staging
+from eatm.io.destinations import staging
+from eatm.io.ownership import MODEL_MANIFEST, holds_aspect_model
+from eatm.io.storage import require_writable_folder
 from eatm.model.corpus import Corpus
 from eatm.model.counts import Posterior
 from eatm.model.definitions import variant_of
@@ -236,7 +237,7 @@ class AspectModel(BaseEstimator):
                 f"{folder} holds a run of eatm learn, whose model would be lost. Give another folder."
             )
         found = {"metrics": self.metrics_, "schedule": self.schedule_, "aspect_names": self.aspect_names_}
-        with staging(folder, obsolete=[RECALL_FILE]) as stage:
+        with staging("learn", folder, obsolete=[RECALL_FILE]) as stage:
             save_model(model, self._settings, stage / _MODEL_FOLDER, {"estimator": found})
             if self._recall:
                 self._recall.save(stage)

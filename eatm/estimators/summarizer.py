@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from eatm.errors import EatmError
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import require_harmless, staging
 from eatm.io.reading import Source
 from eatm.io.storage import write_json
 from eatm.progress import progress
@@ -106,9 +106,10 @@ class Summarizer:
         """Write what `eatm train-summarizer` writes; after `load`, the model alone."""
         folder = Path(folder).expanduser()
         require_harmless("train-summarizer", folder)
-        save_model(folder, self._require_model(), self.settings)
-        if self._metrics:
-            write_json(folder / "metrics.json", self._metrics)
+        with staging("train-summarizer", folder) as stage:
+            save_model(stage, self._require_model(), self.settings)
+            if self._metrics:
+                write_json(stage / "metrics.json", self._metrics)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None, **overrides: Any) -> Self:

@@ -8,9 +8,8 @@ from typing import Any, Self
 
 from eatm.errors import EatmError
 from eatm.filled_folder import require_replaceable, review_in, table_format, write_filled
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import claiming, require_harmless, staging
 from eatm.io.reading import Source
-from eatm.io.storage import staging
 from eatm.report.terminal import print_filled
 from eatm.settings import FillSettings
 from eatm.tables.filling.completed import completed_records, completions
@@ -98,14 +97,15 @@ class TableFiller:
             table_format(source, self.settings, save_as),
             self.settings,
         )
-        require_replaceable(folder, source, overwrite)
-        reader = None if filler else chosen_reader(settings)
-        table = read_table(
-            source, list(filler.trials) if filler else settings.fields, settings, review_in(folder)
-        )
-        self._filler = filler or learn_filler(table, reader, settings)
-        filled = self._last = fill(table, self._filler, settings)
-        write_filled(filled, self._filler, source, folder, settings, suffix, overwrite)
+        with claiming("fill", folder, source):
+            require_replaceable(folder, source, overwrite)
+            reader = None if filler else chosen_reader(settings)
+            table = read_table(
+                source, list(filler.trials) if filler else settings.fields, settings, review_in(folder)
+            )
+            self._filler = filler or learn_filler(table, reader, settings)
+            filled = self._last = fill(table, self._filler, settings)
+            write_filled(filled, self._filler, source, folder, settings, suffix, overwrite)
         return filled
 
     @property
@@ -123,7 +123,7 @@ class TableFiller:
     def save(self, folder: str | os.PathLike[str]) -> None:
         filler, folder = self._require_filler(), Path(folder).expanduser()
         require_harmless("fill", folder)
-        with staging(folder) as stage:
+        with staging("fill", folder) as stage:
             save_filler(filler, self.settings.min_confidence, stage)
 
     @classmethod

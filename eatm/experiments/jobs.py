@@ -21,9 +21,9 @@ from eatm.experiments.provenance import (
 )
 from eatm.experiments.records import OUTPUTS, RECORD_FILE, Held, Record, has_finished
 from eatm.inference.kernel_caches import place_kernel_caches
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import require_harmless, staging
 from eatm.io.reading import Source, read_input
-from eatm.io.storage import absolute, existing_path, staging
+from eatm.io.storage import absolute, existing_path
 from eatm.model.definitions import variant_of
 from eatm.run import (
     FIT_FILES,
@@ -158,7 +158,7 @@ class Job:
         """The results move into the folder with their record, and those of an earlier job go."""
         was_whole = (self.folder / TEMPLATE_FILE).exists() or has_finished(self.folder, ["all"])
         obsolete = FIT_FILES if isinstance(run, LearnedRun) else TEMPLATE_FILES if was_whole else ()
-        with staging(self.folder, seal=RECORD_FILE, obsolete=obsolete) as stage:
+        with staging("learn", self.folder, seal=RECORD_FILE, obsolete=obsolete) as stage:
             if isinstance(run, LearnedRun):
                 write_run(stage, run.fitted.labeller, run.template, run)
             else:
@@ -196,7 +196,11 @@ def record_failure(folder: Path, config: Mapping[str, Any], error: Exception) ->
         content = None if is_stream(source) else fingerprint(Path(source).expanduser())
     with suppress(OSError, EatmError):  # the folder may be the cause
         require_harmless("learn", folder, source)
-        Record(_recorded(config), content, software_versions(), "failed", 1, cause, trace).write(folder)
+        with staging("learn", folder) as stage:
+            if not has_finished(folder):  # as another command may have meanwhile
+                Record(_recorded(config), content, software_versions(), "failed", 1, cause, trace).write(
+                    stage
+                )
     if trace:
         cause = f"{cause.partition(chr(10))[0]} (the traceback is in its job.json)"
     return Outcome(folder, "failed", error=cause)

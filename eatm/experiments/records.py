@@ -10,7 +10,7 @@ from typing import Any
 from eatm.errors import EatmError
 from eatm.experiments.keys import decisive, flattened
 from eatm.experiments.provenance import fingerprint
-from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
+from eatm.io.ownership import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.io.storage import damaged, plain, read_manifest, write_manifest
 from eatm.run import FIT_FILES, METRICS_FILE, TEMPLATE_FILE
 from eatm.settings import FIRST_EDITION

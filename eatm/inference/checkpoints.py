@@ -4,6 +4,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from eatm import __version__
 from eatm.errors import EatmError
 from eatm.inference.batch import Batch, Run
 from eatm.inference.chains import Tally, trace_from
-from eatm.io.storage import read_arrays, write_arrays
+from eatm.io.storage import doing_without, read_arrays, write_arrays
 from eatm.model.parameters import Parameters
 
 logger = logging.getLogger(__name__)
@@ -32,6 +33,7 @@ class CheckpointFile:
             digest.update(run.corpus.fingerprint)
         for corpus in dict.fromkeys(run.corpus for run in runs):
             digest.update(b"" if corpus.features is None else corpus.features.cpu().numpy().tobytes())
+        self._folder = folder
         self._path = folder / "checkpoints" / f"{digest.hexdigest()[:32]}.safetensors"
         self._saved_at = self._began_at = time.monotonic()
         self.earlier_seconds = 0.0  # spent on the state that was read
@@ -51,11 +53,13 @@ class CheckpointFile:
         if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
             seconds = self.earlier_seconds + time.monotonic() - self._began_at
             arrays = state() | {"seconds": np.array([seconds])}
-            write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
+            with doing_without(self._folder):
+                write_arrays(self._path, {**arrays, "checksum": _checksum(arrays)})
             self._saved_at = time.monotonic()
 
     def discard(self) -> None:
-        self._path.unlink(missing_ok=True)
+        with suppress(OSError):  # a cache that cannot be written holds none of ours
+            self._path.unlink()
 
 
 class Checkpoint:

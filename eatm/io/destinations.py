@@ -1,73 +1,104 @@
-"""The files that each command writes, and the folders in which it must not write them."""
+"""Writing a command's results into `out`: all or none, alone, and over no file of a stranger's."""
 
-import json
-from contextlib import suppress
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from eatm.errors import EatmError
+from eatm.io.ownership import files_of, is_a_strangers
 from eatm.io.storage import existing_path, require_writable_folder
 
-MODEL_MANIFEST, MODEL_PARAMETERS = "model/model.json", "model/parameters.safetensors"
-TABLE_FILES, REVIEW_FILES = ("table.xlsx", "table.csv"), ("review.xlsx", "review.csv")
+_LOCK = ".eatm-lock"
+_locks_held: set[tuple[int, Path]] = set()  # with the thread of each
 
 
-class _Files(NamedTuple):
-    """A file among the `signs` shows that this command has written to a folder before."""
+def require_harmless(command: str, folder: Path, source: object = None, names: Iterable[str] = ()) -> None:
+    """Refuse an `out` where the results would replace the input, or files that `command` did not write.
 
-    signs: tuple[str, ...]
-    others: tuple[str, ...] = ()
-
-
-_WRITTEN_BY = {
-    "learn": _Files(
-        ("job.json", "template.yaml", MODEL_MANIFEST),
-        ("template.md", "sentences.jsonl", "metrics.json", "traces.json", "report.html"),
-    ),
-    "apply": _Files(
-        ("facts.jsonl",),
-        ("facts.csv", "sentences.jsonl", "documents.jsonl", "unmatched.jsonl", "metrics.json", "report.html"),
-    ),
-    "fill": _Files(
-        ("filler/filler.json",),
-        (
-            *TABLE_FILES,
-            *REVIEW_FILES,
-            "facts.jsonl",
-            "metrics.json",
-            "report.html",
-            "filler/template.yaml",
-            "filler/filler.safetensors",
-            f"filler/{MODEL_MANIFEST}",
-        ),
-    ),
-    "write": _Files(("descriptions.jsonl",)),
-    "evaluate": _Files(("tables.md",), ("metrics.json", "evaluation.json")),
-    "prepare": _Files(("prepared.json", "encoded.json")),
-    "summarize": _Files(("summaries.jsonl",)),
-    "train-summarizer": _Files(("model/summarizer.json",), ("metrics.json",)),
-}
-
-
-def holds_aspect_model(folder: Path) -> bool:
-    """Whether its model is one that `AspectModel.save` wrote, and not `learn`."""
-    with suppress(OSError, ValueError, TypeError):
-        return "estimator" in json.loads((folder / MODEL_MANIFEST).read_text(encoding="utf-8"))
-    return False
-
-
-def require_harmless(command: str, folder: Path, source: object = None) -> None:
-    """Refuse an `out` where the results would replace the input, or files that `command` did not write."""
+    `names` are by default all that it may write.
+    """
     require_writable_folder(folder)
-    signs, others = (
-        [folder / name for name in names if (folder / name).exists()] for names in _WRITTEN_BY[command]
-    )
+    names = list(names) or files_of(command)
     if path := existing_path(source):
         if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
             raise EatmError(
                 f"{folder} is within the input {path}, and would be read as part of it. Give another out."
             )
-        if any(map(path.samefile, (*signs, *others))):
+        if any((folder / name).exists() and path.samefile(folder / name) for name in names):
             raise EatmError(f"{command} would replace its own input, {path}. Give another out.")
-    if others and not signs:
-        raise EatmError(f"{command} would replace {others[0]}, which it did not write. Give another out.")
+    for name in names:
+        if is_a_strangers(command, folder, name):
+            raise EatmError(
+                f"{command} would replace {folder / name}, which it did not write. "
+                "Move it, or give another out."
+            )
+
+
+@contextmanager
+def claiming(command: str, folder: Path | None, source: object = None, file: str = "") -> Iterator[None]:
+    """Around all of a command's work, so that it is refused at its start. `file` is `out`, if that is one."""
+    if folder is None:
+        yield
+        return
+    require_harmless(command, folder, source, filter(None, [file]))
+    with _alone(folder / file, folder / f"{file and '.'}{file}{_LOCK}", waits=False):
+        yield
+
+
+@contextmanager
+def staging(
+    command: str, folder: Path, seal: str | None = None, obsolete: Iterable[str] = ()
+) -> Iterator[Path]:
+    """Yield a scratch folder whose files move into `folder` only once all of them are written.
+
+    Other files in `folder` stay as they are, but for the command's `obsolete` ones. The file named `seal`
+    vouches for the rest, so it is absent while they move.
+    """
+    with (
+        _alone(folder, folder / _LOCK, waits=True),
+        tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch,
+    ):
+        yield (stage := Path(scratch))
+        names = [path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file()]
+        require_harmless(command, folder, names=names)
+        for name in [one for one in (seal, *obsolete) if one and not is_a_strangers(command, folder, one)]:
+            (folder / name).unlink(missing_ok=True)
+        for name in sorted(names, key=lambda name: (name == seal, name)):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (stage / name).replace(folder / name)
+
+
+@contextmanager
+def _alone(out: Path, lock: Path, waits: bool) -> Iterator[None]:
+    """The system frees the lock of a process that is killed. Folders made for it go, if they stay empty."""
+    from filelock import FileLock, Timeout
+
+    if (holder := (threading.get_ident(), lock.resolve())) in _locks_held:
+        yield
+        return
+    made = [folder for folder in lock.absolute().parents if not folder.exists()]
+    with ExitStack() as held:
+        try:
+            while True:
+                lock.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(NotImplementedError):  # some clusters' file systems have no locks
+                    held.enter_context(FileLock(lock, blocking=waits))
+                    if not lock.exists():  # the last holder took it along
+                        held.close()
+                        continue
+                break
+        except Timeout:
+            raise EatmError(
+                f"Another eatm command is writing to {out}. Wait for it to end, or give another out."
+            ) from None
+        _locks_held.add(holder)
+        try:
+            yield
+        finally:
+            _locks_held.remove(holder)
+            with suppress(OSError):
+                lock.unlink(missing_ok=True)
+                for folder in made:
+                    folder.rmdir()

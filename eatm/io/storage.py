@@ -2,8 +2,8 @@
 
 import json
 import os
-import tempfile
 import uuid
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +13,9 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from eatm.errors import EatmError
+from eatm.errors import EatmError, EatmWarning
+
+_unusable_caches: set[Path] = set()
 
 
 @contextmanager
@@ -29,22 +31,16 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def staging(folder: Path, seal: str | None = None, obsolete: Iterable[str] = ()) -> Iterator[Path]:
-    """Yield a scratch folder whose files move into `folder` only once all of them are written.
-
-    Other files in `folder` stay as they are, but for the `obsolete` ones. The file named `seal` vouches
-    for the rest, so it is absent while they move.
-    """
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:
-        yield Path(scratch)
-        for name in filter(None, (seal, *obsolete)):
-            (folder / name).unlink(missing_ok=True)
-        files = filter(Path.is_file, Path(scratch).rglob("*"))
-        for written in sorted(files, key=lambda path: (path.name == seal, path)):
-            destination = folder / written.relative_to(scratch)
-            destination.parent.mkdir(parents=True, exist_ok=True)
-            written.replace(destination)
+def doing_without(cache: Path, failure: type[Exception] = OSError) -> Iterator[None]:
+    """Around a use of a `cache` that may be read-only or full, which must cost nothing but time."""
+    try:
+        yield
+    except (OSError, failure) as error:
+        if cache not in _unusable_caches:
+            _unusable_caches.add(cache)
+            cause = getattr(error, "strerror", None) or error
+            message = f"The cache {cache} cannot be written ({cause}), so work may have to be done again."
+            warnings.warn(message, EatmWarning, stacklevel=3)
 
 
 def existing_path(source: object) -> Path | None:

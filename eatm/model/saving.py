@@ -10,7 +10,7 @@ import torch
 
 from eatm import __version__
 from eatm.errors import EatmError
-from eatm.io.destinations import MODEL_MANIFEST, MODEL_PARAMETERS
+from eatm.io.ownership import MODEL_MANIFEST, MODEL_PARAMETERS
 from eatm.io.storage import damaged, read_arrays, read_manifest, write_arrays, write_manifest
 from eatm.model.features import Features
 from eatm.model.fitted import FittedModel

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from eatm.errors import EatmError
-from eatm.io.storage import damaged, read_arrays, read_manifest, staging, write_arrays, write_manifest
+from eatm.io.storage import damaged, read_arrays, read_manifest, write_arrays, write_manifest
 from eatm.settings import SummarySettings
 from summarizer.features import is_feature
 from summarizer.model import SentenceModel
@@ -37,9 +37,8 @@ def save_model(folder: Path, model: SentenceModel, settings: SummarySettings) ->
         "settings": {key: value for key, value in asdict(settings).items() if key in stored},
         "indicators": {feature: list(table) for feature, table in model.weights.items()},
     }
-    with staging(folder / "model") as stage:
-        write_arrays(stage / _WEIGHTS, arrays)
-        write_manifest(stage / _MANIFEST, _KIND, FORMAT_VERSION, content)
+    write_arrays(folder / "model" / _WEIGHTS, arrays)
+    write_manifest(folder / "model" / _MANIFEST, _KIND, FORMAT_VERSION, content)
 
 
 def load_model(folder: Path) -> tuple[SentenceModel, SummarySettings]:

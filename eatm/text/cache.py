@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from eatm.errors import EatmError
 from eatm.io.document import Document
+from eatm.io.storage import doing_without
 from eatm.text.cleaning import has_markup
 from eatm.text.parse import is_intact
 from eatm.text.sentences import marked_title
@@ -25,6 +25,7 @@ _SECONDS_TO_WAIT_FOR_WRITERS = 600
 
 class ParseCache:
     def __init__(self, folder: Path, pipeline_identity: str, kind: str = "parses", version: int = 1) -> None:
+        self._folder = folder
         self.path = folder / kind / f"{pipeline_identity[:16]}-{version}.sqlite"
 
     @staticmethod
@@ -39,14 +40,14 @@ class ParseCache:
     def read(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:
         """The entries that are present and undamaged."""
         found: dict[bytes, bytes] = {}
-        with self._starting_over_if_damaged(), closing(self._connect()) as database:
+        with self._surviving_faults(), closing(self._connect()) as database:
             query = "SELECT key, parse FROM parses WHERE key = ?"
             rows = (row for key in keys for row in database.execute(query, (key,)))
             found = {key: parse for key, parse in rows if is_intact(parse)}
         return found
 
     def write(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
-        with self._starting_over_if_damaged(), closing(self._connect()) as database, database:
+        with self._surviving_faults(), closing(self._connect()) as database, database:
             database.executemany("REPLACE INTO parses VALUES (?, ?)", entries)
 
     def _connect(self) -> sqlite3.Connection:
@@ -56,13 +57,12 @@ class ParseCache:
         return database
 
     @contextmanager
-    def _starting_over_if_damaged(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise EatmError(
-                f"The cache {self.path} cannot be used ({error}). Give another cache_dir."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            logger.warning("The cache %s is damaged (%s), and starts anew", self.path, error)
-            self.path.unlink(missing_ok=True)
+    def _surviving_faults(self) -> Iterator[None]:
+        with doing_without(self._folder, sqlite3.OperationalError):
+            try:
+                yield
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError as error:
+                logger.warning("The cache %s is damaged (%s), and starts anew", self.path, error)
+                self.path.unlink(missing_ok=True)

@@ -8,6 +8,7 @@ import joblib
 
 from eatm.english.stop_words import STOP_WORDS
 from eatm.io.document import Document
+from eatm.io.storage import existing_path
 from eatm.progress import progress
 from eatm.settings import ParsingSettings
 from eatm.text.cache import ANNOTATION_VERSION, ParseCache
@@ -49,7 +50,7 @@ class Parser:
         keys = [self._cache.key(document) for document in documents]
         parses = self._cache.read(keys)
         missing = {key: document for key, document in zip(keys, documents, strict=True) if key not in parses}
-        if missing and self._self_split.path.exists():
+        if missing and existing_path(self._self_split.path):
             parses |= self._adopt(missing)
             missing = {key: document for key, document in missing.items() if key not in parses}
         if missing:

@@ -1,24 +1,29 @@
 """Finding a spaCy pipeline on disk, and fetching it once if it is not there. Imports no spaCy."""
 
 import asyncio
+import atexit
 import hashlib
 import json
 import logging
 import re
+import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 
 from filelock import FileLock
 
 from eatm.errors import EatmError
+from eatm.io.storage import doing_without, existing_path
 from eatm.settings import ParsingSettings
 
 logger = logging.getLogger(__name__)
 
 _PIPELINE_NAME = re.compile(r"[a-z]{2,3}(_[a-z]+){3}")
+_BYTES_FOR_A_FETCH = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ def find_pipeline(settings: ParsingSettings) -> Pipeline:
             "Give a name such as en_core_web_sm, or a pipeline's folder."
         )
     cached = settings.cache_folder / "pipelines" / f"{name}-{_spacy_series()}"
-    if not cached.is_dir():
+    if not existing_path(cached):
         remedy = (
             f"Install {name}, give its folder as parser.model, or use the out of `eatm prepare` as input."
         )
@@ -52,11 +57,26 @@ def find_pipeline(settings: ParsingSettings) -> Pipeline:
                 f"spaCy's {name} is not on this machine, and offline=true forbids fetching it.\n{remedy}"
             )
         try:
+            cached = _folder_with_room(settings.cache_folder) / "pipelines" / cached.name
             _fetch(name, cached)
         except Exception as error:  # rattler's errors share no base class
             cause = str(error).partition("\n")[0]
             raise EatmError(f"Could not fetch spaCy's {name} ({cause}).\n{remedy}") from error
     return _describe(cached)
+
+
+@cache
+def _folder_with_room(cache_folder: Path) -> Path:
+    """The cache, or else a folder that lasts as long as this process."""
+    with doing_without(cache_folder):
+        (cache_folder / "pipelines").mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=cache_folder / "pipelines"):
+            if shutil.disk_usage(cache_folder).free < _BYTES_FOR_A_FETCH:
+                raise OSError("its disk is nearly full")
+        return cache_folder
+    scratch = Path(tempfile.mkdtemp(prefix="eatm-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    return scratch
 
 
 def _spacy_series() -> str:

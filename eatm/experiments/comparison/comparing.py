@@ -13,7 +13,8 @@ from eatm.experiments.comparison.exhibits import paper_tables
 from eatm.experiments.comparison.gathering import read_results
 from eatm.experiments.comparison.results import Result
 from eatm.experiments.comparison.sheets import filled_columns, notes, sheets
-from eatm.io.storage import require_writable_folder, staging, write_text
+from eatm.io.destinations import staging
+from eatm.io.storage import require_writable_folder, write_text
 from eatm.report.latex import as_latex
 from eatm.report.table import Table, as_html, as_page, as_text
 from eatm.settings import ComparisonSettings
@@ -42,7 +43,7 @@ class Comparison:
         folder = Path(folder).expanduser()
         require_writable_folder(folder)
         records = self.records()
-        with staging(folder) as stage:
+        with staging("compare", folder) as stage:
             write_text(stage / "table.csv", Table("", {key: key for key in records[0]}, records).csv())
             write_text(
                 stage / "table.tex", as_latex(paper_tables(self._results, self._layout, self._columns))
@@ -51,7 +52,7 @@ class Comparison:
         if plots:
             from eatm.experiments.comparison.plots import save_plots
 
-            with staging(folder) as stage:
+            with staging("compare", folder) as stage:
                 save_plots(self._results, self._layout, stage)
 
     def _record(self, cell: Cell) -> dict[str, Any]:

@@ -17,8 +17,8 @@ from eatm.experiments.evaluation.judge_sheet import (
 from eatm.experiments.evaluation.pool import METHODS, OURS, Pool, key_name
 from eatm.experiments.evaluation.scores import Evaluation, Scores, corpus_listing
 from eatm.experiments.evaluation.strata import Stratum, weighted_purity, weighted_scores
+from eatm.io.destinations import staging
 from eatm.io.reading import Source
-from eatm.io.storage import replacing
 from eatm.model.quality import purity
 from eatm.settings import Settings
 
@@ -43,10 +43,10 @@ def pool_patterns(source: Source, settings: Settings, folder: Path, sample: int 
     if not pool.entries:
         raise EatmError("No method found a pattern, so there is nothing to judge. Give more documents.")
     pool = replace(pool.sampled(sample) if sample else pool, origin=run.origin)
-    with replacing(folder / SHEET_FILE) as scratch:
-        write_sheet(pool, scratch)
+    with staging("evaluate", folder) as stage:
+        write_sheet(pool, stage / SHEET_FILE)
         require_untouched(folder)  # learning takes a while
-        pool.save(folder)
+        pool.save(stage)
     counts = [{"method": name, "patterns": pool.count(name)} for name in METHODS]
     for row, name in zip(counts, METHODS, strict=True) if pool.strata else ():
         row["sampled"] = sum(name in one.methods for one in pool.entries)

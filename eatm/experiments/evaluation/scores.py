@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from eatm.experiments.evaluation.origin import ORIGIN_FILE, Origin
-from eatm.io.storage import staging, write_json, write_text
+from eatm.io.destinations import staging
+from eatm.io.storage import write_json, write_text
 from eatm.report.table import Table, as_markdown
 
 TABLES_FILE = "tables.md"
@@ -76,7 +77,7 @@ class Evaluation:
     def save(self, folder: Path) -> None:
         from eatm.experiments.provenance import fingerprint
 
-        with staging(folder, seal=ORIGIN_FILE) as stage:
+        with staging("evaluate", folder, seal=ORIGIN_FILE) as stage:
             write_json(stage / "metrics.json", self.metrics())
             write_text(stage / TABLES_FILE, self.markdown() + "\n")
             if self.origin:

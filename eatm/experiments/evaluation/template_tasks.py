@@ -7,7 +7,7 @@ from typing import Any
 
 from eatm.errors import EatmError
 from eatm.experiments.evaluation.scores import Evaluation
-from eatm.io.destinations import require_harmless
+from eatm.io.destinations import claiming
 from eatm.io.reading import Source
 from eatm.settings import Settings, require_choice, require_integer
 
@@ -44,26 +44,25 @@ def evaluate_template(
     require_sample(task, sample)
     settings = replace(settings or Settings(), **overrides)
     out = None if folder is None else Path(folder).expanduser()
-    if out:
-        require_harmless("evaluate", out, documents)
-    if judgements is not None:
-        from eatm.experiments.evaluation.pattern_task import judge_patterns
+    with claiming("evaluate", out, documents):
+        if judgements is not None:
+            from eatm.experiments.evaluation.pattern_task import judge_patterns
 
-        if task != "patterns":
-            raise EatmError(f"task={task} takes no judgements. Give task=patterns.")
-        evaluation = judge_patterns(Path(judgements).expanduser(), out)
-    elif documents is None:
-        raise EatmError(f"task={task} needs documents. Give a path, a DataFrame, or a list of texts.")
-    elif task == "aspects":
-        from eatm.experiments.evaluation.aspect_task import evaluate_aspects
+            if task != "patterns":
+                raise EatmError(f"task={task} takes no judgements. Give task=patterns.")
+            evaluation = judge_patterns(Path(judgements).expanduser(), out)
+        elif documents is None:
+            raise EatmError(f"task={task} needs documents. Give a path, a DataFrame, or a list of texts.")
+        elif task == "aspects":
+            from eatm.experiments.evaluation.aspect_task import evaluate_aspects
 
-        evaluation = evaluate_aspects(documents, settings)
-    elif out is None:
-        raise EatmError("task=patterns writes a sheet for a judge. Give a folder for it.")
-    else:
-        from eatm.experiments.evaluation.pattern_task import pool_patterns
+            evaluation = evaluate_aspects(documents, settings)
+        elif out is None:
+            raise EatmError("task=patterns writes a sheet for a judge. Give a folder for it.")
+        else:
+            from eatm.experiments.evaluation.pattern_task import pool_patterns
 
-        evaluation = pool_patterns(documents, settings, out, sample)
-    if out:
-        evaluation.save(out)
+            evaluation = pool_patterns(documents, settings, out, sample)
+        if out:
+            evaluation.save(out)
     return evaluation

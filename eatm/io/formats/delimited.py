@@ -57,7 +57,7 @@ def _are_rows(lines: list[str], separator: str, width: int, format: str) -> bool
     if width == 1 or len(lines := list(filter(str.strip, lines))) < (2 if format == "tsv" else 3):
         return False
     edge = "\t" if separator == "\t" else rf'[{separator}](?![\s"”’]|\d{{3}})'
-    return all(len(re.findall(edge, line)) >= width - 1 for line in lines[1:])
+    return min(lines[0].count(separator), *(len(re.findall(edge, line)) for line in lines[1:])) >= width - 1
 
 
 def holds_table(source: Input, columns: ColumnSettings, is_named_text: bool) -> str | None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.io.storage import replacing, require_writable_folder
+from eatm.io.destinations import claiming, staging
 from eatm.io.wiki.journal import Journal, Query
 from eatm.progress import progress
 from eatm.settings import FetchSettings
@@ -52,26 +52,32 @@ def fetch_category(
             EatmWarning,
             stacklevel=2,
         )
-    with closing(Client(settings)) as client:
+    with claiming("fetch", path.parent, file=path.name), closing(Client(settings)) as client:
         journal = Journal(path, settings.endpoint, client.query)
         try:
             articles = _collect(journal.query, category.strip(), settings)
         except _NothingToFetch:
             journal.discard()
             raise
-    with replacing(path) as scratch, (gzip.open if path.suffix == ".gz" else open)(scratch, "wb") as lines:
-        for article in articles:
-            lines.write((json.dumps(article, ensure_ascii=False) + "\n").encode(errors="replace"))
-    journal.discard()
+        _write(articles, path)
+        journal.discard()
     logger.info("Fetched %s introductions", f"{len(articles):,}")
     return path
+
+
+def _write(articles: Sequence[Mapping[str, Any]], path: Path) -> None:
+    with (
+        staging("fetch", path.parent) as stage,
+        (gzip.open if path.suffix == ".gz" else open)(stage / path.name, "wb") as lines,
+    ):
+        for article in articles:
+            lines.write((json.dumps(article, ensure_ascii=False) + "\n").encode(errors="replace"))
 
 
 def _usable_out(out: str | os.PathLike[str]) -> Path:
     path = Path(out).expanduser()
     if path.is_dir() or Path(path.name.removesuffix(".gz")).suffix not in ("", ".jsonl", ".ndjson", ".json"):
         raise EatmError(f"Cannot write JSON Lines to {path}. Give a file such as articles.jsonl as out.")
-    require_writable_folder(path.parent)
     return path
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eatm.errors import EatmError, EatmWarning
-from eatm.io.destinations import REVIEW_FILES
 from eatm.io.formats.columns import folded_name
 from eatm.io.formats.rows import is_blank, plain_value
+from eatm.io.ownership import REVIEW_FILES
 from eatm.io.reading import file_rows
 from eatm.settings import ColumnSettings
 from eatm.tables.filling.filled import SEPARATOR, FilledRow, FilledTable
