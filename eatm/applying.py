@@ -116,7 +116,7 @@ def _fact_line(doc: str, fact: Fact) -> str:
         f'{{"doc": {doc}, "aspect": {fact.aspect}, "pattern": {_encode(fact.pattern)}, '
         f'"slot": {_quote(fact.slot)}, "type": {_quote(fact.type)}, "value": {_quote(fact.value)}, '
         f'"start": {fact.start}, "sentence": {_quote(fact.sentence)}, "qualifier": {qualifier}, '
-        f'"confidence": {float(fact.confidence)}}}\n'
+        f'"confidence": {float(fact.confidence)}, "end": {"null" if fact.end is None else fact.end}}}\n'
     )
 
 

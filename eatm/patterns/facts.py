@@ -9,6 +9,7 @@ from eatm.patterns.confidence import confidence
 from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.matching import Match, Matcher, claimed
 from eatm.patterns.template import CONSTANT, Fact, Pattern
+from eatm.text.markup import value_at
 
 
 class Reading(NamedTuple):
@@ -26,6 +27,7 @@ class _Found(NamedTuple):
     value: str
     qualifier: str | None
     confidence: float
+    end: int | None = None
 
 
 def read_facts(matcher: Matcher, labelled: LabelledDocument) -> list[Reading]:
@@ -61,9 +63,10 @@ def _found(text: str, analysis: Analysis, matches: Sequence[Match]) -> Iterator[
                 match,
                 slot.name or slot.type,
                 slot.type,
-                text[start:end],
+                value_at(text, start, end),
                 qualifier,
                 confidence(match, value),
+                end,
             )
     for match in matches:
         for name, constant in match.source.pattern.sets:

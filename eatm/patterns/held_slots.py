@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from eatm.english.lexicon import UNDOING
 from eatm.patterns.blanks import Value, is_held
 from eatm.patterns.template import Slot
+from eatm.text.markup import value_at
 from eatm.text.parse import Token
 
 _MOST_BEFORE, _MOST_AFTER = 4, 8  # tokens
@@ -31,9 +32,9 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
         for last in range(max(first, needed[0]), min(len(tokens), inside[-1] + _MOST_AFTER + 1))
         if not _is_hyphen(tokens, last + 1)
     ]
-    if allows(slot, text[value.start : value.end]) and not slot.values:
+    if allows(slot, value_at(text, value.start, value.end)) and not slot.values:
         return [value]  # or ".*" would take in all that is near
-    allowed = [span for span in [(value.start, value.end), *stretches] if allows(slot, text[slice(*span)])]
+    allowed = [span for span in [(value.start, value.end), *stretches] if allows(slot, value_at(text, *span))]
     return [
         value._replace(start=start, end=end)
         for start, end in sorted(allowed, key=lambda one: one[0] - one[1])[:1]

@@ -10,6 +10,7 @@ from eatm.english.morphology import stem
 from eatm.english.value_grammar import NOUN, kind_of
 from eatm.patterns.blanks import PLAIN, Blank, Value
 from eatm.patterns.frames import Element
+from eatm.text.markup import value_at
 
 _MOST_SKIPPED, _MOST_STEPS, _LARGEST_SUBTREE = 6, 2000, 100
 _SKIPPED_TAGS = frozenset(["DT", "PRP$", "POS", ",", "RB", "RBS", "HYPH", ":", "``", "''", "-LRB-", "-RRB-"])
@@ -164,5 +165,5 @@ class Line:
             yield _Step(items[-1].head.index + 1, values)
         for last in range(phrase.head.index if is_last else index, phrase.head.index + (not is_whole)):
             end = self._tokens[last].end
-            if kind_of(self._text[start:end]) in blank.heads:
+            if kind_of(value_at(self._text, start, end)) in blank.heads:
                 yield _Step(last + 1, [Value(blank.number, start, end, phrase.head, phrase)])

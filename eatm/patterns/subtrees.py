@@ -11,6 +11,7 @@ from eatm.errors import EatmWarning
 from eatm.patterns.labelled import LabelledDocument, LabelledSentence, Role
 from eatm.patterns.template import Pattern, Slot
 from eatm.text.cleaning import has_letter_or_digit
+from eatm.text.markup import value_at
 from mining import Subtree, Tree, match, mine
 
 _BUDGET = 20_000_000  # of the miner's steps, for each aspect
@@ -99,7 +100,7 @@ def labelled_tree(labelled: LabelledSentence) -> _SentenceTree:
             labels.append(_Label("ENT", "entity", token.dep))
         elif role == "document":
             labels.append(_Label("?", role, token.dep))
-            written = labelled.document.text[token.start : token.end]
+            written = value_at(labelled.document.text, token.start, token.end)
             fillers[node] = _Filler(written, _SLOT_TYPES.get(token.ner[2:], "other"))
         else:
             labels.append(_Label(token.word.lower(), role, token.dep))

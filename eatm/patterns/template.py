@@ -62,9 +62,9 @@ class Template:
 
 @dataclass(frozen=True)
 class Fact:
-    """A filled slot: a line of facts.jsonl. `value` is the document's text at `start`.
+    """A line of facts.jsonl. `value` is the document's text from `start` to `end`, less markup.
 
-    A constant is not in the text, so its `start` is that of the words which imply it.
+    A constant is not in the text, so its `start` is that of the words which imply it, and it has no `end`.
     """
 
     doc: str | int
@@ -77,6 +77,7 @@ class Fact:
     sentence: str = ""
     qualifier: str | None = None  # the part of `value` that makes it inexact, such as "about"
     confidence: float = 1.0
+    end: int | None = field(default=None, compare=False)
 
 
 def merge_namesakes(template: Template) -> tuple[Template, dict[int, int]]:

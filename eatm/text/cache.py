@@ -10,7 +10,7 @@ from pathlib import Path
 
 from eatm.io.document import Document
 from eatm.io.storage import doing_without
-from eatm.text.cleaning import has_markup
+from eatm.text.markup import has_markup
 from eatm.text.parse import is_intact
 from eatm.text.sentences import marked_title
 
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 # Raise this whenever cleaning, splitting or annotation would parse a text differently.
 ANNOTATION_VERSION = 2
 # Raise this instead if only texts with markup would: the parses of all others then stay in use.
-_MARKUP_VERSION = 1
+_MARKUP_VERSION = 2
 _SECONDS_TO_WAIT_FOR_WRITERS = 600
 
 

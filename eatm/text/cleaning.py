@@ -1,11 +1,11 @@
 """Text as a parser reads it best, with the way back to the user's own characters."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from html.entities import html5
+
+from eatm.text.markup import MARKUP, as_shown, holds_markup, masked
 
 _PLAIN_CHARACTERS = dict(zip("‘’‚“”„\u00a0", "'''\"\"\" ", strict=True))
 _MARKS = "\u0300-\u036f"
@@ -23,33 +23,6 @@ _REPAIRS = re.compile(
     r"|\.(?=(?:The|This|It|Its|He|She|They|We|In|His|Her) ))"
 )
 _UNSPACED, _MARK = re.compile(f"[.!?](?=\\S){_NEW_SENTENCE}"), re.compile(f"[{_MARKS}]")
-# Only HTML's own names make a tag, and attributes have values, so that "a<b and c>d" and "<Enter>" stay.
-_INLINE_TAGS = (
-    "a|abbr|b|bdi|bdo|big|cite|code|del|dfn|em|font|i|img|ins|kbd|mark|nobr|q|s|samp|small|span|strike|"
-    "strong|sub|sup|time|tt|u|var|wbr"
-)
-_BLOCK_TAGS = (
-    "article|aside|blockquote|body|caption|center|dd|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header|"
-    "hr|html|li|main|nav|ol|p|pre|section|table|tbody|tfoot|thead|title|tr|ul"
-)
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?"""
-_BREAK = r"<br\s*/?>"
-_BLOCK = rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>"
-_DIRECTION_MARKS = "\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
-_RIGHT_TO_LEFT = "\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-# One that ends a word of such a script belongs to it.
-_STRAY_MARKS = (
-    rf"(?<![{_RIGHT_TO_LEFT}{_DIRECTION_MARKS}])(?<![{_RIGHT_TO_LEFT}][^\w\s])[{_DIRECTION_MARKS}]+"
-)
-_MARKUP = re.compile(
-    rf"(?P<dividing>{_BLOCK}|</?(?:br|td|th){_ATTRIBUTES}>)"
-    r"|(?P<reference>&(?:amp;)?(?P<name>(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});))"
-    rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>|<!--[^<>]*-->|{_STRAY_MARKS}",
-    re.IGNORECASE,
-)
-_MAY_BE_MARKUP = re.compile(f"[<&{_DIRECTION_MARKS}]")
-_DIRECTION_MARK = re.compile(f"[{_DIRECTION_MARKS}]")
-_BLOCK_EDGE = re.compile(rf"{_BLOCK}|{_BREAK}\s*{_BREAK}", re.IGNORECASE)
 
 has_letter_or_digit = re.compile(r"[^\W_]").search
 
@@ -63,25 +36,16 @@ class CleanText:
     ends: Sequence[int]
 
 
-def has_markup(text: str) -> bool:
-    """Whether it has HTML tags, character references or stray direction marks."""
-    return bool(_MAY_BE_MARKUP.search(text) and _MARKUP.search(text))
-
-
-def with_blocks_as_blank_lines(text: str) -> str:
-    """Of the same length, with line breaks for the tags that divide HTML's paragraphs."""
-    return _BLOCK_EDGE.sub(lambda edge: "\n" * len(edge[0]), text) if "<" in text else text
-
-
 def clean(original: str, start: int, end: int) -> CleanText:
     """Mend spacing, quotes and accents in `original[start:end]`, and drop markup and citation marks."""
-    text = _straightened(original[start:end])
+    source = masked(original)[start:end]
+    text = _straightened(source)
     if _is_tidy(text):
         return CleanText(text, range(start, end), range(start + 1, end + 1))
-    if not has_markup(original[start:end]):
+    if not holds_markup(source):
         return _replace(text, start, _REPAIRS, _repair)
     # Two passes, since what a reference stands for, or what a tag kept apart, may need repair in its turn.
-    plain = _replace(original[start:end], start, _MARKUP, _without_markup)
+    plain = _replace(source, start, MARKUP, as_shown)
     mended = _replace(_straightened(plain.text), 0, _REPAIRS, _repair)
     starts = [plain.starts[index] for index in mended.starts]
     return CleanText(mended.text, starts, [plain.ends[index - 1] for index in mended.ends])
@@ -124,16 +88,6 @@ def _replace(
         position = match.end()
     copy(position, len(text))
     return CleanText("".join(pieces), starts, ends)
-
-
-def _without_markup(match: re.Match[str]) -> str:
-    if match.lastgroup != "reference":
-        return " " if match.lastgroup == "dividing" else ""
-    # Exports often escape twice. An unknown name stays: `unescape` would read "&notes;" as "¬es;".
-    name = match["name"]
-    if name[0] != "#" and name not in html5:
-        return match[0].replace("&amp;", "&")
-    return _DIRECTION_MARK.sub("", html.unescape(f"&{name}"))
 
 
 def _repair(match: re.Match[str]) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from eatm.english.stop_words import STOP_WORDS
 from eatm.errors import EatmWarning
 from eatm.io.document import Document
-from eatm.text.cleaning import clean, has_markup
+from eatm.text.cleaning import clean
+from eatm.text.markup import has_markup
 
 _DOCUMENTS_SAMPLED = 300
 _CHARACTERS_SAMPLED = 2000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from eatm.english.sentence_ends import is_label, needs_more, opens_sentence
-from eatm.text.cleaning import with_blocks_as_blank_lines
+from eatm.text.markup import with_blocks_as_blank_lines
 
 Span = tuple[int, int]
 

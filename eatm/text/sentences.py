@@ -8,6 +8,7 @@ from typing import NamedTuple
 from eatm.english.sentence_ends import sentence_ends
 from eatm.io.document import Document
 from eatm.text.cleaning import clean, has_letter_or_digit
+from eatm.text.markup import with_its_marks
 from eatm.text.paragraphs import SENTENCE_END, Span, find_layout, stretches
 
 # In words. A longer stretch lacks its full stops, or if it ends with one, most of them.
@@ -42,7 +43,8 @@ def split_paragraph(document: Document, paragraph: Span, language: str = "en") -
         stretch = clean(document.text, *span)
         for start, end in _sentences(stretch.text, language, title):
             if has_letter_or_digit(stretch.text, start, end):
-                yield SentenceSpan(stretch.starts[start], stretch.ends[end - 1], stretch.text[start:end])
+                whole = with_its_marks(document.text, stretch.starts[start], stretch.ends[end - 1])
+                yield SentenceSpan(*whole, stretch.text[start:end])
 
 
 def split_all(document: Document, language: str) -> list[list[SentenceSpan]]:

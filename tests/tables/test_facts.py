@@ -8,6 +8,7 @@ import pytest
 
 from eatm import Settings, TemplateLearner
 from eatm.patterns.template import Aspect, Pattern, Slot, Template
+from eatm.text.markup import value_at
 
 CASES = list(
     map(json.loads, (Path(__file__).parent / "facts.jsonl").read_text(encoding="utf-8").splitlines())
@@ -32,7 +33,10 @@ def test_cases(case):
         assert set(values) <= set(found.infobox.get(slot, ()))
     for slot, values in case["forbid"].items():
         assert set(values).isdisjoint(found.infobox.get(slot, ()))
-    assert all(case["text"][fact.start :].startswith(fact.value) for fact in found.facts)
+    assert all(case["text"][fact.start :].startswith(fact.value[:1]) for fact in found.facts)
+    assert all(value_at(case["text"], fact.start, fact.end) == fact.value for fact in found.facts)
+    if "markup" not in case["kind"]:
+        assert all(case["text"][fact.start : fact.end] == fact.value for fact in found.facts)
 
 
 def test_a_fact_has_its_sentence_and_its_qualifier():

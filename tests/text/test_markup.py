@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from eatm.io.document import Document
 from eatm.settings import ParsingSettings
 from eatm.text.cache import ParseCache
-from eatm.text.cleaning import clean, has_markup
+from eatm.text.cleaning import clean
+from eatm.text.markup import has_markup, value_at
 from eatm.text.parsing import Parser
 
 PIECES = [
@@ -26,6 +27,10 @@ PIECES = [
     "<",
     "&",
     "[1]",
+    "**",
+    "[[",
+    "]]",
+    "](/x)",
     *"aA. ",
 ]
 
@@ -46,6 +51,13 @@ def written(text, sentences=None):
             "Harker & Sons' yard in Köln – R&D;",
         ),
         ("Harker &amp;amp; Sons&amp;nbsp;Ltd", "Harker & Sons Ltd"),
+        (
+            "**Ida Korr** is a ***very*** *Danish* __poet__ of _note_",
+            "Ida Korr is a very Danish poet of note",
+        ),
+        ("**Ida *K.* Korr**, '''Ida''' or ''O'Korr''", "Ida K. Korr, Ida or O'Korr"),
+        ("in [[Aarhus]], [[Kingdom of Denmark|Denmark]] and [[fjord]]s", "in Aarhus, Denmark and fjords"),
+        ('at [Gent](https://a.example/Gent_(city) "Gent").[[1]](#n1) ![map](a.png)', "at Gent. "),
         ("the tag &lt;b&gt;", "the tag <b>"),
         ("in \u200eCairo\u200f, \u202bGiza\u202c and &lrm;Suez<!-- check -->", "in Cairo, Giza and Suez"),
         ("in 1950.<sup>[1]</sup>She left.</i>He stayed", "in 1950. She left. He stayed"),
@@ -65,6 +77,10 @@ def test_markup_is_read_as_a_browser_shows_it(text, expected):
         "AT&T; R&D",
         "x?a=1&copy=2",
         "&notes;",
+        "M*A*S*H, 2 * 3 * 4 and a 5* hotel",
+        "(* 1950) from *bher- and *kwel",
+        "snake_case_name and ____",
+        "[[1, 2], [3, 4]] or [a [b]] and [sic](really)",
         "\u05e9\u05dc\u05d5\u05dd\u200e\u200e, \u05e9\u05dc\u05d5\u05dd;\u200e 1950",
     ],
 )
@@ -99,3 +115,34 @@ def test_blocks_end_sentences_and_markup_alone_is_none():
 def test_only_texts_with_markup_lose_their_cached_parses(text, is_kept):
     stored_key = hashlib.sha256(json.dumps([text, None]).encode()).digest()
     assert (ParseCache.key(Document(text)) == stored_key) == is_kept != has_markup(text)
+
+
+@pytest.mark.parametrize(
+    ("marked", "value"),
+    [
+        ("the **«University** of [[Oslo city|Oslo»]]", "University of Oslo"),
+        ("on «4&nbsp;May<br>1950»", "4 May 1950"),
+        ("by <i>«Harker</i> &amp; \u200eSons»", "Harker &amp; Sons"),
+        ("in [«Bergen](/b), [Norway»](/n)", "Bergen, Norway"),
+        ("a «wrapped\nline»", "wrapped\nline"),
+    ],
+)
+def test_a_value_holds_no_markup_that_shows_nothing(marked, value):
+    text = marked.replace("«", "").replace("»", "")
+    assert value_at(text, marked.index("«"), marked.index("»") - 1) == value
+
+
+@pytest.mark.parametrize("piece", ["**a ", "[[a|", "[a](", "*a ", "_a ", "''a ", "![a](/b "])
+def test_marks_that_never_close_stay_in_a_text_of_any_length(piece):
+    text = piece * 50_000
+    assert clean(text, 0, len(text)).text == text
+
+
+def test_a_sentence_keeps_its_marks_whole():
+    text = "**Ida Korr** lives in [Gent](/gent). *She writes.* [[Gent]] is old."
+    parsed = Parser(ParsingSettings(threads=1)).parse([Document(text)]).documents[0]
+    assert [text[start:end] for start, end, _ in parsed.sentences()] == [
+        "**Ida Korr** lives in [Gent](/gent).",
+        "*She writes.*",
+        "[[Gent]] is old.",
+    ]

@@ -10,6 +10,7 @@ from eatm.english.clauses.letters import AUXILIARY, COLON, COMMA, GENITIVE, PREP
 from eatm.english.lexicon import word_table
 from eatm.english.morphology import stem
 from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, ENTITY, NAME, NOUN, QUANTITY
+from eatm.text.markup import value_at
 
 _CUES = word_table("born: born b. b, died: died d. d")
 _DASHES = frozenset(["-", "–", "—", "−", "--", "to"])
@@ -106,6 +107,6 @@ def _split_range(text: str, word: Word) -> list[Word]:
         return [word]
     cuts = (word.start, match.end(1), DATE), (*match.span(2), STOP), (match.start(3), word.end, DATE)
     return [
-        replace(word, text=text[start:end], kind=kind, start=start, end=end, qualifier=qualifier)
+        replace(word, text=value_at(text, start, end), kind=kind, start=start, end=end, qualifier=qualifier)
         for (start, end, kind), qualifier in zip(cuts, (word.qualifier, None, None), strict=True)
     ]

@@ -35,6 +35,8 @@ from eatm.english.value_grammar import (
     RANKING,
     VALUE,
 )
+from eatm.text.cleaning import clean
+from eatm.text.markup import holds_markup, masked
 from eatm.text.parse import Mention, Token
 
 # Over `letters`: an opener, a hyphen, or a capital that may only begin a sentence.
@@ -45,6 +47,7 @@ _VERB_AS_NOUN = re.compile(r"(?:[^pEvx]*E\+*|d?[jn]+)(n)[pd]")
 # Capitals with links, "of" or a nickname between them, and figures that count no noun: "65 Main Street".
 _NAME = r'(?:f(?=C+(?![Cnj])))?C(?:(?:-|i+|od?|"C+")?C|f(?=C))*(?:-?f(?![nj]))?(?!-[a-z])'
 # What makes one word: a title in quotes, a name, a hyphened compound or a value. It finds brackets too.
+_LONGEST_VALUE = 200  # characters, with markup
 _JOINED = re.compile(
     rf'(?P<quoted>"[CfDQ][^"E]{{0,14}}")|(?P<name>{_NAME})'
     r'|(?P<compound>[^-(),;:ED+]\+*(?:-[^-(),;:ED]\+*)+)|[EDQ]\+*|[()"iofC]'
@@ -125,13 +128,23 @@ def _mark_hyphen(tokens: Sequence[Token], letters: list[str], index: int) -> Non
         letters[index - 1] = CAPITAL
 
 
+def _value_from(text: str, start: int, last: int) -> tuple[re.Match[str] | None, int]:
+    """The date or quantity at `start` and its end, also if markup runs through it: "4&nbsp;May"."""
+    if not holds_markup(masked(text)[start : start + _LONGEST_VALUE]):
+        match = VALUE.match(text, start, last)
+        return match, match.end() if match else start
+    mended = clean(text, start, min(last, start + _LONGEST_VALUE))
+    match = VALUE.match(mended.text)
+    return match, mended.ends[match.end() - 1] if match else start
+
+
 def _mark_value(text: str, tokens: Sequence[Token], letters: list[str], first: int) -> str | None:
     """Mark the date or quantity that begins here, or else the token alone. Returns any qualifier."""
     token, before = tokens[first], letters[first - 1] if first else ""
     is_label = token.word.lower() in ("number", "no", "no.") and before in (CAPITAL, NOUN)  # "ISBN number"
-    match = None if is_label else VALUE.match(text, token.start, tokens[-1].end)
+    match, end = (None, 0) if is_label else _value_from(text, token.start, tokens[-1].end)
     past = first + 1
-    while match and past < len(tokens) and tokens[past].start < match.end():
+    while match and past < len(tokens) and tokens[past].start < end:
         past += 1
     after = letters[past] if past < len(tokens) else ""
     is_word = past == first + 1 and token.word.isalpha()

@@ -8,6 +8,7 @@ from eatm.english.value_grammar import ADJECTIVE, DATE, DEMONYM, NAME, NOUN, PER
 from eatm.patterns.blanks import PLAIN, closed_span, whole_value
 from eatm.patterns.learning.clause_trees import Filler
 from eatm.patterns.template import Slot
+from eatm.text.markup import value_at
 
 _EXAMPLES = 5
 _USUAL = 0.25  # of a slot's values, for it to take their kind
@@ -62,7 +63,7 @@ def _ranked(fillers: Sequence[Filler], texts: Sequence[str]) -> list[tuple[str, 
             start, end = whole_value(phrase, tree.clause.phrases)
             completed[phrase.head.text] += end > phrase.head.end or len(words) > 1
         text = texts[tree.document]
-        counts[" ".join(text[slice(*closed_span(text, start, end))].split())] += 1
+        counts[" ".join(value_at(text, *closed_span(text, start, end)).split())] += 1
     return sorted(counts.items(), key=lambda item: (completed[item[0]] > item[1], -item[1]))
 
 

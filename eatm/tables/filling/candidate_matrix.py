@@ -12,6 +12,7 @@ from eatm.patterns.template import Template
 from eatm.tables.filling.candidates import candidates_of
 from eatm.tables.filling.locating import identity
 from eatm.text.collector import collector_paused
+from eatm.text.markup import value_at
 from eatm.text.parse import ParsedDocument
 
 
@@ -100,7 +101,7 @@ def gather_candidates(
         text = parsed.document.text
         for start, end, sentence, indicators in candidates_of(parsed, aspects, matcher, barren):
             places.append((start, end, *sentence))
-            identities.append(identity(text[start:end]))
+            identities.append(identity(value_at(text, start, end)))
             known = set(map(number, indicators))
             known.discard(None)
             columns += known

@@ -17,6 +17,7 @@ from eatm.english.morphology import stem
 from eatm.english.value_grammar import DATE, ENTITY, NAME, PERIOD, QUANTITY
 from eatm.patterns.matching import Matcher, claimed
 from eatm.tables.filling.spans import Stretch, stretches
+from eatm.text.markup import value_at
 from eatm.text.parse import ParsedDocument
 
 _OPAQUE = ENTITY + DATE + QUANTITY + NAME + PERIOD  # as neighbours, these count by their kind
@@ -58,7 +59,11 @@ def candidates_of(
         ]
         for stretch, earlier in own:
             start, end, head, form = stretch
-            indicators = [*shared, *_of_value(text[start:end], form, head.kind), *line.around(stretch)]
+            indicators = [
+                *shared,
+                *_of_value(value_at(text, start, end), form, head.kind),
+                *line.around(stretch),
+            ]
             indicators += places.get(head.start, ("place=none",))
             if len(form) == 1:
                 indicators.append(f"nth={form}{min(earlier, 3)}")

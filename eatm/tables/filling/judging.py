@@ -15,6 +15,7 @@ from eatm.tables.filling.filled import (
 from eatm.tables.filling.given import GivenRow
 from eatm.tables.filling.locating import Locator
 from eatm.tables.filling.trials import Trial, fits
+from eatm.text.markup import value_at
 from eatm.text.parse import ParsedDocument
 
 _CONTRADICTS_ABSENT, _CONTRADICTS = 0.5, 0.9  # a value that the text lacks, and any other cell
@@ -70,7 +71,7 @@ def _bits(choice: Choice) -> float:
 
 def _value(document: Document, name: str, choice: Choice) -> FilledValue:
     words, sentence = document.text[choice.start : choice.end], document.text[choice.first : choice.past]
-    value = words if choice.label is None else choice.label
+    value = value_at(document.text, choice.start, choice.end) if choice.label is None else choice.label
     return FilledValue(
         document.id, name, value, choice.start, choice.confidence, words, sentence, choice.first
     )
@@ -108,5 +109,5 @@ def _doubts(
         is_backed = any(fits(value, one, document.text) for value in given for one in sure)
         rivals = [] if is_backed else [one for one in sure if one.confidence >= _CONTRADICTS]
     for one in rivals[:1]:
-        words = " ".join(document.text[one.start : one.end].split())
+        words = " ".join(value_at(document.text, one.start, one.end).split())
         yield f"The text says “{words}”{'' if one.label is None else f', which suggests “{one.label}”'}."

@@ -15,6 +15,7 @@ from eatm.tables.filling.given import GivenRow
 from eatm.tables.filling.locating import Locator, agree
 from eatm.tables.filling.name_cues import NameCues
 from eatm.tables.filling.trials import FOLDS, folds_of
+from eatm.text.markup import value_at
 from summarizer.maxent import fit_maxent
 
 _VARIANCE, _COMPARING_VARIANCE, _GUESSING_VARIANCE = 2.0, 1.0, 0.1
@@ -58,7 +59,9 @@ def find_targets(candidates: Candidates, rows: Sequence[GivenRow], names: Sequen
                 mentions = []
                 for span in locator.find(value):
                     touching = np.flatnonzero((spans[:, 0] < span[1]) & (span[0] < spans[:, 1]))
-                    if near := [at for at in touching if agree(text[slice(*span)], text[slice(*spans[at])])]:
+                    if near := [
+                        at for at in touching if agree(value_at(text, *span), value_at(text, *spans[at]))
+                    ]:
                         targets.right[own][near, column] = True
                         mentions.append(near[np.abs(spans[near] - span).sum(1).argmin()])
                 targets.exact[own][mentions, column] = 1 / max(len(mentions), 1)

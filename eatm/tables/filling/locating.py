@@ -9,6 +9,7 @@ from eatm.english.lexicon import ARTICLES
 from eatm.english.morphology import stem
 from eatm.english.normal_forms import amount_of, possible_dates
 from eatm.english.value_grammar import VALUE
+from eatm.text.markup import blanked
 
 Span = tuple[int, int]
 
@@ -65,7 +66,7 @@ def stands_for(value: str, words: str) -> bool:
 
 class Locator:
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text = text = blanked(text)
         words = [(_folded(match[0]), match.span()) for match in _WORD.finditer(text)]
         self._all, self._words = words, [one for one in words if one[0] not in _ARTICLES]
 

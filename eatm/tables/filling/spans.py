@@ -9,6 +9,7 @@ from eatm.english.clauses import Analysis
 from eatm.english.clauses.clause import Word
 from eatm.english.value_grammar import DATE, DEMONYM, ENTITY, NAME, NOMINAL, NOUN, PERIOD, QUANTITY
 from eatm.patterns.blanks import closed_span, whole_value
+from eatm.text.markup import value_at
 
 _LONGEST_RUN, _MOST_NAMES = 4, 3  # in words
 _NAMES = NAME + PERIOD + DEMONYM
@@ -30,7 +31,7 @@ def stretches(text: str, analysis: Analysis) -> list[Stretch]:
     found: dict[tuple[int, int], Stretch] = {}
     for one in (*_in_a_row(text, analysis.words), *_of_clauses(analysis)):
         span = closed_span(text, one.start, one.end) if len(one.form) > 1 else (one.start, one.end)
-        if span not in found and span[0] < span[1] and ";" not in text[span[0] : span[1]]:
+        if span not in found and span[0] < span[1] and ";" not in value_at(text, *span):
             found[span] = Stretch(*span, one.head, one.form)
     return [found[span] for span in sorted(found)]
 

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from eatm.tables.filling.filled import FROM_NAME, Choice, Choices, ColumnQuality
 from eatm.tables.filling.given import GivenRow
 from eatm.tables.filling.locating import agree, label_key
+from eatm.text.markup import value_at
 
 FOLDS = 5
 _FEWEST_TO_TELL, _FEWEST_ENTITIES = 8, 3
@@ -36,7 +37,7 @@ def fits(value: str, choice: Choice, text: str) -> bool:
     """Whether the choice is the user's value."""
     if choice.label is not None:
         return label_key(value) == label_key(choice.label)
-    return agree(value, text[choice.start : choice.end])
+    return agree(value, value_at(text, choice.start, choice.end))
 
 
 class Trial(NamedTuple):
