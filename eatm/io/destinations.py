@@ -73,26 +73,12 @@ def staging(
 @contextmanager
 def _alone(out: Path, lock: Path, waits: bool) -> Iterator[None]:
     """The system frees the lock of a process that is killed. Folders made for it go, if they stay empty."""
-    from filelock import FileLock, Timeout
-
     if (holder := (threading.get_ident(), lock.resolve())) in _locks_held:
         yield
         return
     made = [folder for folder in lock.absolute().parents if not folder.exists()]
     with ExitStack() as held:
-        try:
-            while True:
-                lock.parent.mkdir(parents=True, exist_ok=True)
-                with suppress(NotImplementedError):  # some clusters' file systems have no locks
-                    held.enter_context(FileLock(lock, blocking=waits))
-                    if not lock.exists():  # the last holder took it along
-                        held.close()
-                        continue
-                break
-        except Timeout:
-            raise EatmError(
-                f"Another eatm command is writing to {out}. Wait for it to end, or give another out."
-            ) from None
+        _acquire(out, lock, waits, held)
         _locks_held.add(holder)
         try:
             yield
@@ -102,3 +88,24 @@ def _alone(out: Path, lock: Path, waits: bool) -> Iterator[None]:
                 lock.unlink(missing_ok=True)
                 for folder in made:
                     folder.rmdir()
+
+
+def _acquire(out: Path, lock: Path, waits: bool, held: ExitStack) -> None:
+    from filelock import FileLock, Timeout
+
+    while True:  # the last holder takes the file along, and perhaps its folder
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            held.enter_context(FileLock(lock, blocking=waits))
+        except Timeout:
+            message = f"Another eatm command is writing to {out}. Wait for it to end, or give another out."
+            raise EatmError(message) from None
+        except NotImplementedError:  # some clusters' file systems have no locks
+            return
+        except FileNotFoundError:
+            if lock.parent.exists():
+                raise
+            continue
+        if lock.exists():
+            return
+        held.close()

@@ -36,7 +36,7 @@ def _keys(*keys: str, is_proof: bool = True) -> _Mark:
 
 _ARRAYS = _Mark(r'(?s).{8}\{"\w+":\{"dtype"', False)
 _PAGE = _Mark(r"(?s)<!doctype html>.* · eatm</title>", False)
-_SENTENCES = _keys("doc", "text", "start", "aspect", is_proof=False)
+_SENTENCES = _keys("doc", "text", "aspect", "tokens", is_proof=False)
 # Users edit these, and the command itself asks whether they did.
 _EDITABLE = _Mark("", False)
 _EDITABLE_ANYWHERE = ("template.yaml", "sheet.csv")

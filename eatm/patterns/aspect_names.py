@@ -15,6 +15,7 @@ _UNTELLING_VERBS = LIGHT_VERBS | {"base"}
 _ENGLISH_VERBS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})  # other languages have other tags
 _OPENING, _REST = "overview", "miscellaneous"
 _MORE = "other details", "further details"
+NAMES_OF_NO_SUBJECT = (_REST, *_MORE)
 _MOSTLY = 0.6  # of an aspect's sentences
 _TELLING = 0.18  # of an aspect's sentences, those that its name must cover
 _ALSO_NOUN = 0.05  # of a word's uses as a verb

@@ -17,6 +17,7 @@ from eatm.patterns.template import Template, merge_namesakes
 from eatm.settings import ParsingSettings
 from eatm.stopwatch import Stopwatch
 from eatm.tables.description import Description, Finding
+from eatm.tables.gaps import GapFinder
 from eatm.text.collector import collector_paused
 from eatm.text.encoding import Encoder
 from eatm.text.parse import ParsedDocument, Preprocessing, Sentence
@@ -51,6 +52,7 @@ class Applier:
         self.template, self._homes = merge_namesakes(template)
         self._labeller = labeller
         self._matcher = Matcher(self.template)
+        self._gaps = GapFinder(self.template)
         self.why_unmatched = self._matcher.why_unmatched
         self._spare_id = max(self._homes, default=-1) + 1
         self._words = frozenset(word.lower() for aspect in self.template.aspects for word in aspect.words)
@@ -135,7 +137,7 @@ class Applier:
             labelled.roles,
             labelled.mentions,
             tuple(findings),
-            tuple(aspect.name for aspect in self.template.aspects if aspect.id not in covered),
+            self._gaps.lacking(covered, labelled.parsed.sentences()),
             probabilities=[
                 probability if aspect in self._homes else None
                 for aspect, probability in zip(labelled.aspects, labelled.probabilities, strict=False)

@@ -15,6 +15,7 @@ from typing import Any
 
 from eatm.errors import EatmError, EatmWarning
 from eatm.io.destinations import claiming, staging
+from eatm.io.wiki.extracts import as_prose
 from eatm.io.wiki.journal import Journal, Query
 from eatm.progress import progress
 from eatm.settings import FetchSettings
@@ -24,8 +25,6 @@ logger = logging.getLogger(__name__)
 _CATEGORY_NAMESPACE = 14
 _EXTRACTS_PER_REQUEST = 20  # the most that TextExtracts gives
 _NOT_IN_TITLES = re.compile(r"[#<>\[\]|{}\x00-\x1f]|://")
-# Plain extracts end a paragraph with one line break, which eatm would read as a hard wrap.
-_PARAGRAPH_END = re.compile(r"(?<=[.!?:)\"”。])[^\S\n]*\n\s*")
 
 
 class _NothingToFetch(EatmError):
@@ -176,7 +175,7 @@ def _article(page: Mapping[str, Any], terms: str | None) -> dict[str, Any]:
     return {
         "id": page["pageid"],
         "title": page["title"],
-        "text": _PARAGRAPH_END.sub("\n\n", page["extract"].strip()),
+        "text": as_prose(page["extract"]),
         "url": page.get("canonicalurl") or page.get("fullurl"),
         "revision": page.get("lastrevid"),
         "license": terms,
