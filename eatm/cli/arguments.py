@@ -83,7 +83,7 @@ def with_summarizer_preset(command: str, overrides: Sequence[str]) -> list[str]:
     return [re.sub(r"^preset=", f"{group}=", one) for one in overrides]
 
 
-def in_hydras_grammar(overrides: Sequence[str], multirun: bool, keys: Collection[str]) -> list[str]:
+def in_hydras_grammar(overrides: Sequence[str], multirun: bool, keys: Collection[str] = ()) -> list[str]:
     """`keys` are the command's own."""
     known = {*keys, *(re.split(r"[.=]", one.lstrip("+"))[0] for one in overrides)}
     return [_rewritten(override, multirun, known) for override in overrides]

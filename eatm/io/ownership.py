@@ -6,10 +6,15 @@ A file is known by its content, so a copy of a result is ours too, and so is one
 import gzip
 import json
 import re
+import sys
+from collections.abc import Container
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
+
+from eatm.errors import EatmError
+from eatm.io.storage import read_manifest
 
 MODEL_MANIFEST, MODEL_PARAMETERS = "model/model.json", "model/parameters.safetensors"
 TABLE_FILES, REVIEW_FILES = ("table.xlsx", "table.csv"), ("review.xlsx", "review.csv")
@@ -25,7 +30,7 @@ class _Mark(NamedTuple):
 
 
 def _manifest(kind: str) -> _Mark:
-    return _Mark(rf'\{{\s+"format": "eatm {kind}"')
+    return _Mark(rf'(?s)\{{.*?"format": ?"eatm {kind}"')
 
 
 def _keys(*keys: str, is_proof: bool = True) -> _Mark:
@@ -119,10 +124,16 @@ def is_a_strangers(command: str, folder: Path, name: str) -> bool:
         return False
     mark = next((mark for pattern, mark in marks.items() if fnmatchcase(name, pattern)), None)
     if mark is None or not _bears(path, mark):
-        return True
+        return not (command == "learn" and name in _results_of_job(folder))  # a damaged job runs again
     return not (
         mark.is_proof or any(one.is_proof and _bears(folder / its, one) for its, one in marks.items())
     )
+
+
+def _results_of_job(folder: Path) -> Container[str]:
+    with suppress(OSError, EatmError):
+        return read_manifest(folder / "job.json", "eatm job", sys.maxsize).get("results") or ()
+    return ()
 
 
 def _bears(path: Path, mark: _Mark) -> bool:

@@ -51,7 +51,8 @@ def test_a_command_replaces_its_own_files_and_no_others(eatm, quick, description
     names = [path.relative_to("out").as_posix() for path in contents("out")]
     assert [name for name in names if is_a_strangers(command, Path("out"), name) or name[0] == "."] == []
 
-    for name in names:
+    recorded = json.loads(Path("out/job.json").read_text())["results"] if command == "learn" else ()
+    for name in set(names) - set(recorded):  # those count as damaged, and their job runs again
         for content in STRANGERS:
             (Path("out") / name).write_text(content)
             assert is_a_strangers(command, Path("out"), name) or name in EDITED_BY_USERS, name

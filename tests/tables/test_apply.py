@@ -92,7 +92,7 @@ def test_the_command_keeps_every_row_and_its_facts_point_at_the_text(run, tmp_pa
     }
     facts = lines(out / "facts.jsonl")
     for fact in facts:
-        assert " ".join(fact) == "doc aspect pattern slot type value start sentence qualifier confidence"
+        assert " ".join(fact) == "doc aspect pattern slot type value start sentence qualifier confidence end"
         assert fact["doc"] == 0 and FULL["text"].startswith(fact["value"], fact["start"])
         aspect, text = patterns[fact["pattern"]]
         assert aspect == fact["aspect"] and f"{{{fact['slot']}}}" in text

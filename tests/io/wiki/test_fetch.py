@@ -111,17 +111,25 @@ def test_waits_while_the_wiki_lags(wiki, server, out, pauses):
 @pytest.fixture
 def interrupted(wiki, server, out):
     """A fetch that failed at its last batch of articles, over an earlier result."""
-    out.write_text("earlier")
+    earlier = json.dumps(dict.fromkeys(("id", "title", "text", "url", "revision", "license")))
+    out.write_text(earlier)
     server.handle = lambda request: (
         request.forward(wiki) if len(server.requests) < 7 else request.reply(status=503)
     )
     with pytest.raises(EatmError, match="resumes"):
         fetch(server.api, out, retries=0)
-    assert out.read_text() == "earlier"
+    assert out.read_text() == earlier
     server.handle = lambda request: request.forward(wiki)
     server.requests.clear()
     (kept,) = set(out.parent.iterdir()) - {out}
     return kept
+
+
+def test_a_strangers_file_is_not_replaced(server, out):
+    out.write_text('{"id": 1, "title": "Mine", "text": "Mine."}\n')
+    with pytest.raises(EatmError, match="did not write"):
+        fetch(server.api, out)
+    assert (server.requests, "Mine" in out.read_text()) == ([], True)
 
 
 def test_resumes_with_the_result_of_an_unbroken_run(wiki, server, out, interrupted):
