@@ -1,8 +1,10 @@
+import os
 import shutil
+from importlib.metadata import version
 
 import pytest
 
-QUIET_FLAGS = [
+CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -10,23 +12,54 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# Playwright's own profile already turns off updates, health reports and safe browsing.
+FIREFOX_PREFERENCES = {
+    "app.normandy.enabled": False,
+    "browser.region.network.url": "",
+    "dom.push.connection.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.dns.disabled": True,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "toolkit.telemetry.server": "data:,",
+    "toolkit.telemetry.unified": False,
+}
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+
+
+def launch(playwright, name, program):
+    if name == "chromium":
+        return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+    return playwright.firefox.launch(
+        channel="moz-firefox",  # WebDriver BiDi, which needs no patched build
+        executable_path=program,
+        firefox_user_prefs=FIREFOX_PREFERENCES,
+        env=os.environ | {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},  # or a release ignores the settings' server
+    )
 
 
 # Playwright keeps an event loop running, which must not outlive the tests that use it.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package", params=PROGRAMS)
+def browser(request):
     api = pytest.importorskip("playwright.sync_api", reason="needs the playwright package")
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if not program:
-        pytest.skip("needs chromium on PATH")
+        pytest.skip(f"needs {request.param} on PATH")
+    if request.param == "firefox" and tuple(map(int, version("playwright").split(".")[:2])) >= (1, 65):
+        pytest.skip("needs playwright<1.65 to drive Firefox")
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET_FLAGS)
+        browser = launch(playwright, request.param, program)
+        yield browser
+        browser.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def tab(browser):
     """One page for all tests, as each new one starts a process, and what went wrong in it."""
-    page, trouble = browser.new_page(offline=True), []
+    page, trouble = browser.new_page(offline=True, has_touch=True), []
     page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: trouble.append(message.text))
