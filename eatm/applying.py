@@ -68,6 +68,7 @@ def _apply(
             matched_sentences=tally.matched_sentences,
             facts=tally.facts,
             unmatched=tally.unmatched.commonest(),
+            unmatched_wordings=tally.unmatched_wordings.commonest(),
             slot_counts=tally.slot_counts,
             warnings=list(_doubts(template, tally, applier.why_unmatched)),
             left_out=() if rare_fields else [field for field, is_rare in rarity.items() if is_rare],
