@@ -1,6 +1,9 @@
 """Users' text and our numbers, as a reader should see them."""
 
+import json
 import re
+
+from eatm.io.document import Document
 
 _CONTROLS = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029"
 _REORDERING = r"\u202a-\u202e\u2066-\u2069"
@@ -30,5 +33,15 @@ def percent(share: float) -> str:
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def heading(document: Document) -> str:
+    return document.title or f"Document {document.id}"
+
+
 def one_line(text: str) -> str:
     return printable(text).replace("\n", r"\n")
+
+
+def script_json(data: object) -> str:
+    """Fit for a script element, which only a "<" could end."""
+    text = json.dumps(data, ensure_ascii=False, check_circular=False, separators=(",", ":"))
+    return text.replace("<", r"\u003c")

@@ -4,23 +4,25 @@ import base64
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from eatm.io.document import Document
-from eatm.patterns.labelled import LabelledSentence
 from eatm.patterns.renaming import variants_in_step
 from eatm.patterns.template import CONSTANT, Fact, Pattern, Template
 from eatm.report import highlights, trace_plots
-from eatm.report.display import counted, page_text, percent
-from eatm.report.sheet import MAX_CHARACTERS, applied_sheet, filled_sheet
+from eatm.report.convergence import convergence_of
+from eatm.report.display import counted, heading, page_text, percent
+from eatm.report.document_data import MAX_DOCUMENT_CHARACTERS, held_documents
+from eatm.report.fact_data import facts_json, used_patterns
+from eatm.report.quotes import MAX_CHARACTERS
+from eatm.report.sheet import applied_sheet, filled_sheet
 from eatm.tables.filling.filled import FilledTable
-from eatm.tables.table_fields import rarity_of_fields
+from eatm.tables.table_fields import all_slots, rarity_of_fields
 from eatm.tables.tally import MAX_INFOBOXES, AppliedRun
 from eatm.text.collector import collector_paused
 
@@ -29,19 +31,17 @@ if TYPE_CHECKING:
 
 
 # What a page holds at most, so that it stays quick whatever the input. It says what it leaves out.
-MAX_DOCUMENTS = 500
-MAX_SENTENCES = 60  # of a document
 MAX_PATTERNS = 300  # of an aspect
 MAX_NOTEBOOK_PATTERNS = 25  # of an aspect
 
 _COLOURS = 10  # classes in template.css
 _SPECIAL = re.compile("[&<>\"']")
 
-Item = TypeVar("Item")
 
-
+@collector_paused()
 def render_run(run: "LearnedRun") -> str:
     """report.html for `learn`."""
+    convergence = convergence_of(run)
     return _render(
         "learned.html",
         run.template,
@@ -49,10 +49,13 @@ def render_run(run: "LearnedRun") -> str:
         shares=run.aspect_shares(),
         notes=run.aspect_notes(),
         sentence_count=sum(len(document.aspects) for document in run.documents),
-        documents=_evenly_spaced(run.documents, MAX_DOCUMENTS),
-        plots=trace_plots.convergence_plots(run),
+        has_named_slots=any(slot.name for slot in all_slots(run.template)),
+        held=held_documents(run.documents),
+        convergence=convergence,
+        plots=trace_plots.convergence_plots(run, convergence.kept),
+        legend=trace_plots.drawn_chains(len(run.traces), convergence.kept),
         max_patterns=MAX_PATTERNS,
-        max_sentences=MAX_SENTENCES,
+        max_characters=MAX_DOCUMENT_CHARACTERS,
         max_chains=trace_plots.MAX_CHAINS,
     )
 
@@ -60,15 +63,20 @@ def render_run(run: "LearnedRun") -> str:
 def render_applied(run: AppliedRun) -> str:
     """report.html for `apply`."""
     rare = {field for field, is_rare in rarity_of_fields(run.template).items() if is_rare}
-    shares = run.slot_shares()
+    shares, infoboxes = run.slot_shares(), run.infoboxes[:MAX_INFOBOXES]
+    patterns = used_patterns(run.template, infoboxes)
+    wordings = {pattern: place for place, pattern in enumerate(patterns)}
     return _render(
         "applied.html",
         run.template,
         run=run,
-        infoboxes=run.infoboxes[:MAX_INFOBOXES],
+        infoboxes=infoboxes,
+        patterns=patterns.values(),
+        fact_data=facts_json(infoboxes, wordings),
+        cut_texts=sum(len(infobox.document.text) > MAX_CHARACTERS for infobox in infoboxes),
         max_characters=MAX_CHARACTERS,
         rare=rare,
-        sheet=applied_sheet(run, rare),
+        sheet=applied_sheet(run, rare, wordings),
         common_shares={field: share for field, share in shares.items() if field not in rare},
         rare_shares={field: share for field, share in shares.items() if field in rare and share},
     )
@@ -103,7 +111,6 @@ def _render(page: str, template: Template, **context: Any) -> str:
         .get_template(page)
         .render(
             aspects=aspects,
-            names={aspect.id: aspect.name for aspect in aspects},
             colours={aspect.id: f"c{place % _COLOURS}" for place, aspect in enumerate(aspects)},
             pattern_count=sum(len(aspect.patterns) for aspect in aspects),
             **context,
@@ -123,15 +130,15 @@ def _environment() -> Environment:
     )
     environment.globals["asset"] = _asset
     environment.filters.update(
+        asset=_asset,
         counted=counted,
         percent=percent,
         figure=_figure,
-        heading=_heading,
+        heading=heading,
         digest=_digest,
         infobox_rows=_infobox_rows,
         variants=_variants,
         pattern_spans=highlights.pattern_spans,
-        by_role=_by_role,
         marked=_marked,
     )
     return environment
@@ -142,18 +149,8 @@ def _as_text(value: object) -> object:
     return page_text(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _by_role(sentence: LabelledSentence) -> Markup:
-    """As a loop in the page, this would take most of the time that a report needs."""
-    text, spans = sentence.text, highlights.role_spans(sentence)
-    if not text.isprintable() or escape(text) != text:
-        spans = ((escape(_as_text(piece)), role) for piece, role in spans)
-    return Markup(
-        "".join([f'<span class="{role}-word">{piece}</span>' if role else piece for piece, role in spans])
-    )
-
-
 def _marked(text: str, facts: Iterable[Fact], colours: Mapping[int, str]) -> Markup:
-    """The text with its facts marked. Like `_by_role`, this and `_infobox_rows` are here for their speed."""
+    """The text with its facts marked. As loops in the page, this and `_infobox_rows` would be slow."""
     is_plain = text.isprintable() and not _SPECIAL.search(text)
     pieces = []
     for span in highlights.fact_spans(text, facts):
@@ -181,7 +178,9 @@ def _infobox_value(fact: Fact) -> str:
     kind = ' class="constant"' if fact.type == CONSTANT else ""
     note = highlights.confidence_note(fact)
     tooltip = note and f' title="{_escaped_name(note)}"'
-    return f'<bdi{kind} data-at="{fact.start}"{tooltip}>{_escaped(fact.value)}</bdi> '
+    return (
+        f'<bdi{kind} data-at="{fact.start}"{tooltip} tabindex="0" role="button">{_escaped(fact.value)}</bdi> '
+    )
 
 
 def _escaped(text: str) -> str:
@@ -202,15 +201,6 @@ def _asset(name: str) -> Markup:
 def _digest(script: str) -> Markup:
     """By which the page's security policy allows our script, and no other."""
     return Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode())
-
-
-def _evenly_spaced(items: Sequence[Item], most: int) -> list[Item]:
-    count = min(len(items), most)
-    return [items[index * len(items) // count] for index in range(count)]
-
-
-def _heading(document: Document) -> str:
-    return document.title or f"Document {document.id}"
 
 
 def _figure(value: "Metric") -> str:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from eatm.english.normal_forms import Amount
 from eatm.io.document import Document
-from eatm.report.display import counted, page_text, percent
-from eatm.report.highlights import fact_end
+from eatm.report.display import counted, page_text, percent, script_json
+from eatm.report.quotes import MAX_CHARACTERS, Quotes
 from eatm.report.sort_keys import Meaning, sort_keys
 from eatm.tables.filling.filled import FROM_NAME, ColumnQuality, FilledTable
 from eatm.tables.tally import AppliedRun
@@ -18,8 +18,7 @@ MAX_ROWS = 5000
 MAX_FIELDS = 60
 MAX_OTHER_COLUMNS = 12
 MAX_VALUES = 20  # of a cell
-MAX_VALUE_CHARACTERS = 300  # also of a sentence, on either side of its marked words
-MAX_CHARACTERS = 5000  # of a text
+MAX_VALUE_CHARACTERS = 300
 _MAX_TOTAL_CHARACTERS = 5_000_000  # of all texts
 _PEERS = 0.5  # a row lacks a field that at least this share of the rows has
 
@@ -40,8 +39,8 @@ class Column(NamedTuple):
 class Sheet:
     """A row is [heading, text, sentences, cells], and its cells are the entries of each column that has any.
 
-    An entry is [kind, value], followed for words of the text by [confidence, sentence, start, length].
-    A sentence is its [start, length] in the text, or a string if the text was cut short before it.
+    An entry is [kind, value], followed for words of the text by [confidence, sentence, start, length],
+    and for `apply` by its pattern's place among the page's wordings. `Quotes` gives the sentences.
     """
 
     def __init__(self, columns: Sequence[Column], *, holds_texts: bool) -> None:
@@ -52,11 +51,11 @@ class Sheet:
         self.known: dict[str, Meaning] = {}
         self._places = {column.name: place for place, column in enumerate(columns)}
 
-    def start_row(self, document: Document, characters: int) -> None:
-        self._text = page_text(document.text[:characters])
-        self._numbers: dict[str, int] = {}
-        text = self._text + "…" * (len(document.text) > characters) if self.holds_texts else None
-        self.rows.append((self._short(document.title or str(document.id)), text, [], {}))
+    def start_row(self, document: Document, characters: int) -> Quotes:
+        quotes = Quotes(document.text, characters)
+        text = quotes.shown + "…" * (len(document.text) > characters) if self.holds_texts else None
+        self.rows.append((self._short(document.title or str(document.id)), text, quotes.sentences, {}))
+        return quotes
 
     def add(self, column: str, kind: int, value: str, *evidence: object) -> None:
         if (place := self._places.get(column)) is not None:
@@ -68,24 +67,7 @@ class Sheet:
             else:
                 self.is_cut = True
 
-    def quote(self, sentence: str, start: int, length: int) -> tuple[int, int, int]:
-        """The number of the sentence in its row, and the place of the words in it as it is shown."""
-        if len(sentence) > 3 * MAX_VALUE_CHARACTERS:
-            length, first = min(length, MAX_VALUE_CHARACTERS), max(start - MAX_VALUE_CHARACTERS, 0)
-            past = start + length + MAX_VALUE_CHARACTERS
-            sentence = "…" * (first > 0) + sentence[first:past] + "…" * (past < len(sentence))
-            start += (first > 0) - first
-        if not sentence.isprintable():
-            start, length = len(page_text(sentence[:start])), len(page_text(sentence[start : start + length]))
-            sentence = page_text(sentence)
-        if (number := self._numbers.get(sentence)) is None:
-            number = self._numbers[sentence] = len(self._numbers)
-            place = self._text.find(sentence)
-            self.rows[-1][2].append(sentence if place < 0 else (place, len(sentence)))
-        return number, start, length
-
     def json(self) -> str:
-        """Fit for a script element, which only a "<" could end."""
         columns = []
         for place, (name, share, _) in enumerate(self.columns):
             values = {
@@ -96,9 +78,7 @@ class Sheet:
             columns.append(
                 {"name": page_text(name), "peers": peers, "other": share is None, "kind": kind, "keys": keys}
             )
-        data = {"columns": columns, "rows": self.rows}
-        text = json.dumps(data, ensure_ascii=False, check_circular=False, separators=(",", ":"))
-        return text.replace("<", r"\u003c")
+        return script_json({"columns": columns, "rows": self.rows})
 
     def _short(self, value: str) -> str:
         if len(value) > MAX_VALUE_CHARACTERS:
@@ -116,7 +96,7 @@ class Sheet:
             )
 
 
-def applied_sheet(run: AppliedRun, rare: Container[str]) -> Sheet:
+def applied_sheet(run: AppliedRun, rare: Container[str], wordings: Mapping[str, int]) -> Sheet:
     """Fields that are filled most come first. The texts are those beside the page's infoboxes."""
     shares = {name: share for name, share in run.slot_shares().items() if share and name not in rare}
     columns = [Column(name, share, f"in {percent(share)} of rows") for name, share in shares.items()][
@@ -124,13 +104,10 @@ def applied_sheet(run: AppliedRun, rare: Container[str]) -> Sheet:
     ]
     sheet, shown = Sheet(columns, holds_texts=False), {column.name for column in columns}
     for infobox in run.infoboxes[:MAX_ROWS]:
-        sheet.start_row(infobox.document, MAX_CHARACTERS)
-        text = infobox.document.text
+        quotes = sheet.start_row(infobox.document, MAX_CHARACTERS)
         for fact in infobox.facts:
             if fact.slot in shown:
-                sentence = fact.sentence or text
-                start = fact.start - text.rfind(sentence, 0, fact.start + len(sentence))
-                evidence = sheet.quote(sentence, start, fact_end(text, fact) - fact.start)
+                evidence = *quotes.of_fact(fact), wordings.get(fact.pattern)
                 confidence = _percent(fact.confidence) if fact.confidence < 1 else ""
                 sheet.add(fact.slot, _FILLED, fact.value, confidence, *evidence)
     sheet.note_limits(run.documents, len(shares))
@@ -145,7 +122,7 @@ def filled_sheet(table: FilledTable, shares: Mapping[str, float]) -> Sheet:
     while sum(min(length, characters) for length in lengths) > _MAX_TOTAL_CHARACTERS:
         characters -= 500
     for row in rows:
-        sheet.start_row(row.document, characters)
+        quotes = sheet.start_row(row.document, characters)
         for name in others[:MAX_OTHER_COLUMNS]:
             if text := _cell_text(row.document.record.get(name)):
                 sheet.add(name, _GIVEN, text)
@@ -154,7 +131,7 @@ def filled_sheet(table: FilledTable, shares: Mapping[str, float]) -> Sheet:
                 sheet.add(name, _GIVEN, value)
         for kind, facts in (_FILLED, row.facts), (_TRACED, row.traced):
             for fact in facts:
-                evidence = sheet.quote(fact.sentence, fact.start - fact.sentence_start, len(fact.words))
+                evidence = quotes.of_words(fact.sentence, fact.start - fact.sentence_start, len(fact.words))
                 sheet.add(fact.slot, kind, fact.value, _percent(fact.confidence), *evidence)
                 if fact.date:
                     sheet.known[fact.value] = fact.date

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MAX_CHAINS = 16
 _MAX_POINTS = 250
 _TICKS = 4
+_COLOURS, _DASHES = 5, 4  # classes in learned.css
 _ROLES = "background", "document", "aspect"
 
 Point = tuple[float, float]
@@ -54,36 +55,40 @@ class Plot:
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
     burn_in: float
-    legend: Sequence[str]
 
 
-def convergence_plots(run: "LearnedRun") -> list[Plot]:
-    traces = [trace for trace in run.traces[:MAX_CHAINS] if trace]
-    title = run.objective[:1].upper() + run.objective[1:]
-    objective = [("chain", [(one.sweep, one.log_joint) for one in trace]) for trace in traces]
-    # The first sweeps climb so far that they hide whether the chains still drift.
-    halfway = max((trace[-1].sweep for trace in traces), default=0) / 2
-    late = [(kind, [point for point in points if point[0] >= halfway]) for kind, points in objective]
-    shares = [
-        (role, [(one.sweep, getattr(one, f"{role}_share")) for one in trace])
-        for role in _ROLES
-        for trace in traces
-    ]
+def drawn_chains(count: int, kept: int | None) -> dict[str, int]:
+    """The places of the chains to draw, by the kinds of their lines. The kept one is always among them."""
+    places = list(range(min(count, MAX_CHAINS)))
+    if kept is not None and kept not in places:
+        places[-1] = kept
+    return {
+        "kept" if place == kept else f"colour{order % _COLOURS} dash{order % _DASHES}": place
+        for order, place in enumerate(places)
+    }
+
+
+def convergence_plots(run: "LearnedRun", kept: int | None = None) -> list[Plot]:
+    traces = {kind: run.traces[place] for kind, place in drawn_chains(len(run.traces), kept).items()}
+
+    def plot(title: str, quantity: str, since: float, style: str = "f") -> Plot | None:
+        series = [
+            (kind, [(one.sweep, getattr(one, quantity)) for one in traces[kind] if one.sweep >= since])
+            for kind in sorted(traces, key="kept".__eq__)  # on top of the others
+        ]
+        return _plot(title, series, run.burn_in, style)
+
+    # The first sweeps climb so far, and the roles lie so far apart, that one scale would hide the chains.
+    halfway = max((trace[-1].sweep for trace in traces.values() if trace), default=0) / 2
     plots = (
-        _plot(title, objective, run.burn_in),
-        _plot("The second half, close up", late, run.burn_in),
-        _plot("Share of the words by role", shares, run.burn_in, "%", _ROLES),
+        plot(run.objective[:1].upper() + run.objective[1:], "log_joint", 0),
+        plot("The second half, close up", "log_joint", halfway),
+        *(plot(f"Share of {role} words", f"{role}_share", halfway, "%") for role in _ROLES),
     )
-    return [plot for plot in plots if plot]
+    return [one for one in plots if one]
 
 
-def _plot(
-    title: str,
-    series: Iterable[tuple[str, Sequence[Point]]],
-    burn_in: int,
-    style: str = "f",
-    legend: Sequence[str] = (),
-) -> Plot | None:
+def _plot(title: str, series: Iterable[tuple[str, Sequence[Point]]], burn_in: int, style: str) -> Plot | None:
     finite = [(kind, [point for point in points if math.isfinite(point[1])]) for kind, points in series]
     lines = [(kind, _thinned(points)) for kind, points in finite if len(points) > 1]
     if not lines:
@@ -96,7 +101,6 @@ def _plot(
         across.ticks(whole=True),
         up.ticks(style=style),
         min(max(across.place(burn_in), 0), 100),
-        legend,
     )
 
 

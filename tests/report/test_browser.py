@@ -17,11 +17,6 @@ def search(page, query):
     return page.text_content("#found")
 
 
-def only_in_chromium(browser, act):
-    if browser.browser_type.name != "chromium":
-        pytest.skip(f"Playwright cannot {act} in Firefox")
-
-
 def many_patterns(count):
     slots = (Slot(None, "other"),) * 2
     patterns = tuple(Pattern(str(n), f"ENT saw ? ? x{n}y", 2, slots) for n in range(count))
@@ -38,7 +33,8 @@ def test_search_finds_patterns_by_wording_value_and_aspect(show):
     assert visible(page, "h3") == ["Gull Light"]
     assert page.evaluate("CSS.highlights.get('found').size") == 4
     assert search(page, "zoe") == "1 pattern"
-    assert search(page, "reef") == "2 patterns"
+    assert search(page, "reef") == "1 aspect"
+    assert visible(page, ".clause") == everything[1:]
     assert search(page, ".*(") == "Nothing matches."
     assert visible(page, "section") == []
 
@@ -75,8 +71,8 @@ def test_folded_patterns_can_be_shown_and_found(show):
     assert visible(page, ".clause") == ["ENT saw ? ? x69y"]
 
 
-def test_without_scripts_nothing_is_folded(browser, show):
-    only_in_chromium(browser, "turn scripts off")
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Playwright cannot do this in Firefox
+def test_without_scripts_no_pattern_is_folded(browser, show):
     page = show(render_run(many_patterns(70)))
     with browser.new_page(java_script_enabled=False, offline=True) as scriptless:
         scriptless.goto(page.url)
@@ -141,13 +137,16 @@ def all_pages(text):
 
 
 @pytest.mark.parametrize(
-    ("kind", "scripts"), [("learned", 1), ("applied", 2), ("filled", 2), ("notebook", 0)]
+    ("kind", "scripts"), [("learned", 2), ("applied", 3), ("filled", 2), ("notebook", 0)]
 )
 def test_hostile_text_stays_text(show, kind, scripts):
     page = show(all_pages(runs.HOSTILE)[kind])
     if scripts:
         assert search(page, runs.MARKUP) != "Nothing matches."
         assert page.text_content("h1") == runs.SPELLED_OUT
+    if kind == "applied":
+        page.click("#entities dd bdi")
+        assert page.text_content("#entities .detail").count(runs.SPELLED_OUT) == 8
     assert page.evaluate("window.ran") is None
     assert page.locator("img, [onerror]").count() == 0
     assert page.locator("script").count() == scripts
@@ -161,8 +160,8 @@ def test_nothing_overflows_a_narrow_screen(show, kind):
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
-def test_the_page_follows_the_colour_scheme(browser, show):
-    only_in_chromium(browser, "change the colour scheme")
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Playwright cannot do this in Firefox
+def test_the_page_follows_the_colour_scheme(show):
     page, brightness = show(render_run(runs.learned())), {}
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)

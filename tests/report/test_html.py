@@ -18,22 +18,27 @@ from tests.report import runs
 def test_a_large_corpus_shows_a_stated_sample_but_shares_count_everything():
     first, last = runs.labelled("First", "It is."), runs.labelled("Last", "It is.", aspects=[1])
     page = html.render_run(runs.learned(documents=[first] * 45_000 + [last] * 15_000))
-    assert "A sample of 500 of the 60,000 documents" in page
-    assert (page.count(">First</h3>"), page.count(">Last</h3>")) == (375, 125)
+    assert "A sample of 10,000 of the 60,000 documents" in page
+    assert (page.count('["First"'), page.count('["Last"')) == (7500, 2500)
     assert "75% of sentences" in page and "25% of sentences" in page
     assert "A sample of" not in html.render_run(runs.learned())
+
+
+def test_long_documents_make_a_smaller_sample():
+    page = html.render_run(runs.learned(documents=[runs.labelled("Long", "w" * 8000)] * 2000))
+    assert "A sample of 1,000 of the 2,000 documents" in page
 
 
 def test_what_else_is_left_out_is_stated():
     patterns = tuple(Pattern(str(n), "ENT is", 2) for n in range(1000))
     template = Template((Aspect(0, "being", (), patterns),))
     run = runs.learned(
-        template=template, documents=[runs.labelled("Long", *["It is."] * 70)], traces=[runs.trace()] * 20
+        template=template, documents=[runs.labelled("Long", *["w" * 999] * 70)], traces=[runs.trace()] * 20
     )
     page = html.render_run(run)
     assert "The best 300 of 1,000 patterns" in page and page.count("<details") == 300
-    assert "The first 60 of 70 sentences" in page and page.count("prose sentence") == 60
-    assert "the first 16 of 20 chains" in page and len(convergence_plots(run)[0].lines) == MAX_CHAINS
+    assert "the first 20,000 characters of 1 long document" in page and page.count("w" * 999) == 20
+    assert "16 of the 20 chains" in page and len(convergence_plots(run)[0].lines) == MAX_CHAINS
     assert "22 more patterns, of 1,000 in all" in html.render_template(template)
 
 
@@ -74,7 +79,7 @@ def test_plots_keep_their_points_inside_and_skip_what_is_not_finite():
     trace = runs.trace(range(1, 5001))
     trace[0] = trace[0]._replace(log_joint=-math.inf, aspect_share=math.nan)
     plots = convergence_plots(runs.learned(traces=[trace], burn_in=2501))
-    assert [plot.burn_in for plot in plots] == pytest.approx([50, 0, 50], abs=0.1)
+    assert [plot.burn_in for plot in plots] == pytest.approx([50, 0, 0, 0, 0], abs=0.1)
     for _, points in (line for plot in plots for line in plot.lines):
         assert len(points) <= 251 and points[-1][0] == 100
         assert all(0 <= place <= 100 for point in points for place in point)

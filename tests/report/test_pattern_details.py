@@ -55,7 +55,7 @@ def test_rare_fields_come_last_and_are_folded(show):
 def test_variants_are_folded_until_a_search_finds_one(show):
     page = show(render_run(runs.learned(template=TEMPLATE)))
     page.fill("#search", "by hand")
-    assert page.is_visible("text=2 other wordings") and not page.locator(".variant:visible").count()
+    assert page.is_visible("#hits >> text=2 other wordings") and not page.locator(".variant:visible").count()
     page.fill("#search", "daubed")
     assert page.locator(".variant:visible").all_text_contents() == list(PAINTED.variants)
 

@@ -51,8 +51,8 @@ def test_an_entity_lacks_what_half_of_the_rows_have(page):
     page.check("#lacking")
     assert entities(page) == [TERN, AUK]
     page.click(f"text={AUK}")
-    assert texts(page, "#detail .note") == ["Lacks height (75% of the rows have it)."]
-    assert texts(page, "#detail mark") == ["Ada Skua", "9 January 1902"]
+    assert texts(page, "#table .detail .note") == ["Lacks height (75% of the rows have it)."]
+    assert texts(page, "#table .detail mark") == ["Ada Skua", "9 January 1902"]
 
 
 def test_columns_sort_by_value_with_empty_cells_last(page):
@@ -67,6 +67,7 @@ def test_columns_sort_by_value_with_empty_cells_last(page):
 def test_filters_and_the_search_narrow_the_rows(page):
     for column, query, expected in [
         ("builder", "ZOE", [SKUA]),
+        ("builder", "“zoe marsh”", [SKUA]),
         ("builder", "-", [TERN]),
         ("coast", "*", [GULL, SKUA]),
         ("built", "> 1781", [SKUA, AUK]),
@@ -108,19 +109,19 @@ def test_filters_and_the_search_narrow_the_rows(page):
 )
 def test_a_cell_shows_what_is_behind_it(page, entity, column, prose, marks, told):
     page.locator("#table tbody tr").nth(ENTITIES.index(entity)).locator(f"[data-name={column}]").click()
-    assert (texts(page, "#detail .prose"), texts(page, "#detail mark")) == ([prose], marks)
-    assert told in page.text_content("#detail")
+    assert (texts(page, "#table .detail .prose"), texts(page, "#table .detail mark")) == ([prose], marks)
+    assert told in page.text_content("#table .detail")
 
 
 def test_the_keyboard_reaches_every_cell(page):
     page.get_by_label("Filter coast").focus()
     for key in "Tab", "ArrowDown", "End", "ArrowLeft", "ArrowLeft", "Enter":
         page.keyboard.press(key)
-    assert texts(page, "#detail mark") == ["105 m"]
+    assert texts(page, "#table .detail mark") == ["105 m"]
     page.keyboard.press("ArrowUp")
-    assert texts(page, "#detail mark") == ["31 m"]
+    assert texts(page, "#table .detail mark") == ["31 m"]
     page.keyboard.press("Escape")
-    assert not page.is_visible("#detail") and texts(page, ":focus") == ["31 m"]
+    assert not page.is_visible("#table .detail") and texts(page, ":focus") == ["31 m"]
     page.keyboard.press("ArrowUp")
     assert page.get_attribute(":focus", "aria-label") == "Filter height"
 
@@ -133,12 +134,12 @@ def test_the_chosen_cell_its_headings_and_its_sentence_stay_in_sight(show, width
         page.keyboard.press(key)
         assert page.evaluate(
             """() => [document.activeElement, document.activeElement.parentNode.cells[0],
-                      document.querySelector("#detail mark")].every(element => {
+                      document.querySelector("#table .detail mark")].every(element => {
                 const { x, y, width, height } = element.getBoundingClientRect();
                 return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
             })"""
         )
-    assert texts(page, "#detail mark") == ["70 m"]
+    assert texts(page, "#table .detail mark") == ["70 m"]
     assert page.locator("#table thead th").first.bounding_box()["y"] > 0
 
 
@@ -150,7 +151,25 @@ def test_rows_are_drawn_in_batches_but_all_are_sorted_and_found(show):
     sort(page, "height")
     assert sort(page, "height")[0] == "Tower 999"
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert (len(entities(page)), page.text_content("#table .more")) == (500, "500 more rows")
+    assert len(entities(page)) == 500 and "first 500 of 1,000 rows" in texts(page, ".unprinted")[0]
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert len(entities(page)) == 60
+
+
+def test_escape_closes_the_panel_and_then_returns_from_a_search_to_the_same_cell(show):
+    page = show(render_filled(many(300)))
+    page.locator("td[data-name=height]").first.click()
+    for _ in range(8):
+        page.keyboard.press("PageDown")
+    view = "[scrollY, document.querySelector('.scroller').scrollTop].map(Math.round)"
+    before = page.evaluate(view)
+    page.keyboard.type("/299")
+    page.click("td[data-name=height]")
+    page.keyboard.press("Escape")
+    assert entities(page) == ["Tower 299"] and not page.is_visible(".detail")
+    page.keyboard.press("Escape")
+    assert page.evaluate(view) == before
+    assert texts(page, ".detail:visible mark") == texts(page, ":focus") == ["80 m"]
 
 
 def test_apply_quotes_the_texts_beside_its_infoboxes(show):
@@ -165,19 +184,20 @@ def test_apply_quotes_the_texts_beside_its_infoboxes(show):
     page = show(render_applied(runs.applied(infoboxes=boxes)))
     page.fill("#search", "skua")
     cell(page, SKUA, "builder").click()
-    assert texts(page, "#detail .prose") == ["🕯 It\nwas \\x1b built by Ivo Tern."]
-    assert texts(page, "#detail mark") == ["built", "Ivo Tern"]
-    assert texts(page, "#detail .note") == ["Ivo Tern · confidence 70%", "known, from “built”"]
+    assert texts(page, "#table .detail .prose") == ["🕯 It\nwas \\x1b built by Ivo Tern."]
+    assert texts(page, "#table .detail mark") == ["built", "Ivo Tern"]
+    assert texts(page, "#table .detail > div > .note") == ["Ivo Tern · confidence 70%", "known, from “built”"]
+    assert texts(page, "#table .detail .clause") == [runs.BUILT.text]
     cell(page, SKUA, "year").click()
-    assert (texts(page, "#detail .prose"), texts(page, "#detail mark")) == ([far], ["1871"])
+    assert (texts(page, "#table .detail .prose"), texts(page, "#table .detail mark")) == ([far], ["1871"])
 
 
 def test_a_very_long_sentence_is_cut_around_its_words(show):
     row = runs.row(GULL, f"{'a ' * 900}31 m{' b' * 900}", height="31 m")
     page = show(render_filled(runs.filled(rows=[row])))
     cell(page, GULL, "height").click()
-    assert texts(page, "#detail .prose") == [f"…{'a ' * 150}31 m{' b' * 150}…"]
-    assert texts(page, "#detail mark") == ["31 m"]
+    assert texts(page, "#table .detail .prose") == [f"…{'a ' * 150}31 m{' b' * 150}…"]
+    assert texts(page, "#table .detail mark") == ["31 m"]
 
 
 @pytest.mark.parametrize(
@@ -187,7 +207,7 @@ def test_hostile_text_stays_text_in_cells_and_sentences(show, text, shown):
     page = show(render_filled(runs.filled_everywhere(text)))
     assert texts(page, "#table tbody tr > *") == [shown, f"{shown}?; {shown}", f"{shown}!"]
     page.click("td.flagged")
-    assert texts(page, "#detail mark") == texts(page, "#detail .reason") == [shown]
+    assert texts(page, "#table .detail mark") == texts(page, "#table .detail .reason") == [shown]
     assert page.locator("img").count() == 0 and page.evaluate("window.ran") is None
 
 

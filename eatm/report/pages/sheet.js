@@ -1,35 +1,10 @@
-// The table. It follows search.js in one script, and joins its lists. sheet.py describes the data.
+// The table. It is one of the page's `lists`. sheet.py describes the data.
 
 const [GIVEN, FILLED, TRACED, FLAG] = [0, 1, 2, 3];
 const [ENTITY, LACKS, FIELDS] = [0, 1, 2]; // the places of the columns
 const BATCH = 60;
 const PRINTED = 500;
 const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
-
-// Strings become text nodes, so nothing of the user's is read as markup.
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
-
-const isolated = (text, className) => make("bdi", className, text);
-const joined = (nodes, separator) => nodes.flatMap((node, index) => (index ? [separator, node] : [node]));
-
-// Places count code points, as in Python.
-function marked(text, places) {
-  const [characters, paragraph] = [[...text], make("p", "prose")];
-  let done = 0;
-  for (const [start, length] of places.toSorted((a, b) => a[0] - b[0])) {
-    if (start + length <= done) continue;
-    const from = Math.max(start, done);
-    paragraph.append(characters.slice(done, from).join(""), make("mark", "", characters.slice(from, (done = start + length)).join("")));
-  }
-  paragraph.append(characters.slice(done).join(""));
-  paragraph.dir = "auto";
-  return paragraph;
-}
 
 class Row {
   constructor([heading, text, sentences, cells], columns, article) {
@@ -72,14 +47,15 @@ class Row {
     const found = this.entries(place, FILLED, TRACED);
     return [...new Set(found.map((entry) => entry[3]))].flatMap((number) => {
       const [own, held] = [found.filter((entry) => entry[3] === number), this.sentences[number]];
-      const sentence = Array.isArray(held) ? [...this.text].slice(held[0], held[0] + held[1]).join("") : held;
+      const sentence = quoted(held, this.text);
       const notes = own.map(([kind, value, confidence, , start, length]) => {
-        const words = [...sentence].slice(start, start + length).join("");
+        const words = excerpt(sentence, start, length);
         const source = words === value ? [] : [", from “", isolated(words), "”"];
         const verdict = kind === TRACED ? " · yours, found in the text" : confidence && ` · confidence ${confidence}`;
         return make("p", "note", isolated(value), ...source, verdict);
       });
-      return [marked(sentence, own.map((entry) => entry.slice(4))), ...notes];
+      const wordings = [...new Set(own.map((entry) => entry[6]))].map(wordingOf);
+      return [marked(sentence, own.map((entry) => entry.slice(4)), "prose quote"), ...notes, ...wordings];
     });
   }
 
@@ -108,13 +84,14 @@ class Row {
 function passing({ place, kind, keys, input }) {
   const query = plain(input.value).trim();
   if (query === "-" || query === "*") return (row) => (row.values(place).length > 0) === (query === "*");
-  const parts = query.replace(/([<>]=?)\s+/g, "$1").split(/\s+/);
+  const parts = phrasesOf(query.replace(/([<>]=?)\s+/g, "$1"));
   const tests = parts.map((part) => {
     const [, sign, orEqual, figures] = (keys.size && part.match(/^([<>])(=?)(-?[\d,]*\.?\d*)$/)) || [];
-    if (!sign) return (values) => values.some((value) => plain(value).includes(part));
+    const term = termFor(part);
+    if (!sign) return (values) => values.some((value) => holds(plain(value), term));
     const bound = parseFloat(figures.replaceAll(",", ""));
-    const holds = (key) => (key === bound ? orEqual : sign === ">" ? key > bound : key < bound);
-    return (values) => isNaN(bound) || values.some((value) => holds(kind === "date" ? Math.floor(keys.get(value)) : keys.get(value)));
+    const isWithin = (key) => (key === bound ? orEqual : sign === ">" ? key > bound : key < bound);
+    return (values) => isNaN(bound) || values.some((value) => isWithin(kind === "date" ? Math.floor(keys.get(value)) : keys.get(value)));
   });
   return (row) => tests.every((test) => test(row.values(place)));
 }
@@ -125,15 +102,16 @@ class Sheet {
 
   constructor(section) {
     const find = (selector) => section.querySelector(selector);
-    const data = JSON.parse(find("script").textContent);
-    [this.section, this.scroller, this.body, this.button, this.panel] = [section, ...[".scroller", "tbody", ".more", "#detail"].map(find)];
+    const data = dataOf(section);
+    [this.section, this.scroller, this.body, this.button] = [section, ...[".scroller", "tbody", ".more"].map(find)];
+    this.panel = new Panel(section, () => this.close());
     [this.count, this.reset, this.lacking, this.flagged] = ["#count", "#reset", "#lacking", "#flagged"].map(find);
     const headers = section.querySelectorAll("thead th");
     const columns = [{}, { name: "lacks" }, ...data.columns].map((column, place) => {
       const [header, keys] = [headers[place], new Map(Object.entries(column.keys ?? {}))];
       return { ...column, place, keys, header, input: header.querySelector("input") };
     });
-    this.items = this.sorted = data.rows.map((row, index) => new Row(row, columns, lists[0]?.items[index]));
+    this.items = this.sorted = data.rows.map((row, index) => new Row(row, columns, lists[0]?.items[index].element));
     this.lacking.parentNode.hidden = !this.items.some((row) => row.lacks.length);
     this.flagged.parentNode.hidden = !this.items.some((row) => row.isFlagged);
     if (this.lacking.parentNode.hidden) columns.splice(LACKS, 1)[0].header.remove();
@@ -141,6 +119,14 @@ class Sheet {
     this.setWidths();
     this.listen();
     this.filter();
+  }
+
+  get found() {
+    return [this.noun, this.matches.length];
+  }
+
+  get highlighted() {
+    return this.shown;
   }
 
   // Fixed, so that the columns stay where they are while rows come and go.
@@ -159,22 +145,24 @@ class Sheet {
 
   listen() {
     for (const column of this.columns) column.header.querySelector("button").addEventListener("click", () => this.sort(column));
-    this.section.addEventListener("input", () => search());
+    this.section.addEventListener("input", () => search([this]));
     this.section.addEventListener("keydown", (event) => this.press(event));
     this.reset.addEventListener("click", () => {
       for (const { input } of this.columns) input.value = "";
       this.lacking.checked = this.flagged.checked = false;
-      search();
+      search([this]);
     });
     this.body.addEventListener("click", (event) => this.choose(event.target.closest("td, th"), true));
-    this.panel.firstElementChild.addEventListener("click", () => this.close());
-    const more = (count) => {
-      this.showMore(count);
+    const more = () => {
+      this.showMore(BATCH);
       highlight();
     };
-    this.button.addEventListener("click", () => more(BATCH));
-    new IntersectionObserver((seen) => seen.at(-1).isIntersecting && more(BATCH), { root: this.scroller, rootMargin: "400px" }).observe(this.button);
-    addEventListener("beforeprint", () => more(Math.max(0, PRINTED - this.shown.length)));
+    this.button.addEventListener("click", () => {
+      const first = this.shown.length;
+      more();
+      this.choose(this.shown[first]?.cells[0], false);
+    });
+    new IntersectionObserver((seen) => seen.at(-1).isIntersecting && more(), { root: this.scroller, rootMargin: "400px" }).observe(this.button);
   }
 
   // Up, down, and back to the input's order. Either way dates and numbers come first, and empty cells last.
@@ -193,7 +181,7 @@ class Sheet {
       keyed.sort((a, b) => a.group - b.group || sign * (a.key - b.key || collator.compare(a.text, b.text)));
       this.sorted = keyed.map(({ row }) => row);
     }
-    search();
+    search([this]);
   }
 
   filter() {
@@ -201,47 +189,63 @@ class Sheet {
     if (this.lacking.checked) tests.push((row) => row.lacks.length);
     if (this.flagged.checked) tests.push((row) => row.isFlagged);
     this.reset.hidden = !tests.length;
-    const found = this.sorted.filter((row) => words.every((word) => row.searched.includes(word)));
-    this.section.hidden = words.length > 0 && !found.length;
+    const found = this.sorted.filter((row) => !terms.length || holdsAll(row.searched));
+    this.section.hidden = terms.length > 0 && !found.length;
     this.matches = found.filter((row) => tests.every((test) => test(row)));
-    if (words.length && this.sorted === this.items) {
-      const named = this.matches.filter((row) => words.every((word) => plain(row.heading).includes(word)));
+    if (terms.length && this.sorted === this.items) {
+      const named = this.matches.filter((row) => holdsAll(plain(row.heading)));
       this.matches = [...new Set([...named, ...this.matches])];
     }
-    const some = this.matches.length < this.items.length ? `${this.matches.length.toLocaleString("en")} of ` : "";
+    const some = this.matches.length < this.items.length ? `${figure(this.matches.length)} of ` : "";
     this.count.textContent = some + counted(this.items.length, "row");
-    this.panel.hidden = true;
+    this.panel.close();
     this.shown = [];
     this.body.replaceChildren();
     this.scroller.scrollTop = 0;
     this.showMore(BATCH);
-    this.current = this.shown[0]?.cells[0];
-    if (this.current) this.current.tabIndex = 0;
+    if (this.shown.length) this.select(this.shown[0].cells[0], false);
   }
 
   showMore(count) {
     for (const row of this.matches.slice(this.shown.length, this.shown.length + count)) {
-      this.shown.push(this.body.appendChild(make("tr", "", ...this.columns.map((column) => row.cell(column)))));
+      row.element ??= make("tr", "", ...this.columns.map((column) => row.cell(column)));
+      this.shown.push(this.body.appendChild(row.element));
     }
     const rest = this.matches.length - this.shown.length;
     this.button.hidden = rest === 0;
     this.button.textContent = counted(rest, "more row");
   }
 
+  showForPrint() {
+    this.showMore(Math.max(0, PRINTED - this.shown.length));
+    noteUnprinted(this, "To print others, filter the table or scroll past them first.");
+  }
+
+  // Returns what brings back these rows, the place among them and the chosen cell.
+  remember() {
+    const [count, { scrollTop, scrollLeft }, cell, wasOpen] = [this.shown.length, this.scroller, this.current, this.panel.isOpen];
+    return () => {
+      for (const extra of this.shown.splice(count)) extra.remove();
+      this.showMore(count - this.shown.length);
+      if (cell?.isConnected) this.select(cell, wasOpen);
+      this.scroller.scrollTo(scrollLeft, scrollTop);
+    };
+  }
+
   // The rows are one stop for the Tab key.
-  choose(cell, opens) {
-    if (!cell) return;
-    for (const name of ["tabindex", "aria-selected"]) this.current.removeAttribute(name);
+  select(cell, opens) {
+    for (const name of ["tabindex", "aria-selected"]) this.current?.removeAttribute(name);
     this.current = cell;
     cell.tabIndex = 0;
+    if (!opens) return;
+    this.panel.open(this.matches[cell.parentNode.sectionRowIndex].detail(this.columns[cell.cellIndex]));
+    cell.setAttribute("aria-selected", "true");
+  }
+
+  choose(cell, opens) {
+    if (!cell) return;
+    this.select(cell, opens);
     cell.focus({ preventScroll: true });
-    if (opens) {
-      const content = this.panel.lastElementChild;
-      content.replaceChildren(...this.matches[cell.parentNode.sectionRowIndex].detail(this.columns[cell.cellIndex]));
-      cell.setAttribute("aria-selected", "true");
-      this.panel.hidden = false;
-      content.scrollTop = 0;
-    }
     this.uncover(cell);
   }
 
@@ -250,17 +254,17 @@ class Sheet {
     const corner = this.columns[0].header;
     this.scroller.style.scrollPadding = `${corner.offsetHeight}px 0 0 ${cell.cellIndex ? corner.offsetWidth : 0}px`;
     cell.scrollIntoView({ block: "nearest", inline: "nearest" });
-    if (!this.panel.hidden) scrollBy(0, Math.max(0, cell.getBoundingClientRect().bottom + 6 - this.panel.getBoundingClientRect().top));
+    this.panel.uncover(cell);
   }
 
   close() {
-    this.panel.hidden = true;
-    this.choose(this.current, false);
+    this.panel.close();
+    if (this.section.contains(document.activeElement)) this.choose(this.current, false);
+    else this.select(this.current, false);
   }
 
   press(event) {
     const cell = event.target.closest("td, th");
-    if (event.key === "Escape" && !this.panel.hidden) return this.close();
     if (!cell || event.altKey || event.ctrlKey || event.metaKey) return;
     const inHeader = !this.body.contains(cell);
     const [row, place] = [inHeader ? -1 : cell.parentNode.sectionRowIndex, cell.cellIndex];
@@ -273,7 +277,7 @@ class Sheet {
     if (row + down < 0) return this.columns[place].input.focus();
     if (row + down >= this.shown.length) this.showMore(BATCH);
     const target = (this.shown[row + down] ?? this.shown.at(-1))?.cells[place + across];
-    this.choose(target, !this.panel.hidden || ["Enter", " "].includes(event.key));
+    this.choose(target, this.panel.isOpen || ["Enter", " "].includes(event.key));
   }
 }
 
