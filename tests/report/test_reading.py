@@ -184,7 +184,10 @@ def printed(page):
     text = subprocess.run(
         ["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True, check=True
     ).stdout
-    sheets = [[" ".join(line.split()) for line in sheet.splitlines()] for sheet in normalize("NFKC", text.decode()).split("\f")]
+    sheets = [
+        [" ".join(line.split()) for line in sheet.splitlines()]
+        for sheet in normalize("NFKC", text.decode()).split("\f")
+    ]
     return [list(filter(None, lines)) for lines in sheets if any(lines)]
 
 

@@ -3,8 +3,6 @@
 class Entities extends List {
   constructor(section) {
     super(section);
-    const rows = dataOf(section);
-    this.rows = new Map(this.items.map((item, index) => [item.element, rows[index]]));
     this.panel = new Panel(section, () => this.close());
     section.addEventListener("click", (event) => this.choose(event.target));
     // A tap also gives the focus, but must not move the page before it has become a click.
@@ -13,10 +11,16 @@ class Entities extends List {
     section.addEventListener("pointerover", (event) => this.outline(event.target, "linked"));
   }
 
+  // Read at first use, so that a large page opens sooner.
+  get rows() {
+    return (this.rowsByArticle ??= new Map(dataOf(this.section).map((row, index) => [this.items[index].element, row])));
+  }
+
   // Those of a value in an infobox, of its slot's name, or of marked words.
   factsAt(target) {
     const [article, mark, value, name] = ["article", "mark", "dd bdi", "dt"].map((selector) => target?.closest(selector));
-    const [, facts] = this.rows.get(article) ?? [[], []];
+    if (!(mark || value || name) || !article) return [];
+    const [, facts] = this.rows.get(article);
     if (mark) return facts.filter(([at]) => mark.dataset.at.split(" ").includes(`${at}`));
     const slot = (name ?? value?.parentNode.previousElementSibling)?.textContent;
     return facts.filter((fact) => fact[1] === slot && (name || fact[2] === value.textContent));
