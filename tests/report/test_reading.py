@@ -118,6 +118,9 @@ def test_show_more_leads_to_the_first_new_item_and_escape_returns_there(show, ki
     assert page.evaluate(view)[2:] != before[2:]
     page.keyboard.press("Escape")
     assert page.evaluate(view) == before and page.input_value("#search") == ""
+    page.keyboard.type("/6")
+    page.keyboard.press("Backspace")
+    assert page.evaluate("Math.round(scrollY)") == before[0]
 
 
 def test_a_tap_on_a_sentences_number_names_its_aspect(show):
