@@ -85,6 +85,6 @@ def fact_spans(text: str, facts: Iterable[Fact]) -> Iterator[FactSpan]:
 def fact_end(text: str, fact: Fact) -> int:
     """A constant is not in the text, so it covers the first of the words that imply it."""
     if fact.type != CONSTANT:
-        return fact.start + len(fact.value)
+        return fact.start + len(fact.value) if fact.end is None else fact.end
     word = _WORD.match(text, fact.start)
     return word.end() if word else fact.start

@@ -134,7 +134,8 @@ def _applied_rows(run: AppliedRun) -> Iterator[Row]:
     if run.unmatched:
         yield _BLANK
         yield _heading("Unmatched sentences", "commonest first")
-        for sentence, count in run.unmatched[:_UNMATCHED_SHOWN]:
+        wordings = [(f"{one.words} as in: {one.examples[0]}", one.count) for one in run.unmatched_wordings]
+        for sentence, count in (wordings or run.unmatched)[:_UNMATCHED_SHOWN]:
             yield _text(f"{count:,}", "dim"), _text(sentence)
 
 

@@ -42,6 +42,12 @@ def test_a_constant_marks_the_word_that_implies_it():
     assert "".join(span.text for span in fact_spans(TEXT[:5], FACTS)) == TEXT[:5]
 
 
+def test_a_value_is_marked_to_its_end_across_the_markup_that_it_leaves_out():
+    text = "Built by Ada&nbsp;<b>Marsh</b> in 1871."
+    fact = Fact(0, 0, "0.1", "builder", "person", "Ada Marsh", 9, end=30)
+    assert [span.text for span in fact_spans(text, [fact]) if span.facts] == ["Ada&nbsp;<b>Marsh</b>"]
+
+
 def test_rare_fields_come_last_and_are_folded(show):
     page = show(render_applied(applied()))
     assert page.locator(".infobox dt").all_text_contents() == ["painted", "year", "colour"]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from eatm.report.display import percent, printable
 from eatm.report.terminal import print_applied, print_run
+from eatm.tables.tally import UnmatchedWording
 from tests.report import runs
 
 STYLE = re.compile(r"\x1b\[[\d;]*m")
@@ -103,3 +104,9 @@ def test_reports_import_nothing_heavy():
         "print({'torch', 'spacy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["set()", "set()"]
+
+
+def test_unmatched_sentences_are_shown_by_what_they_share(capsys):
+    wording = UnmatchedWording("ENT lies on …", 44, ("It lies on a reef.", "It lies on the border."))
+    print_applied(runs.applied(unmatched_wordings=[wording]))
+    assert capsys.readouterr().out.splitlines()[-1].strip() == "44  ENT lies on … as in: It lies on a reef."
