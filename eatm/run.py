@@ -30,6 +30,7 @@ from eatm.patterns.labelled import LabelledDocument
 from eatm.patterns.template import Template, merge_namesakes
 from eatm.patterns.yaml_file import is_edited, read_template, write_template
 from eatm.progress import tracked
+from eatm.report.convergence import MIXED, agreement_in_words
 from eatm.report.display import percent
 from eatm.report.outline import outline
 from eatm.settings import Settings
@@ -46,7 +47,6 @@ TEMPLATE_FILE, METRICS_FILE, MODEL_FOLDER = "template.yaml", "metrics.json", "mo
 # What only a run with all its outputs has, and what only one without them has.
 TEMPLATE_FILES = (TEMPLATE_FILE, "template.md", "sentences.jsonl", "report.html")
 FIT_FILES = _FIT_MANIFEST, _FIT_ARRAYS = "model/fit.json", "model/fit.safetensors"
-_MIXED = 1.1  # the R-hat up to which chains count as one
 _FIT_KIND, _FIT_VERSION = "eatm fit", 1
 
 
@@ -153,8 +153,8 @@ class LearnedRun:
         """How far the chains agree, in words. Empty for a single one."""
         if not isinstance(agreement := self.metrics.get("chain_agreement"), float):
             return ""
-        verdict = f"Any two chains put about {percent(agreement)} of the sentences in the same aspect."
-        if isinstance(r_hat := self.metrics.get("r_hat"), float) and r_hat > _MIXED:
+        verdict = agreement_in_words(agreement, "chain")
+        if isinstance(r_hat := self.metrics.get("r_hat"), float) and r_hat > MIXED:
             verdict += f" They have not mixed in every detail (R-hat {r_hat:.1f}, where 1 is best)."
         return f"{verdict} An aspect is as stable as each chain finds the same sentences for it."
 

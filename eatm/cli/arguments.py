@@ -56,7 +56,8 @@ def as_text(value: str, keys: Collection[str] = ()) -> str:
 
     def escaped(opening: re.Match[str]) -> str:
         slashes, name, end = opening.groups()
-        if keys and (slashes == "\\" or name in (keys if end == "}" else _RESOLVERS)):
+        is_nested = value.startswith("${", opening.end())
+        if keys and (slashes == "\\" or is_nested or name in (keys if end == "}" else _RESOLVERS)):
             return opening[0]
         return f"{slashes}\\{opening[0]}"
 

@@ -232,12 +232,12 @@ class AspectModel(BaseEstimator):
         """Write `folder`/model, as JSON and safetensors."""
         model, folder = self._fitted(), Path(folder).expanduser()
         require_writable_folder(folder)
-        if (folder / MODEL_MANIFEST).exists() and not holds_aspect_model(folder):
-            raise EatmError(
-                f"{folder} holds a run of eatm learn, whose model would be lost. Give another folder."
-            )
         found = {"metrics": self.metrics_, "schedule": self.schedule_, "aspect_names": self.aspect_names_}
         with staging("learn", folder, obsolete=[RECALL_FILE]) as stage:
+            if (folder / MODEL_MANIFEST).exists() and not holds_aspect_model(folder):
+                raise EatmError(
+                    f"{folder} holds a run of eatm learn, whose model would be lost. Give another folder."
+                )
             save_model(model, self._settings, stage / _MODEL_FOLDER, {"estimator": found})
             if self._recall:
                 self._recall.save(stage)

@@ -156,9 +156,10 @@ class Job:
 
     def write(self, run: FittedRun | LearnedRun, record: Record | None = None) -> None:
         """The results move into the folder with their record, and those of an earlier job go."""
-        was_whole = (self.folder / TEMPLATE_FILE).exists() or has_finished(self.folder, ["all"])
-        obsolete = FIT_FILES if isinstance(run, LearnedRun) else TEMPLATE_FILES if was_whole else ()
+        obsolete: list[str] = []  # known only once it is this job's turn
         with staging("learn", self.folder, seal=RECORD_FILE, obsolete=obsolete) as stage:
+            was_whole = (self.folder / TEMPLATE_FILE).exists() or has_finished(self.folder, ["all"])
+            obsolete += FIT_FILES if isinstance(run, LearnedRun) else TEMPLATE_FILES if was_whole else ()
             if isinstance(run, LearnedRun):
                 write_run(stage, run.fitted.labeller, run.template, run)
             else:

@@ -1,16 +1,20 @@
 """Writing a command's results into `out`: all or none, alone, and over no file of a stranger's."""
 
+import logging
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from eatm.errors import EatmError
 from eatm.io.ownership import files_of, is_a_strangers
 from eatm.io.storage import existing_path, require_writable_folder
 
+logger = logging.getLogger(__name__)
+
 _LOCK = ".eatm-lock"
+_TRIES = 100
 _locks_held: set[tuple[int, Path]] = set()  # with the thread of each
 
 
@@ -77,8 +81,7 @@ def _alone(out: Path, lock: Path, waits: bool) -> Iterator[None]:
         yield
         return
     made = [folder for folder in lock.absolute().parents if not folder.exists()]
-    with ExitStack() as held:
-        _acquire(out, lock, waits, held)
+    with _acquired(out, lock, waits):
         _locks_held.add(holder)
         try:
             yield
@@ -90,22 +93,19 @@ def _alone(out: Path, lock: Path, waits: bool) -> Iterator[None]:
                     folder.rmdir()
 
 
-def _acquire(out: Path, lock: Path, waits: bool, held: ExitStack) -> None:
+def _acquired(out: Path, lock: Path, waits: bool) -> AbstractContextManager[object]:
     from filelock import FileLock, Timeout
 
-    while True:  # the last holder takes the file along, and perhaps its folder
-        lock.parent.mkdir(parents=True, exist_ok=True)
+    blocking, tries = False, _TRIES
+    while True:
         try:
-            held.enter_context(FileLock(lock, blocking=waits))
+            return FileLock(lock).acquire(blocking=blocking)
         except Timeout:
-            message = f"Another eatm command is writing to {out}. Wait for it to end, or give another out."
-            raise EatmError(message) from None
-        except NotImplementedError:  # some clusters' file systems have no locks
-            return
-        except FileNotFoundError:
-            if lock.parent.exists():
+            busy = f"Another eatm command is writing to {out}."
+            if not waits:
+                raise EatmError(f"{busy} Wait for it to end, or give another out.") from None
+            logger.info("%s Waiting for it to end.", busy)
+            blocking = True
+        except FileNotFoundError:  # the last holder took its empty folder along
+            if not (tries := tries - 1):
                 raise
-            continue
-        if lock.exists():
-            return
-        held.close()

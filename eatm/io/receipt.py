@@ -1,4 +1,4 @@
-"""The line that says what was read, so that a wrong reading shows at once."""
+"""The line that says what was read, so that a wrong reading does not pass unseen."""
 
 import logging
 import warnings

@@ -10,10 +10,10 @@ from eatm.report.display import percent
 if TYPE_CHECKING:
     from eatm.run import LearnedRun
 
-_MIXED = 1.1  # the R-hat up to which chains count as one
+MIXED = 1.1  # the R-hat up to which chains count as one
 _UNMIXED = (
-    "So they still differ. Around 2 is usual on real text, where the words' roles mix slowly "
-    "even once the aspects stand. It matters if you rely on those roles."
+    "So they still differ in the roles of single words. On real text these mix slowly even once the aspects "
+    "stand, and around 2 is usual. It matters if you rely on those roles."
 )
 
 
@@ -36,6 +36,10 @@ def convergence_of(run: "LearnedRun") -> Convergence:
     noun, step = ("restart", "pass") if _is_variational(run) else ("chain", "sweep")
     kept = _kept_chain(run)
     return Convergence(*_verdict(run, noun), list(_findings(run, noun, kept)), noun, step, kept)
+
+
+def agreement_in_words(agreement: float, noun: str) -> str:
+    return f"Any two {noun}s put about {percent(agreement)} of the sentences in the same aspect."
 
 
 def _is_variational(run: "LearnedRun") -> bool:
@@ -74,23 +78,24 @@ def _verdict(run: "LearnedRun", noun: str) -> tuple[str, str]:
         )
     return (
         "The aspects have settled.",
-        f"The {noun}s had stopped improving and largely agree, so the template needs no longer run. "
+        f"The {noun}s had stopped improving and largely agree, so there is no need for a longer run. "
         "Another seed may still change its least stable aspects.",
     )
 
 
 def _findings(run: "LearnedRun", noun: str, kept: int | None) -> Iterator[str]:
     chains = len(run.traces)
+    yield f"A {noun} is one attempt at the fit, with random numbers of its own that the seed decides."
     if chains > 1 and _is_averaged(run):
-        yield f"All {chains} chains are kept: they start from one consensus, and the model is their average."
+        yield f"All {chains} chains are kept: they start from one solution, and the model is their average."
     elif kept is not None:
         reason = "ELBO, which is not what the lines show" if _is_variational(run) else "mean log joint"
         yield f"The model is that of {noun} {kept + 1}, the thick line. It has the highest {reason}."
     if isinstance(agreement := run.metrics.get("chain_agreement"), float):
-        yield f"Any two {noun}s put about {percent(agreement)} of the sentences in the same aspect."
+        yield agreement_in_words(agreement, noun)
     if isinstance(r_hat := run.metrics.get("r_hat"), float):
         compared = "the chains and their halves" if chains > 1 else "the two halves of the samples"
         yield (
             f"R-hat is {r_hat:.2f}. It compares {compared} on the figures below, and is 1 if all are alike. "
-            + ("So they have mixed." if r_hat <= _MIXED else _UNMIXED)
+            + ("So they have mixed." if r_hat <= MIXED else _UNMIXED)
         )

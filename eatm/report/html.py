@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +66,7 @@ def render_applied(run: AppliedRun) -> str:
     shares, infoboxes = run.slot_shares(), run.infoboxes[:MAX_INFOBOXES]
     patterns = used_patterns(run.template, infoboxes)
     wordings = {pattern: place for place, pattern in enumerate(patterns)}
+    lacking = Counter(name for infobox in infoboxes for name in infobox.missing_aspects)
     return _render(
         "applied.html",
         run.template,
@@ -73,6 +74,7 @@ def render_applied(run: AppliedRun) -> str:
         infoboxes=infoboxes,
         patterns=patterns.values(),
         fact_data=facts_json(infoboxes, wordings),
+        gaps=partial(_gaps, lacking, len(infoboxes)),
         cut_texts=sum(len(infobox.document.text) > MAX_CHARACTERS for infobox in infoboxes),
         max_characters=MAX_CHARACTERS,
         rare=rare,
@@ -80,6 +82,12 @@ def render_applied(run: AppliedRun) -> str:
         common_shares={field: share for field, share in shares.items() if field not in rare},
         rare_shares={field: share for field, share in shares.items() if field in rare and share},
     )
+
+
+def _gaps(lacking: Counter[str], documents: int, names: Iterable[str]) -> str:
+    """An aspect is missed the more, the more of the others have it."""
+    ranked = sorted(names, key=lacking.__getitem__)
+    return " · ".join(f"{name} ({percent(1 - lacking[name] / documents)})" for name in ranked)
 
 
 @collector_paused()

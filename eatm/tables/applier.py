@@ -137,7 +137,9 @@ class Applier:
             labelled.roles,
             labelled.mentions,
             tuple(findings),
-            self._gaps.lacking(covered, labelled.parsed.sentences()),
+            self._gaps.lacking(
+                covered, labelled.parsed.sentences(), {fact.slot for one in findings for fact in one.facts}
+            ),
             probabilities=[
                 probability if aspect in self._homes else None
                 for aspect, probability in zip(labelled.aspects, labelled.probabilities, strict=False)

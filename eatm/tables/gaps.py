@@ -23,9 +23,12 @@ class GapFinder:
         }
         self._words = {one.id: _stems(one.words) for one in self._aspects}
 
-    def lacking(self, covered: Container[int | None], sentences: Sequence[Sentence]) -> tuple[str, ...]:
-        """`covered` has the ids of the aspects that its sentences and matched patterns have."""
+    def lacking(
+        self, covered: Container[int | None], sentences: Sequence[Sentence], fields: Iterable[str] = ()
+    ) -> tuple[str, ...]:
+        """`covered` has the ids of its sentences' and matched patterns' aspects, and `fields` are filled."""
         said = _stems({token.lemma for sentence in sentences for token in sentence.tokens})
+        said |= _stems(_WORD.findall(" ".join(fields).lower()))  # "(1867–1934)" tells of a death
         others = [one.id for one in self._aspects if one.id in covered]
         return tuple(
             one.name

@@ -56,6 +56,7 @@ def name_of(value):
         ("capital.txt", "\n".join(["Text", *TEXTS])),
         ("commas.txt", delimited(ROWS)),
         ("titled.txt", delimited([["Rivers of the north.", ""], *ROWS], "\t")),
+        ("titled_commas.txt", f"Rivers\n\n{delimited(ROWS)}"),
         ("dated.csv", delimited([["Exported", "today"], ["river", "description"], *ROWS[1:]])),
         (
             "spare_column.csv",
@@ -139,6 +140,31 @@ def test_prose_that_lists_column_names_is_one_document(texts, monkeypatch):
 def test_a_document_may_list_its_authors_and_pictures(texts):
     paper = {"abstract": TARN, "authors": ["A. Voss"], "media": {"images": [{"description": "A map."}]}}
     assert texts("a.json", paper) == [TARN]
+
+
+@pytest.mark.parametrize("key", ["text", "Text", "body"])
+def test_a_document_is_not_its_comments_or_links(texts, key):
+    article = {
+        key: TARN,
+        "comments": [{"id": 1, "text": "Nice!"}],
+        "links": ["https://a.test/" + "a" * 99],
+    }
+    assert texts("a.json", article) == [TARN]
+
+
+def test_a_text_beside_a_list_of_longer_ones_may_be_either(texts):
+    answer = {"text": "rivers", "results": RECORDS}
+    with pytest.raises(EatmError, match=r"'results'.*sheet=NAME, or add columns\.text=text"):
+        texts("a.json", answer)
+    assert (texts("a.json", answer, sheet="results"), texts("a.json", answer, "text")) == (TEXTS, ["rivers"])
+
+
+def test_sources_and_a_codebook_are_no_rivals_to_short_texts(texts):
+    data, sources = [ROWS[0], ["Tarn", "A river."]], [["source", "url"], ["atlas", "https://a.example/atlas"]]
+    assert texts("a.xlsx", workbook(Data=data, Sources=sources)) == ["A river."]
+    with pytest.warns(EatmWarning, match="not 'Codebook'"):
+        book = workbook(Codebook=[["variable", "description"], ["text", TARN]], Data=data)
+        assert texts("b.xlsx", book) == ["A river."]
 
 
 @pytest.mark.parametrize("position", range(3))

@@ -63,7 +63,7 @@ def test_folded_patterns_can_be_shown_and_found(show):
     page = show(render_run(run := many_patterns(70)))
     patterns = run.template.aspects[0].patterns
     assert len(visible(page, ".clause")) == 5
-    page.click("text=Show 50 more patterns of 65")
+    page.click("text=Show 50 more patterns (65 left)")
     page.click("text=Show 15 more patterns")
     assert visible(page, ".clause") == [pattern.text for pattern in patterns]
     assert visible(page, ".more") == []
@@ -124,7 +124,7 @@ def test_a_fact_stands_in_the_infobox_and_in_the_text(show):
     assert visible(article, "dt") == ["builder", "year"]
     assert visible(article, "dd bdi") == visible(article, "mark") == ["Zoë Marsh", "1871"]
     assert visible(article, ".prose") == ["Skua Point was built by Zoë Marsh in 1871."]
-    assert article.locator(".lacks").get_attribute("data-names") == "setting"
+    assert article.locator(".lacks").get_attribute("data-names") == "setting (0%)"
     article.locator("dd bdi").first.hover()
     assert visible(article, "mark.linked") == ["Zoë Marsh"]
 

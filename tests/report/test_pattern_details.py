@@ -54,7 +54,7 @@ def test_rare_fields_come_last_and_are_folded(show):
     assert page.text_content(".infobox .constant") == "yes, by hand"
     assert page.get_attribute(".infobox [data-at='22']", "title") == "confidence 87%"
     assert set(page.locator("#slots dt:visible").all_text_contents()) == {"painted", "year", "builder"}
-    page.click("text=1 rare field, 1 filled here")
+    page.click("text=1 rare field, of which these texts fill 1")
     assert "colour" in page.locator("#slots dt:visible").all_text_contents()
 
 

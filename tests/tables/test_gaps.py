@@ -32,3 +32,8 @@ TEMPLATE = Template(
 def test_a_gap_is_one_that_no_other_aspect_or_word_fills(text, covered, lacking):
     parsed = Parser(ParsingSettings(threads=1)).parse([Document(text)]).documents[0]
     assert GapFinder(TEMPLATE).lacking(covered, parsed.sentences()) == lacking
+
+
+def test_a_filled_field_tells_of_the_aspect_that_it_names():
+    parsed = Parser(ParsingSettings(threads=1)).parse([Document("Ada wrote Tides in 1950.")]).documents[0]
+    assert GapFinder(TEMPLATE).lacking({0}, parsed.sentences(), ["publication_date"]) == ("prize", "awards")

@@ -42,12 +42,12 @@ from eatm.text.parse import Mention, Token
 # Over `letters`: an opener, a hyphen, or a capital that may only begin a sentence.
 _UNSETTLED = re.compile(r'[$\-]|(?:^["(]?|[;:])C')
 _CAPITALS = re.compile("C+")
+_LONGEST_VALUE = 200  # characters, with markup
 # A subject, a noun where its verb should be, and a preposition or an article.
 _VERB_AS_NOUN = re.compile(r"(?:[^pEvx]*E\+*|d?[jn]+)(n)[pd]")
 # Capitals with links, "of" or a nickname between them, and figures that count no noun: "65 Main Street".
 _NAME = r'(?:f(?=C+(?![Cnj])))?C(?:(?:-|i+|od?|"C+")?C|f(?=C))*(?:-?f(?![nj]))?(?!-[a-z])'
 # What makes one word: a title in quotes, a name, a hyphened compound or a value. It finds brackets too.
-_LONGEST_VALUE = 200  # characters, with markup
 _JOINED = re.compile(
     rf'(?P<quoted>"[CfDQ][^"E]{{0,14}}")|(?P<name>{_NAME})'
     r'|(?P<compound>[^-(),;:ED+]\+*(?:-[^-(),;:ED]\+*)+)|[EDQ]\+*|[()"iofC]'

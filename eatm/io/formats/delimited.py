@@ -10,7 +10,7 @@ from itertools import islice
 from eatm.errors import EatmError
 from eatm.io import limits
 from eatm.io.formats.columns import folded_name
-from eatm.io.formats.headers import HEADER_SEARCH_ROWS, Header, find_header, missing_header, table_rows
+from eatm.io.formats.headers import TOP_ROWS, Header, find_header, is_prose, missing_header, table_rows
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
 from eatm.settings import ColumnSettings, InputSettings
@@ -72,7 +72,8 @@ def holds_table(source: Input, columns: ColumnSettings, is_named_text: bool) -> 
     widths = [len(cells) for cells in opening[header.row + 1 :] if any(cells)]
     is_regular = 2 * widths.count(len(header.names)) > len(widths)
     is_plain = header.roles > 1 or all(len(name.split()) <= 3 for name in header.names)
-    if is_regular and is_plain and (is_first or separator == "\t" or not is_named_text):
+    is_titled = is_first or (header.roles > 1 and not any(map(is_prose, opening[: header.row])))
+    if is_regular and is_plain and (is_titled or separator == "\t" or not is_named_text):
         return "tsv" if separator == "\t" else "csv"
     if is_first and header.roles > 1:
         raise EatmError(
@@ -88,7 +89,7 @@ def _find_table(source: Input, columns: ColumnSettings) -> tuple[str, list[list[
     for separator, opening in openings.items():
         rows = _split(source.name, io.StringIO(source.opening), separator)
         with suppress(EatmError):
-            opening += (cells for _, cells, _ in islice(rows, HEADER_SEARCH_ROWS))
+            opening += (cells for _, cells, _ in islice(rows, TOP_ROWS))
     tables = [(one, rows, header) for one, rows in openings.items() if (header := find_header(rows, columns))]
     if not tables:
         return "", [cells for rows in openings.values() for cells in rows], None

@@ -7,9 +7,9 @@ from typing import Any
 
 from eatm.errors import EatmError, listed
 from eatm.io import limits
-from eatm.io.formats.columns import choose_sheet, count_roles, text_columns
+from eatm.io.formats.columns import choose_sheet, count_roles, folded_name, text_columns
 from eatm.io.formats.opening import Input
-from eatm.io.formats.rows import Row
+from eatm.io.formats.rows import Row, text_length
 from eatm.settings import InputSettings
 
 # Not strict: a raw tab within a string can mean only itself.
@@ -56,21 +56,21 @@ def _values(name: str, text: str, first_line: int) -> Iterator[Any]:
 
 def _items(value: Any, source: Input, settings: InputSettings) -> list[Any]:
     """An array's items, also out of an envelope such as {"count": 2, "results": [...]}."""
-    if not isinstance(value, dict) or (not settings.sheet and (settings.columns.text or "text") in value):
+    if not isinstance(value, dict) or (not settings.sheet and settings.columns.text in value):
         return value if isinstance(value, list) else [value]
-    lists = dict(_lists(value, ""))
-    if settings.sheet:
-        lists = {path: lists[path] for path in [choose_sheet(source.name, settings.sheet, list(lists))]}
-    keys = {path: [key for one in own if isinstance(one, dict) for key in one] for path, own in lists.items()}
-    # An envelope may have a description, and a document may list its authors or its pictures.
-    longest = _longest([value[name] for name in text_columns(list(value))])
-    rivals = [path for path, items in lists.items() if "text" in keys[path] or _longest(items) > longest]
-    named = [path for path in rivals if count_roles(list(dict.fromkeys(keys[path])), settings.columns)]
-    if settings.sheet or len(named) == 1:
-        source.layout.sheet = [*named, *lists][0]
+    lists, own = dict(_lists(value, "")), text_columns(list(value))
+    # An envelope may have a description, and a document may list its authors or its comments.
+    is_document = bool(set(map(folded_name, own)) - {"description", "summary"})
+    keys = {path: {key for one in lists[path] if isinstance(one, dict) for key in one} for path in lists}
+    longest = _longest([value[name] for name in own])
+    rivals = [at for at in lists if _longest(lists[at]) > longest or ("text" in keys[at] and not is_document)]
+    named = [path for path in rivals if count_roles(list(keys[path]), settings.columns)]
+    if settings.sheet or (len(named) == 1 and not is_document):
+        source.layout.sheet = choose_sheet(source.name, settings.sheet or named[0], list(lists))
         return lists[source.layout.sheet]
-    if rivals and settings.columns.required == "text":
-        raise EatmError(f"{source.name} has the lists {listed(rivals)}. Choose one with sheet=NAME.")
+    if (named if is_document else rivals) and settings.columns.required == "text":
+        whole = f", or add columns.text={own[0]} for one document" if own else ""
+        raise EatmError(f"{source.name} has the lists {listed(rivals)}. Choose one with sheet=NAME{whole}.")
     return [value]
 
 
@@ -87,4 +87,4 @@ def _lists(envelope: dict[str, Any], prefix: str) -> Iterator[tuple[str, list[An
 
 def _longest(items: list[Any]) -> int:
     texts = (text for item in items for text in (item.values() if isinstance(item, dict) else [item]))
-    return max((len(text) for text in texts if isinstance(text, str)), default=0)
+    return max((text_length(text) for text in texts if isinstance(text, str)), default=0)

@@ -47,7 +47,8 @@ def make_document(row: Row, position: int, finder: ColumnFinder) -> Document:
         raise EatmError(f"{where}: the text is {_describe(text)}. Give a string, or another columns.text.")
     limits.require_document_size(where, len(text or ""))
     id_ = position if is_blank(id_) else _label(where, "id", id_)
-    title = None if is_blank(title) else _tidy(str(_label(where, "title", title)))
+    title = None if is_blank(title) else str(_label(where, "title", title))
+    title = title and _SPACING.sub(" ", unicodedata.normalize("NFC", title)).strip()  # it has no offsets
     document = Document(text or "", id_, title, _sentences(where, sentences), fields, record, where=where)
     try:
         document.given_spans()
@@ -61,20 +62,13 @@ def is_blank(value: object) -> bool:
 
 
 def _label(where: str, role: str, value: Any) -> str | int:
-    if isinstance(value, float):  # spreadsheets, and DataFrames with a gap, hold 7 as 7.0
-        return int(value) if value.is_integer() else str(value)
-    if isinstance(value, bool):  # a spreadsheet's reading of the title "True"
-        return str(value)
+    if isinstance(value, float | bool):  # spreadsheets hold 7 as 7.0, and the title "True" as a truth value
+        return int(value) if isinstance(value, float) and value.is_integer() else str(value)
     if not isinstance(value, str | int):
         raise EatmError(
             f"{where}: the {role} is {_describe(value)}. Give a string, or another columns.{role}."
         )
     return value.strip() if isinstance(value, str) else value
-
-
-def _tidy(title: str) -> str:
-    """No offset counts in a title, so it can be mended here."""
-    return _SPACING.sub(" ", unicodedata.normalize("NFC", title)).strip()
 
 
 def _from_cell(where: str, value: Any) -> Any:
@@ -130,3 +124,8 @@ def _encodable(text: str) -> str:
     message = "The input has broken characters (lone surrogates), which are read as U+FFFD."
     warnings.warn(message, EatmWarning, stacklevel=1)
     return _SURROGATE.sub("\ufffd", text)
+
+
+def text_length(value: Any) -> int:
+    """An address is long, but no text."""
+    return 0 if (text := str(value)).startswith(("http://", "https://")) else len(text)

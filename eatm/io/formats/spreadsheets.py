@@ -12,7 +12,6 @@ from eatm.errors import EatmError, EatmWarning, listed
 from eatm.io import limits
 from eatm.io.formats import headers
 from eatm.io.formats.columns import choose_sheet, folded_name
-from eatm.io.formats.headers import find_header, table_rows
 from eatm.io.formats.opening import Input
 from eatm.io.formats.rows import Row
 from eatm.settings import InputSettings
@@ -27,7 +26,7 @@ def read_workbook(source: Input, settings: InputSettings) -> Iterator[Row]:
                 sheet, header = _table_of(source.name, workbook, settings)
                 source.layout.sheet, source.layout.header = sheet, (header.row + 1, header.names)
                 rows = islice(enumerate(_cells(workbook[sheet]), 1), header.row + 1, None)
-                yield from table_rows(header, ((f"{source.name}, row {at}", cells) for at, cells in rows))
+                yield from headers.table_rows(header, ((f"{source.name}, row {at}", row) for at, row in rows))
         except (EatmError, Warning):
             raise
         except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -50,14 +49,16 @@ def _table_of(name: str, workbook: Any, settings: InputSettings) -> tuple[str, h
     """The sheet that best names the columns, unless another kind of table has longer texts."""
     titles = [one.title for one in workbook.worksheets if settings.sheet or one.sheet_state == "visible"]
     titles = [choose_sheet(name, settings.sheet, titles)] if settings.sheet else titles
-    openings = {title: list(islice(_cells(workbook[title]), headers.HEADER_SEARCH_ROWS)) for title in titles}
-    found = {title: one for title in titles if (one := find_header(openings[title], settings.columns))}
+    openings = {title: list(islice(_cells(workbook[title]), headers.TOP_ROWS)) for title in titles}
+    found = {at: one for at, rows in openings.items() if (one := headers.find_header(rows, settings.columns))}
     if not found:
         raise headers.missing_header(name, chain(*openings.values()), settings.columns)
     sheet = max(found, key=lambda one: ("text" in map(folded_name, found[one].names), found[one].roles))
     lengths = {title: headers.mean_lengths(rows[1:]) for title, rows in openings.items()}
     own = max(lengths[sheet], default=0)
-    unlike = [title for title in found if found[title].names != found[sheet].names]
+    # One that names fewer roles than a sheet with `text` describes that sheet, as a codebook does.
+    least = found[sheet].roles * ("text" in map(folded_name, found[sheet].names))
+    unlike = [title for title, one in found.items() if one.names != found[sheet].names and one.roles >= least]
     if own < headers.LONGEST_PLAUSIBLE_NAME and settings.columns.required == "text":  # as a list of terms is
         unlike += [title for title in titles if title not in found and len(lengths[title]) > 1]
     if rivals := [title for title in unlike if max(lengths[title], default=0) > own]:

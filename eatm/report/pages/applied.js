@@ -37,9 +37,13 @@ class Entities extends List {
     const [facts, article] = [this.factsAt(target), target.closest("article")];
     if (!facts.length) return;
     const [[sentences], text] = [this.rows.get(article), article.querySelector(".prose").textContent];
+    const entity = article.querySelector("h3").textContent;
     this.panel.open(facts.flatMap(([, slot, value, type, confidence, sentence, start, length, pattern]) => {
-      const title = make("h4", "", isolated(slot), ": ", isolated(value), make("span", "type", ` ${type}`, confidence && `, confidence ${confidence}`));
-      return [title, wordingOf(pattern), marked(quoted(sentences[sentence], text), [[start, length]], "prose quote")];
+      const notes = [type !== "other" && type, confidence && `confidence ${confidence}`].filter(Boolean).join(", ");
+      const title = make("h4", "", isolated(entity), " · ", isolated(slot), ": ", isolated(value), make("span", "type", ` ${notes}`));
+      const wording = wordingOf(pattern);
+      const colour = wording.classList?.[1] ?? "";
+      return [title, wording, marked(quoted(sentences[sentence], text), [[start, length]], `prose quote ${colour}`)];
     }));
     this.chosen = target;
     this.outline(target, "chosen");

@@ -98,7 +98,7 @@ class List {
     const rest = this.matches.length - this.shown.length;
     const next = Math.min(rest, STEP);
     this.button.hidden = rest === 0;
-    this.button.textContent = `Show ${counted(next, `more ${this.noun}`)}${rest > next ? ` of ${figure(rest)}` : ""}`;
+    this.button.textContent = `Show ${counted(next, `more ${this.noun}`)}${rest > next ? ` (${figure(rest)} left)` : ""}`;
   }
 
   // The button moves past the new items, and would take the focus with it.

@@ -136,7 +136,7 @@ class Sheet {
       const lengths = this.items.slice(0, 300).map((row) => row.values(place).join("; ").length).filter(Boolean).sort((a, b) => a - b);
       const [name, note] = [...header.children].map((child) => child.textContent.length);
       const usual = lengths[Math.floor(lengths.length * 0.8)] ?? 0;
-      const width = Math.round(Math.min(210, innerWidth * (place ? 0.5 : 0.34), Math.max(96, usual * 7 + 28, name * 7.5 + 40, note * 5.6 + 24)));
+      const width = Math.round(Math.min(210, innerWidth * ([0.32, 0.22][place] ?? 0.5), Math.max(96, usual * 7 + 28, name * 7.5 + 40, note * 5.6 + 24)));
       header.style.setProperty("--width", `${width}px`);
       total += width;
     }
