@@ -28,8 +28,8 @@ def write_sheet(folder: Path, data: Path, categories: list[str]) -> None:
         aspects = learner.template_.aspects
         homes = {pattern.id: aspect.id for aspect in aspects for pattern in aspect.patterns}
         for one in learner.transform(random.Random(0).sample(documents, DOCUMENTS)):
-            covered = {sentence.aspect for sentence in one.sentences}
-            covered |= {homes[pattern] for sentence in one.sentences for pattern in sentence.patterns}
+            covered = {sentence.aspect for sentence in one.sentences()}
+            covered |= {homes[pattern] for sentence in one.sentences() for pattern in sentence.patterns}
             names = dict.fromkeys(aspect.name for aspect in aspects if aspect.id not in covered)
             sheet.append({"category": category, "text": one.document.text, "aspects": names})
             listed.append({"names": one.missing_aspects})

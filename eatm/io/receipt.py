@@ -37,6 +37,9 @@ class Receipt:
         elif settings.sheet:
             message = f"sheet={settings.sheet} has no effect, since {name} has no sheets."
             warnings.warn(message, EatmWarning, stacklevel=1)
+        if settings.columns.text and not self._names["text"]:
+            message = f"columns.text={settings.columns.text} has no effect, since {name} has no columns."
+            warnings.warn(message, EatmWarning, stacklevel=1)
         columns = [f"{role} from {listed(self._names[role])}" for role in Roles._fields if self._names[role]]
         say_read(name, how, count, "document" if settings.columns.required == "text" else "row", *columns)
 

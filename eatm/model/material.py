@@ -70,7 +70,7 @@ class Material:
         distinct = np.array([position for position in filled if originals[position] == position], dtype=int)
         if copies := len(filled) - len(distinct):
             logger.info(
-                "%d documents are copies of others, and count once (deduplicate=false counts all)", copies
+                "Copies of other documents count once (%d here; deduplicate=false counts all)", copies
             )
         held = hold_out(len(distinct), settings.holdout, settings.split_seed)
         training = distinct[~held].tolist()

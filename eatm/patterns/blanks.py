@@ -22,6 +22,7 @@ from eatm.english.value_grammar import (
     kind_of,
 )
 from eatm.patterns.template import Slot
+from eatm.text.markup import masked
 
 PLAIN = NOUN + ADJECTIVE
 _COMMON = PLAIN + ADVERB + NEGATION
@@ -55,7 +56,7 @@ class Value(NamedTuple):
 
 def closed_span(text: str, start: int, end: int) -> tuple[int, int]:
     """With the rest of a quotation or the bracket that it left open."""
-    if marks := _MARKS.findall(text, start, end):
+    if marks := _MARKS.findall(text := masked(text), start, end):
         if (len(marks) - marks.count("(") - marks.count(")")) % 2:
             if start and text[start - 1] in '"“':
                 start -= 1

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from eatm.english.lexicon import UNDOING
 from eatm.patterns.blanks import Value, is_held
 from eatm.patterns.template import Slot
+from eatm.text.cleaning import touch
 from eatm.text.markup import value_at
 from eatm.text.parse import Token
 
@@ -28,9 +29,9 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
     stretches = [
         (tokens[first].start, tokens[last].end)
         for first in range(max(0, inside[0] - _MOST_BEFORE), needed[-1] + 1)
-        if not (_is_hyphen(tokens, first - 1) or (first and tokens[first - 1].word.lower() in UNDOING))
+        if not (_is_hyphen(text, tokens, first - 1) or (first and tokens[first - 1].word.lower() in UNDOING))
         for last in range(max(first, needed[0]), min(len(tokens), inside[-1] + _MOST_AFTER + 1))
-        if not _is_hyphen(tokens, last + 1)
+        if not _is_hyphen(text, tokens, last + 1)
     ]
     if allows(slot, value_at(text, value.start, value.end)) and not slot.values:
         return [value]  # or ".*" would take in all that is near
@@ -41,10 +42,10 @@ def held_values(text: str, tokens: Sequence[Token], slot: Slot, value: Value) ->
     ]
 
 
-def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
+def _is_hyphen(text: str, tokens: Sequence[Token], at: int) -> bool:
     """One that joins two tokens, so that neither is a value: "non-vegan", "212-555-1234"."""
     is_inside = 0 < at < len(tokens) - 1 and tokens[at].word == "-"
-    return is_inside and tokens[at + 1].start - tokens[at - 1].end == 1
+    return is_inside and all(touch(text, tokens[one].end, tokens[one + 1].start) for one in (at - 1, at))
 
 
 def allows(slot: Slot, value: str) -> bool:

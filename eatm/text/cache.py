@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 # Raise this whenever cleaning, splitting or annotation would parse a text differently.
 ANNOTATION_VERSION = 2
 # Raise this instead if only texts with markup would: the parses of all others then stay in use.
-_MARKUP_VERSION = 2
+_MARKUP_VERSION = 3
 _SECONDS_TO_WAIT_FOR_WRITERS = 600
 
 

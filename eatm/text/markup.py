@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from html.entities import html5
 
-# Markdown's marks are known in pairs, which a sentence or a value may cut. So they are first masked by these.
+# Marks and inline tags come in pairs, which a sentence or a value may cut. So they are first masked by these.
 _OPENER, _CLOSER = "\ufffe", "\uffff"
 # Only HTML's own names make a tag, and attributes have values, so that "a<b and c>d" and "<Enter>" stay.
 _INLINE_TAGS = (
@@ -28,12 +28,14 @@ _STRAY_MARKS = (
 MARKUP = re.compile(
     rf"(?P<dividing>{_BLOCK}|</?(?:br|td|th){_ATTRIBUTES}>)"
     r"|(?P<reference>&(?:amp;)?(?P<name>(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});))"
-    rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>|<!--[^<>]*-->|{_STRAY_MARKS}|[{_OPENER}{_CLOSER}]+",
+    rf"|<!--[^<>]*-->|{_STRAY_MARKS}|[{_OPENER}{_CLOSER}]+",
     re.IGNORECASE,
 )
 _MAY_BE_MARKUP = re.compile(f"[<&{_DIRECTION_MARKS}{_OPENER}{_CLOSER}]")
 _DIRECTION_MARK = re.compile(f"[{_DIRECTION_MARKS}]")
+_UNSEEN = re.compile(f"[{_DIRECTION_MARKS}\u00ad\u200b\ufeff]")
 _BLOCK_EDGE = re.compile(rf"{_BLOCK}|{_BREAK}\s*{_BREAK}", re.IGNORECASE)
+_LINE_EDGE = re.compile(rf"\n?{_BREAK}(?:[ \t\r]*\n)?", re.IGNORECASE)
 
 _ADDRESS = r"""\((?=[^\s()]{0,500}?[/.#])(?:[^\s()]|\([^\s()]{0,100}\)){1,500}+(?: "[^"\n]{0,200}")?\)"""
 _WORDS = r"(?P<words>[^\[\]\n]{1,300}+)"
@@ -42,6 +44,10 @@ _WORDS = r"(?P<words>[^\[\]\n]{1,300}+)"
 _PAIRS = [
     (sign, re.compile(pair))
     for sign, pair in (
+        ("<ref", rf"<ref{_ATTRIBUTES}(?:(?<=/)>|>[^<]{{0,2000}}+</ref>)"),
+        ("<", rf"(?i)<(?:{_INLINE_TAGS}){_ATTRIBUTES}>(?P<words>)"),
+        ("</", rf"(?i)</(?:{_INLINE_TAGS}){_ATTRIBUTES}>"),
+        ("{{", r"(?i)\{\{(?:cn|citation needed|cite|sfn|efn)\b[^{}]{0,2000}+\}\}"),
         ("](", rf"(?:\[\[\d{{1,3}}\]\]|\[\d{{1,3}}\]|(?<!\w)!\[[^\[\]\n]{{0,300}}+\]){_ADDRESS}"),
         ("]]", r"(?<=\S)\[\[\d{1,3}\]\]|\[\[(?:File|Image|Category):[^\[\]\n]{1,500}+\]\]"),
         ("]]", rf"\[\[(?:[^\[\]|\n]{{1,200}}+\|)?{_WORDS}\]\]"),
@@ -56,7 +62,7 @@ _PAIRS = [
 
 @lru_cache(maxsize=16)  # it is asked for each sentence and value of a document
 def masked(text: str) -> str:
-    """Of the same length, with characters that `MARKUP` matches for the marks of emphasis and links."""
+    """Of the same length, with characters that `MARKUP` matches for emphasis, links and footnotes."""
     for sign, pair in _PAIRS:
         if sign in text:
             text = pair.sub(_mask, text)
@@ -90,28 +96,23 @@ def with_its_marks(text: str, start: int, end: int) -> tuple[int, int]:
 def value_at(text: str, start: int, end: int) -> str:
     """`text[start:end]` without the markup that shows nothing, or only a space. `&amp;` stays as it is."""
     value = masked(text)[start:end]
-    if not _MAY_BE_MARKUP.search(value):
+    if value.isprintable() and not _MAY_BE_MARKUP.search(value):
         return value
-    plain = _DIRECTION_MARK.sub("", MARKUP.sub(_unless_visible, value))
+    plain = _UNSEEN.sub("", MARKUP.sub(_unless_visible, value))
     return value if plain == value else " ".join(plain.split())
-
-
-def blanked(text: str) -> str:
-    """Of the same length, with spaces for what `value_at` leaves out."""
-    return (
-        MARKUP.sub(lambda one: _unless_visible(one).ljust(len(one[0])), masked(text))
-        if has_markup(text)
-        else text
-    )
 
 
 def _unless_visible(match: re.Match[str]) -> str:
     return match[0] if (shown := as_shown(match)).strip() else " " * bool(shown)
 
 
-def with_blocks_as_blank_lines(text: str) -> str:
-    """Of the same length, with line breaks for the tags that divide HTML's paragraphs."""
-    return _BLOCK_EDGE.sub(lambda edge: "\n" * len(edge[0]), text) if "<" in text else text
+@lru_cache(maxsize=16)
+def laid_out(text: str) -> str:
+    """`masked`, with blank lines for the tags that divide HTML's paragraphs and a line break for `<br>`."""
+    if "<" not in (text := masked(text)):
+        return text
+    text = _BLOCK_EDGE.sub(lambda edge: "\n" * len(edge[0]), text)
+    return _LINE_EDGE.sub(lambda edge: "\n".rjust(len(edge[0])), text)
 
 
 def as_shown(match: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from eatm.english.sentence_ends import is_label, needs_more, opens_sentence
-from eatm.text.markup import with_blocks_as_blank_lines
+from eatm.text.markup import laid_out
 
 Span = tuple[int, int]
 
@@ -45,7 +45,7 @@ class Layout:
 
 def find_layout(text: str) -> Layout:
     """A heading is a short paragraph without a closing mark. Only text that uses full stops has any."""
-    text = with_blocks_as_blank_lines(text)
+    text = laid_out(text)
     if any(f"\n{mark * 3}" in text for mark in "-=_*~"):
         text = _RULE.sub(lambda rule: "\n" * len(rule[0]), text)
     spans = [span for block in _BLOCK.finditer(text) for span in _paragraphs(text, *block.span())]
@@ -98,7 +98,7 @@ def _could_head(passage: str) -> bool:
 
 def stretches(text: str, start: int, end: int) -> Iterator[Span]:
     """A paragraph, cut at the line breaks that no sentence runs over. A list's bullets are left out."""
-    lines = list(_LINE.finditer(text, start, end))
+    lines = list(_LINE.finditer(text := laid_out(text), start, end))
     for first, past in pairwise([0, *(_fresh_lines(lines) if lines[1:] else ()), len(lines)]):
         item = _ITEM.match(text, lines[first].start(), end)
         yield item.end() if item and item["bullet"] else lines[first].start(), lines[past - 1].end()

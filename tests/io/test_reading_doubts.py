@@ -207,3 +207,15 @@ def test_one_line_says_what_was_read(texts, tmp_path, caplog):
         "Read in/b.txt (txt): 1 document",
         f"Read in (files: 1 xlsx, 1 txt, sheet 'Rivers'): 4 documents, {columns}",
     ]
+
+
+def test_a_text_file_of_nothing_but_rows_is_asked_for_its_column(texts):
+    with pytest.raises(EatmError, match=r"no text column .*'Notes'"):
+        texts("a.txt", delimited(NOTES, "\t"))
+    assert texts("a.txt", f"Rivers\n\n{delimited(NOTES)}", "Notes") == TEXTS
+    with pytest.warns(EatmWarning, match=r"columns\.text=Notes has no effect"):
+        assert texts("a.txt", TARN, "Notes") == [TARN]
+
+
+def test_a_repeated_column_is_chosen_by_its_new_name(texts):
+    assert texts("a.csv", delimited([["Text", "Text"], *ROWS[1:]]), "Text.1") == TEXTS

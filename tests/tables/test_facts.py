@@ -183,3 +183,16 @@ def test_each_of_the_papers_patterns_matches_the_text_that_it_was_mined_from():
         id_ for one in learner.transform(corpus) for finding in one.findings for id_ in finding.patterns
     }
     assert mined and mined <= matched
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        ("a [[Germany|German]]-born painter.", "German-born painter"),
+        ("the mayor of **Salon**-de-<i>Provence</i>.", "mayor of Salon-de-Provence"),
+        ('the editor of "<a href="/a">Adelphi</a>".', 'editor of "Adelphi"'),
+        ("the mayor of Oslo<br>She lived in Gent<br>She had a son", "mayor of Oslo"),
+    ],
+)
+def test_markup_neither_cuts_nor_lengthens_a_value(said, value):
+    assert described(f"Ida Korr was {said}", "ENT was {role}", title="Ida Korr").infobox == {"role": [value]}

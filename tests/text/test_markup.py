@@ -58,6 +58,8 @@ def written(text, sentences=None):
         ("**Ida *K.* Korr**, '''Ida''' or ''O'Korr''", "Ida K. Korr, Ida or O'Korr"),
         ("in [[Aarhus]], [[Kingdom of Denmark|Denmark]] and [[fjord]]s", "in Aarhus, Denmark and fjords"),
         ('at [Gent](https://a.example/Gent_(city) "Gent").[[1]](#n1) ![map](a.png)', "at Gent. "),
+        ("in Gent.<ref name=a>Voss 1990</ref> She<ref name=a/> left.{{cn|date=May}}", "in Gent. She left."),
+        ("**N**orth! Wow![Gent](/gent)", "North! Wow! Gent"),
         ("the tag &lt;b&gt;", "the tag <b>"),
         ("in \u200eCairo\u200f, \u202bGiza\u202c and &lrm;Suez<!-- check -->", "in Cairo, Giza and Suez"),
         ("in 1950.<sup>[1]</sup>She left.</i>He stayed", "in 1950. She left. He stayed"),
@@ -80,6 +82,8 @@ def test_markup_is_read_as_a_browser_shows_it(text, expected):
         "M*A*S*H, 2 * 3 * 4 and a 5* hotel",
         "(* 1950) from *bher- and *kwel",
         "snake_case_name and ____",
+        "2**3 and 4**5, or f**k and s**t",
+        "array[i](x.y) at ?a=_b_",
         "[[1, 2], [3, 4]] or [a [b]] and [sic](really)",
         "\u05e9\u05dc\u05d5\u05dd\u200e\u200e, \u05e9\u05dc\u05d5\u05dd;\u200e 1950",
     ],
@@ -124,6 +128,7 @@ def test_only_texts_with_markup_lose_their_cached_parses(text, is_kept):
         ("on «4&nbsp;May<br>1950»", "4 May 1950"),
         ("by <i>«Harker</i> &amp; \u200eSons»", "Harker &amp; Sons"),
         ("in [«Bergen](/b), [Norway»](/n)", "Bergen, Norway"),
+        ("in «Lon\u200bdon, Eng\u00adland»", "London, England"),
         ("a «wrapped\nline»", "wrapped\nline"),
     ],
 )
@@ -132,7 +137,9 @@ def test_a_value_holds_no_markup_that_shows_nothing(marked, value):
     assert value_at(text, marked.index("«"), marked.index("»") - 1) == value
 
 
-@pytest.mark.parametrize("piece", ["**a ", "[[a|", "[a](", "*a ", "_a ", "''a ", "![a](/b "])
+@pytest.mark.parametrize(
+    "piece", ["**a ", "[[a|", "[a](", "*a ", "_a ", "''a ", "![a](/b ", "<ref>a ", "{{cn a "]
+)
 def test_marks_that_never_close_stay_in_a_text_of_any_length(piece):
     text = piece * 50_000
     assert clean(text, 0, len(text)).text == text
@@ -146,3 +153,16 @@ def test_a_sentence_keeps_its_marks_whole():
         "*She writes.*",
         "[[Gent]] is old.",
     ]
+
+
+@pytest.mark.parametrize("line_break", ["<br>", "<BR />\n", "\n<br>"])
+def test_a_break_is_a_line_break(line_break):
+    for text in (
+        "She was born in Oslo\nShe studied in Gent\nShe left",
+        "She studied at the\nAcademy. She left.",
+    ):
+        assert written(text.replace("\n", line_break)) == written(text)
+
+
+def test_a_line_break_within_a_tag_is_none():
+    assert written("She lives in <span\nclass='x'>Gent</span>") == [["She", "lives", "in", "Gent"]]

@@ -19,6 +19,7 @@ from eatm.english.clauses.restating import paired_off, restated
 from eatm.english.clauses.verb_groups import Chunk
 from eatm.english.clauses.words import read_words
 from eatm.english.value_grammar import NOUN
+from eatm.text.markup import laid_out
 from eatm.text.parse import Mention, Sentence, Token
 
 __all__ = ["Analysis", "analyse"]
@@ -69,7 +70,7 @@ def analyse(
 
 
 def _goes_on(text: str, tokens: Sequence[Token], following: Sequence[Token]) -> bool:
-    if not tokens or not following or "\n" in text[tokens[-1].end : following[0].start]:
+    if not tokens or not following or "\n" in laid_out(text)[tokens[-1].end : following[0].start]:
         return False
     last, first = tokens[-1].word, following[0].word
     if last == ".":

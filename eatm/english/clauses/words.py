@@ -35,7 +35,7 @@ from eatm.english.value_grammar import (
     RANKING,
     VALUE,
 )
-from eatm.text.cleaning import clean
+from eatm.text.cleaning import clean, touch
 from eatm.text.markup import holds_markup, masked
 from eatm.text.parse import Mention, Token
 
@@ -104,7 +104,7 @@ def _spell(
         if letters[index] == OPENER:
             qualifiers[index] = _mark_value(text, tokens, letters, index)
         if letters[index] == HYPHEN:
-            _mark_hyphen(tokens, letters, index)
+            _mark_hyphen(text, tokens, letters, index)
         elif letters[index] == CAPITAL and (not index or letters[index - 1] in (STOP, COLON, QUOTE, "(")):
             is_name = token.tag.startswith("NNP") or token.ner == "B-NORP" or token.word[1:2].isupper()
             letters[index] = CAPITAL if is_name else plain_letter(token)  # the capital of a sentence
@@ -117,10 +117,10 @@ def _spell(
     return "".join(letters)
 
 
-def _mark_hyphen(tokens: Sequence[Token], letters: list[str], index: int) -> None:
+def _mark_hyphen(text: str, tokens: Sequence[Token], letters: list[str], index: int) -> None:
     """With a space beside it, it is a dash. It joins the small parts of "Park Jin-hee" and "al-Rashid"."""
     before, hyphen, after = tokens[index - 1], tokens[index], tokens[(index + 1) % len(tokens)]
-    if before.end != hyphen.start or hyphen.end != after.start:
+    if not (touch(text, before.end, hyphen.start) and touch(text, hyphen.end, after.start)):
         letters[index] = STOP
     elif letters[index - 1] == CAPITAL and after.ner == "I-PERSON" and after.tag.startswith("NN"):
         letters[index + 1] = ENTITY if letters[index + 1] == ENTITY else CAPITAL

@@ -18,6 +18,7 @@ from eatm.settings import ColumnSettings, InputSettings
 # A table of one column has no separator, and its commas are text.
 _NO_SEPARATOR = "\x1f"
 _SEPARATORS = (_NO_SEPARATOR, ",", ";", "\t", "|")
+_ONLY_ROWS = re.compile(r"[^\t\n]{1,60}(?:\t[^\t\n]{1,60})+(?:\n[^\t\n]++\t.*+){3,}+\n*")
 
 
 def read_delimited(source: Input, settings: InputSettings) -> Iterator[Row]:
@@ -64,7 +65,7 @@ def holds_table(source: Input, columns: ColumnSettings, is_named_text: bool) -> 
     """The table's format, or None for prose, which may open with "Abstract" or list "images, text, sound"."""
     separator, opening, header = _find_table(source, columns)
     if header is None:
-        return None
+        return "tsv" if _ONLY_ROWS.fullmatch(source.opening) else None  # which is then asked for its text
     is_first = not any(opening[: header.row])
     if header.width == 1:
         is_asked = folded_name(header.names[0]) == folded_name(columns.text or "text")
@@ -72,8 +73,8 @@ def holds_table(source: Input, columns: ColumnSettings, is_named_text: bool) -> 
     widths = [len(cells) for cells in opening[header.row + 1 :] if any(cells)]
     is_regular = 2 * widths.count(len(header.names)) > len(widths)
     is_plain = header.roles > 1 or all(len(name.split()) <= 3 for name in header.names)
-    is_titled = is_first or (header.roles > 1 and not any(map(is_prose, opening[: header.row])))
-    if is_regular and is_plain and (is_titled or separator == "\t" or not is_named_text):
+    is_titled = (header.roles > 1 or columns.text) and not any(map(is_prose, opening[: header.row]))
+    if is_regular and is_plain and (is_first or is_titled or separator == "\t" or not is_named_text):
         return "tsv" if separator == "\t" else "csv"
     if is_first and header.roles > 1:
         raise EatmError(

@@ -36,7 +36,7 @@ def find_header(rows: Sequence[Cells], columns: ColumnSettings) -> Header | None
         if best and best.strength[1] > 1 and is_prose(names):
             break
         width = max((number for number, name in enumerate(names, 1) if name), default=0)
-        header = Header(index, names, count_roles(names, columns), width)
+        header = Header(index, names, count_roles(unique_names(names), columns), width)
         if header.roles and (best is None or (header.strength > best.strength and not is_prose(names))):
             # Under a row as wide as its own, "Article" may be a value. A name has the longest cells below it.
             is_plain = header.roles > 1 or width > widest_above

@@ -23,8 +23,7 @@ def read_prose(source: Input, _settings: InputSettings) -> Iterator[Row]:
     limits.require_document_size(source.name, len(content))
     parts = _markdown(content) if source.layout.format == "md" else {"text": content.rstrip()}
     if parts["text"] or parts.get("title"):
-        record = {"id": source.id, **parts}
-        yield Row(source.name, Document(parts["text"], source.id, parts.get("title"), record=record))
+        yield Row(source.name, Document(id=source.id, **parts, record={"id": source.id, **parts}))
 
 
 def _markdown(content: str) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from eatm.english.lexicon import ARTICLES
 from eatm.english.morphology import stem
 from eatm.english.normal_forms import amount_of, possible_dates
 from eatm.english.value_grammar import VALUE
-from eatm.text.markup import blanked
+from eatm.text.cleaning import CleanText, clean
+from eatm.text.markup import has_markup
 
 Span = tuple[int, int]
 
@@ -25,9 +26,15 @@ def _folded(word: str) -> str:
     )
 
 
+def _as_read(text: str) -> CleanText:
+    if has_markup(text):
+        return clean(text, 0, len(text))
+    return CleanText(text, range(len(text)), range(1, len(text) + 1))
+
+
 def words_of(value: str) -> tuple[str, ...]:
     """What two spellings of a value have in common: no case, accents, marks or articles."""
-    words = tuple(map(_folded, _WORD.findall(value)))
+    words = tuple(map(_folded, _WORD.findall(_as_read(value).text if "&" in value else value)))
     return tuple(word for word in words if word not in _ARTICLES) or words
 
 
@@ -66,12 +73,17 @@ def stands_for(value: str, words: str) -> bool:
 
 class Locator:
     def __init__(self, text: str) -> None:
-        self._text = text = blanked(text)
+        self._read = _as_read(text)
+        self._text = text = self._read.text
         words = [(_folded(match[0]), match.span()) for match in _WORD.finditer(text)]
         self._all, self._words = words, [one for one in words if one[0] not in _ARTICLES]
 
     def find(self, value: str) -> list[Span]:
         """Each place where the text has the value. Other forms of its words count only if it has none."""
+        starts, ends = self._read.starts, self._read.ends
+        return [(starts[first], ends[past - 1]) for first, past in self._find(value) if first < past]
+
+    def _find(self, value: str) -> list[Span]:
         if amount_of(value) or possible_dates(value):
             meant = [span for span in self._values if stands_for(value, self._text[slice(*span)])]
             written = self._as_written(value)  # which is all of "4 May 1950" that a column of years wants

@@ -55,3 +55,19 @@ def test_a_value_is_found_however_it_is_spelled(value, places):
 )
 def test_values_agree_by_their_meaning_or_half_their_words(one, other, expected):
     assert agree(one, other) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("1 June 1921", "1&nbsp;June 1921"),
+        ("1 June 1921", "1\u200e June<br>1921"),
+        ("1921-06-01", "1 <b>June</b> 1921"),
+        ("Malmö", "Malm&ouml;"),
+        ("Smith & Jones", "Smith &amp; Jones"),
+        ("Smith &amp; Jones", "Smith &amp; Jones"),
+    ],
+)
+def test_a_value_is_found_across_markup(value, words):
+    text = f"<p>It is {words}.</p>"
+    assert [text[start:end] for start, end in Locator(text).find(value)] == [words]
