@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from eatm import AspectModel
 from eatm.errors import EatmError, EatmWarning
 from eatm.inference import checkpoints
 from eatm.io.destinations import claiming, staging
@@ -108,6 +109,16 @@ def test_saving_waits_for_the_command_that_has_the_folder(tmp_path):
         assert not (tmp_path / "out" / "summaries.jsonl").exists()
     saving.join()
     assert list(contents(tmp_path)) == [tmp_path / "out" / "summaries.jsonl"]
+
+
+def test_a_model_that_waited_spares_the_run_that_came_first(tmp_path):
+    model = AspectModel(aspects=2, device="cpu").fit([[["ida", "born"], ["wrote", "poems"]]] * 9)
+    with ThreadPoolExecutor(1) as pool, claiming("learn", tmp_path):
+        saving = pool.submit(model.save, tmp_path)
+        wait([saving], 0.3)
+        shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    with pytest.raises(EatmError, match="holds a run of eatm learn"):
+        saving.result()
 
 
 def test_a_closed_pipe_ends_no_work(project, quick):

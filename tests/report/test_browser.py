@@ -146,7 +146,7 @@ def test_hostile_text_stays_text(show, kind, scripts):
         assert page.text_content("h1") == runs.SPELLED_OUT
     if kind == "applied":
         page.click("#entities dd bdi")
-        assert page.text_content("#entities .detail").count(runs.SPELLED_OUT) == 8
+        assert page.text_content("#entities .detail").count(runs.SPELLED_OUT) == 9
     assert page.evaluate("window.ran") is None
     assert page.locator("img, [onerror]").count() == 0
     assert page.locator("script").count() == scripts

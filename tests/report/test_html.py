@@ -121,3 +121,10 @@ def test_each_character_is_marked_with_exactly_the_facts_that_cover_it(text, pla
         (character, {fact for fact in facts if fact.start <= at < fact.start + len(fact.value)})
         for at, character in enumerate(text)
     ]
+
+
+def test_gaps_that_few_share_come_first_with_the_share_that_has_the_aspect():
+    boxes = [
+        replace(runs.infobox("Gull Light"), missing_aspects=own) for own in (["a", "b"], ["a"], ["a"], [])
+    ]
+    assert 'data-names="b (75%) · a (25%)"' in html.render_applied(runs.applied(infoboxes=boxes))
