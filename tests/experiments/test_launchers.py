@@ -47,7 +47,8 @@ def sweep(project, quick, records, results):
         ran = subprocess.run(command, capture_output=True, text=True, env=env, timeout=600)
         assert ran.returncode == 1 and "Traceback" not in ran.stderr, ran.stderr
         assert "3 jobs in sweep: 2 finished, 1 failed" in ran.stderr, ran.stderr
-        assert "seed=-1 is out of range" in ran.stderr.splitlines()[-1]
+        own = [line for line in ran.stderr.splitlines() if " pid=" not in line]  # Ray relays its workers late
+        assert "seed=-1 is out of range" in own[-1]
         assert ran.stdout.count("] finished") == 2
 
         short = InferenceSettings(burn_in=4, samples=2, lag=1)
