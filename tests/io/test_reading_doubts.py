@@ -64,6 +64,8 @@ def name_of(value):
         ),
         ("deep.json", {"name": "Rivers", "description": "An export.", "data": {"items": RECORDS}}),
         ("wordy.json", {"description": "An export. " * 50, "data": {"items": RECORDS}}),
+        ("paged.json", {"content": RECORDS, "last": True}),
+        ("reply.json", {"status": 200, "body": {"items": RECORDS}}),
         ("by_id.json", {"description": "An export.", "pages": dict(enumerate(RECORDS))}),
         ("beside_tags.json", {"tags": [{"name": "wet"}], "rows": [{"body": text} for text in TEXTS]}),
     ],
@@ -150,6 +152,11 @@ def test_a_document_is_not_its_comments_or_links(texts, key):
         "links": ["https://a.test/" + "a" * 99],
     }
     assert texts("a.json", article) == [TARN]
+
+
+def test_a_document_whose_text_is_null_is_not_its_tags(texts):
+    with pytest.warns(EatmWarning, match="no text"):
+        assert texts("a.json", {"text": None, "tags": ["wet"]}) == [""]
 
 
 def test_a_text_beside_a_list_of_longer_ones_may_be_either(texts):

@@ -66,10 +66,9 @@ def holds_table(source: Input, columns: ColumnSettings, is_named_text: bool) -> 
     separator, opening, header = _find_table(source, columns)
     if header is None:
         return "tsv" if _ONLY_ROWS.fullmatch(source.opening) else None  # which is then asked for its text
-    is_first = not any(opening[: header.row])
+    is_first, asked = not any(opening[: header.row]), folded_name(columns.text or "text")
     if header.width == 1:
-        is_asked = folded_name(header.names[0]) == folded_name(columns.text or "text")
-        return "csv" if is_first and is_asked else None
+        return "csv" if is_first and folded_name(header.names[0]) == asked else None
     widths = [len(cells) for cells in opening[header.row + 1 :] if any(cells)]
     is_regular = 2 * widths.count(len(header.names)) > len(widths)
     is_plain = header.roles > 1 or all(len(name.split()) <= 3 for name in header.names)

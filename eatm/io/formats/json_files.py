@@ -58,7 +58,8 @@ def _items(value: Any, source: Input, settings: InputSettings) -> list[Any]:
     """An array's items, also out of an envelope such as {"count": 2, "results": [...]}."""
     if not isinstance(value, dict) or (not settings.sheet and settings.columns.text in value):
         return value if isinstance(value, list) else [value]
-    lists, own = dict(_lists(value, "")), text_columns(list(value))
+    lists = dict(_lists(value, ""))
+    own = text_columns([key for key, member in value.items() if isinstance(member, str | None)])
     # An envelope may have a description, and a document may list its authors or its comments.
     is_document = bool(set(map(folded_name, own)) - {"description", "summary"})
     keys = {path: {key for one in lists[path] if isinstance(one, dict) for key in one} for path in lists}
