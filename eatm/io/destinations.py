@@ -57,8 +57,8 @@ def staging(
 ) -> Iterator[Path]:
     """Yield a scratch folder whose files move into `folder` only once all of them are written.
 
-    Other files in `folder` stay as they are, but for the command's `obsolete` ones. The file named `seal`
-    vouches for the rest, so it is absent while they move.
+    Other files in `folder` stay as they are, but for the command's `obsolete` ones, which it may still
+    add to while it writes. The file named `seal` vouches for the rest, so it is absent while they move.
     """
     with (
         _alone(folder, folder / _LOCK, waits=True),

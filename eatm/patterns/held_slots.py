@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from eatm.english.lexicon import UNDOING
 from eatm.patterns.blanks import Value, is_held
 from eatm.patterns.template import Slot
-from eatm.text.cleaning import touch
-from eatm.text.markup import value_at
+from eatm.text.markup import touch, value_at
 from eatm.text.parse import Token
 
 _MOST_BEFORE, _MOST_AFTER = 4, 8  # tokens

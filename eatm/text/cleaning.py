@@ -51,11 +51,6 @@ def clean(original: str, start: int, end: int) -> CleanText:
     return CleanText(mended.text, starts, [plain.ends[index - 1] for index in mended.ends])
 
 
-def touch(original: str, end: int, start: int) -> bool:
-    """Whether a reader sees nothing between what ends at `end` and what begins at `start`."""
-    return end == start or (end < start and not MARKUP.sub(as_shown, masked(original)[end:start]))
-
-
 def _is_tidy(text: str) -> bool:
     """Most paragraphs need no repair, and this finds that out far sooner."""
     if "<" in text or "&" in text or "  " in text or ("[" in text and re.search(_CITATION, text)):

@@ -93,6 +93,11 @@ def with_its_marks(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
+def touch(text: str, end: int, start: int) -> bool:
+    """Whether a reader sees nothing between what ends at `end` and what begins at `start`."""
+    return end == start or (end < start and not MARKUP.sub(as_shown, masked(text)[end:start]))
+
+
 def value_at(text: str, start: int, end: int) -> str:
     """`text[start:end]` without the markup that shows nothing, or only a space. `&amp;` stays as it is."""
     value = masked(text)[start:end]

@@ -35,8 +35,8 @@ from eatm.english.value_grammar import (
     RANKING,
     VALUE,
 )
-from eatm.text.cleaning import clean, touch
-from eatm.text.markup import holds_markup, masked
+from eatm.text.cleaning import clean
+from eatm.text.markup import holds_markup, masked, touch
 from eatm.text.parse import Mention, Token
 
 # Over `letters`: an opener, a hyphen, or a capital that may only begin a sentence.
